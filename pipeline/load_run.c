@@ -2,6 +2,7 @@
 
 #include "pipeline/discovery/plan.h"
 #include "pipeline/message.h"
+#include "stages/judge/history_file.h"
 #include "stages/store/schema.h"
 
 static gboolean parse_path(Store *store, const char *path, const Config *config, GError **error) {
@@ -79,7 +80,11 @@ Database *load_database(const char *path, const Config *config, GError **error) 
     if (!is_sqlite(file))
         return analyse_capture(path, config, error);
     g_autoptr(Database) database = database_open(file, SQLITE_OPEN_READONLY, error);
-    if (database && database_int(database, "PRAGMA application_id", "") == CAPTURE_APPLICATION_ID)
-        return capture_database_open(file, error);
-    return database && database_check(database, error) ? g_steal_pointer(&database) : NULL;
+    if (!database)
+        return NULL;
+    const FileFormat *const ours[] = {&capture_format, &history_format};
+    for (guint i = 0; i < G_N_ELEMENTS(ours); i++)
+        if (database_int(database, "PRAGMA application_id", "") == ours[i]->application_id)
+            return file_format_read(ours[i], file, error);
+    return database_check(database, error) ? g_steal_pointer(&database) : NULL;
 }

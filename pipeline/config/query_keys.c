@@ -68,7 +68,7 @@ gboolean query_keys_read(const Node *list, GArray **queries, GError **error) {
         return TRUE;
     *queries = g_array_new(FALSE, TRUE, sizeof(UserQuery));
     g_array_set_clear_func(*queries, user_query_clear);
-    g_autoptr(Database) empty = database_open(":memory:", SQLITE_OPEN_READWRITE, error);
+    g_autoptr(Database) empty = database_open("", SQLITE_OPEN_READWRITE, error);
     if (!empty)
         return FALSE;
     schema_create_events(empty);

@@ -2,16 +2,12 @@
 
 #include "stages/store/error.h"
 
-enum {
-    HISTORY_APPLICATION_ID = 0x53505048, /* "SPPH" */
-    BUSY_TIMEOUT_MS = 120000,
-    MOST_LABEL_COLUMNS = 200,
-};
+enum { MOST_LABEL_COLUMNS = 200 };
 
-/* Step N takes a file from version N to N + 1. Add steps; never change one.
+/* Never change these: a new file starts as version 1 too, and takes every upgrade.
  * `reading` is ordered by subject, so one metric's past is one scan, and a night's rows touch one
  * page for each metric however many series there are. */
-static const char *const migrations[] = {
+static const char version_1[] =
     "CREATE TABLE job (id INTEGER PRIMARY KEY, name TEXT, started TEXT, status TEXT);"
     "CREATE TABLE series (id INTEGER PRIMARY KEY, branch TEXT, device TEXT, scenario TEXT,"
     " UNIQUE (branch, device, scenario));"
@@ -26,41 +22,32 @@ static const char *const migrations[] = {
     " fingerprint TEXT, UNIQUE (unit, better, overall, fingerprint));"
     "CREATE TABLE reading (subject INT, run INT, value REAL, coverage REAL, shape INT,"
     " PRIMARY KEY (subject, run)) WITHOUT ROWID;"
-    "CREATE TABLE acceptance (build INT, metric TEXT, reason TEXT, time TEXT);",
-};
+    "CREATE TABLE acceptance (build INT, metric TEXT, reason TEXT, time TEXT);";
 
-static gboolean migrate(Database *database, const char *path, GError **error) {
-    const int current = G_N_ELEMENTS(migrations);
-    gint64 application = database_int(database, "PRAGMA application_id", "");
-    gint64 version = database_int(database, "PRAGMA user_version", "");
-    gboolean blank =
-        !application && !version && !database_int(database, "SELECT 1 FROM sqlite_schema", "");
-    if (!database_check(database, error))
-        return FALSE;
-    if (!blank && (application != HISTORY_APPLICATION_ID || version < 1))
-        return FAIL(error, ERROR_NOT_MINE, "%s is not a history.db", path);
-    if (version > current)
-        return FAIL(error, ERROR_UNSUPPORTED,
-                    "%s was written by a newer sppipe (format %d; this one reads up to %d)", path,
-                    (int)version, current);
-    for (int step = (int)version; step < current; step++)
-        database_exec(database, "%s PRAGMA application_id = %d; PRAGMA user_version = %d",
-                      migrations[step], HISTORY_APPLICATION_ID, step + 1);
-    if (version < current)
-        history_update_view(database);
-    return database_check(database, error);
+static const char *const upgrades[] = {NULL};
+
+const FileFormat history_format = {"history.db", 0x53505048 /* "SPPH" */, upgrades,
+                                   history_update_view};
+
+static gboolean is_blank(Database *database) {
+    return !database_int(database, "PRAGMA application_id", "") &&
+           !database_int(database, "PRAGMA user_version", "") &&
+           !database_int(database, "SELECT 1 FROM sqlite_schema", "");
 }
 
-static Database *open_patiently(const char *path, int flags, GError **error) {
-    Database *database = database_open(path, SQLITE_OPEN_READWRITE | flags, error);
-    if (database)
-        sqlite3_busy_timeout(database_handle(database), BUSY_TIMEOUT_MS);
-    return database;
-}
-
-static gboolean begin(Database *database, const char *path, GError **error) {
+/* Takes `opened`, which is NULL after a failure. */
+static Database *begin(Database *opened, const char *path, GError **error) {
+    g_autoptr(Database) database = opened;
+    if (!database)
+        return NULL;
     database_exec(database, "PRAGMA cache_size = -16384; BEGIN IMMEDIATE");
-    return migrate(database, path, error);
+    if (is_blank(database)) {
+        database_exec(database, "%s", version_1);
+        file_format_stamp(&history_format, database, 1);
+        history_update_view(database);
+    }
+    return file_format_upgrade(&history_format, database, path, error) ? g_steal_pointer(&database)
+                                                                       : NULL;
 }
 
 Database *history_begin(const char *path, GError **error) {
@@ -69,29 +56,15 @@ Database *history_begin(const char *path, GError **error) {
         fail_errno(error, "create", folder);
         return NULL;
     }
-    /* SQLite gives a meaning to names such as ":memory:" and "file:x". */
-    g_autofree char *plain = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
-    g_autoptr(Database) database = open_patiently(plain, SQLITE_OPEN_CREATE, error);
-    return database && begin(database, path, error) ? g_steal_pointer(&database) : NULL;
-}
-
-static gboolean copy_into(Database *copy, const char *path, GError **error) {
-    /* Open for writing where that is allowed, so that SQLite can undo a killed job's half. */
-    g_autoptr(Database) source = open_patiently(path, 0, error);
-    if (!source)
-        return FALSE;
-    sqlite3_backup *backup =
-        sqlite3_backup_init(database_handle(copy), "main", database_handle(source), "main");
-    int code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(database_handle(copy));
-    sqlite3_backup_finish(backup);
-    return code == SQLITE_DONE || FAIL(error, ERROR_IO, "%s: %s", path, sqlite3_errstr(code));
+    return begin(database_open(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error), path,
+                 error);
 }
 
 Database *history_begin_copy(const char *path, GError **error) {
-    g_autoptr(Database) copy = open_patiently("", SQLITE_OPEN_CREATE, error);
-    if (!copy || (path && g_file_test(path, G_FILE_TEST_EXISTS) && !copy_into(copy, path, error)))
-        return NULL;
-    return begin(copy, path ? path : "", error) ? g_steal_pointer(&copy) : NULL;
+    path = path && g_file_test(path, G_FILE_TEST_EXISTS) ? path : "";
+    /* Open for writing where that is allowed, so that SQLite can undo a killed job's half. */
+    g_autoptr(Database) source = database_open(path, SQLITE_OPEN_READWRITE, error);
+    return source ? begin(database_copy(source, error), path, error) : NULL;
 }
 
 gboolean history_commit(Database *database, GError **error) {

@@ -1,7 +1,9 @@
 /* history.db as a file: its identity, tables and migrations. docs/verdicts.md describes it. */
 #pragma once
 
-#include "stages/store/database.h"
+#include "stages/store/file_format.h"
+
+extern const FileFormat history_format;
 
 /* Both return a database of the current version, inside a transaction. Closing it without
  * history_commit() undoes everything. A file of another program or a newer version is refused. */

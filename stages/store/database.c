@@ -4,6 +4,8 @@
 
 #include "stages/store/error.h"
 
+enum { BUSY_TIMEOUT_MS = 120000 };
+
 struct Database {
     sqlite3 *handle;
     char *name;           /* for messages */
@@ -23,13 +25,38 @@ static void finalize(gpointer query) {
     sqlite3_finalize(query);
 }
 
+/* SQLite gives a meaning to names such as ":memory:" and "file:x". */
+static char *plain_path(const char *path) {
+    return g_strconcat(*path && *path != '/' ? "./" : "", path, NULL);
+}
+
 Database *database_open(const char *path, int flags, GError **error) {
     g_autoptr(Database) database = g_new0(Database, 1);
     database->name = g_strdup(*path ? path : "temporary database");
     database->prepared = g_hash_table_new_full(NULL, NULL, NULL, finalize);
-    succeeded(database,
-              sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    g_autofree char *plain = plain_path(path);
+    if (succeeded(database,
+                  sqlite3_open_v2(plain, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)))
+        sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
     return database_check(database, error) ? g_steal_pointer(&database) : NULL;
+}
+
+Database *database_copy(Database *source, GError **error) {
+    g_autoptr(Database) copy = database_open("", SQLITE_OPEN_READWRITE, error);
+    if (!copy)
+        return NULL;
+    sqlite3_backup *backup = sqlite3_backup_init(copy->handle, "main", source->handle, "main");
+    int code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy->handle);
+    sqlite3_backup_finish(backup);
+    if (code == SQLITE_DONE)
+        return g_steal_pointer(&copy);
+    g_set_error(error, SPPIPE_ERROR, ERROR_IO, "%s: %s", source->name, sqlite3_errstr(code));
+    return NULL;
+}
+
+void database_attach(Database *database, const char *path, const char *name) {
+    g_autofree char *plain = plain_path(path);
+    database_exec(database, "ATTACH %Q AS \"%w\"", plain, name);
 }
 
 void database_close(Database *database) {
@@ -142,4 +169,11 @@ const char *query_keep(Query *query, int column, GStringChunk *texts) {
 double query_double(Query *query, int column) {
     return sqlite3_column_type(query, column) == SQLITE_NULL ? NAN
                                                              : sqlite3_column_double(query, column);
+}
+
+guint query_choice(Query *query, int column, const char *const *words, guint count) {
+    guint index = 0;
+    while (index + 1 < count && g_strcmp0(query_text(query, column), words[index]) != 0)
+        index++;
+    return index;
 }

@@ -10,9 +10,12 @@ typedef sqlite3_stmt Query;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, sqlite3_finalize)
 
-/* `flags` are SQLITE_OPEN_*. An empty path is a private temporary database. A connection belongs
- * to one thread at a time. */
+/* `flags` are SQLITE_OPEN_*. An empty path is a private temporary database, and any other a
+ * file. A connection belongs to one thread at a time, and waits two minutes for another's lock. */
 Database *database_open(const char *path, int flags, GError **error);
+/* A private temporary database with the same contents. */
+Database *database_copy(Database *source, GError **error);
+void database_attach(Database *database, const char *path, const char *name);
 void database_close(Database *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_close)
 
@@ -44,3 +47,5 @@ static inline const char *query_text(Query *query, int column) {
 const char *query_keep(Query *query, int column, GStringChunk *texts);
 /* NaN for SQL's NULL. */
 double query_double(Query *query, int column);
+/* The index of the column's text among `words`. The last stands for any that is not known. */
+guint query_choice(Query *query, int column, const char *const *words, guint count);

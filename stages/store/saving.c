@@ -56,8 +56,9 @@ static void copy_tables_to(Database *database, const char *path) {
         "");
     while (database_next(database, steps))
         g_string_append(script, query_text(steps, 0));
-    database_exec(database, "COMMIT; ATTACH %Q AS saved;" DRAFT_PRAGMAS("saved") "BEGIN; %s COMMIT",
-                  path, script->str);
+    database_exec(database, "COMMIT");
+    database_attach(database, path, "saved");
+    database_exec(database, DRAFT_PRAGMAS("saved") "BEGIN; %s COMMIT", script->str);
 }
 
 static gboolean join_halves(Store *store, GError **error) {

@@ -41,22 +41,20 @@ static const char model[] =
 static const char frames_and_dumps[] =
     "CREATE TABLE frame_stream (id INTEGER PRIMARY KEY, source INT, kind TEXT, name TEXT,"
     " process TEXT, pid INT, UNIQUE (source, kind, name, process, pid));"
-    "CREATE TABLE frame (stream INT, ts INT, intended_ts INT, missed INT, after_gap INT, dropped "
-    "INT);"
+    "CREATE TABLE frame (stream INT, ts INT, intended_ts INT, missed INT, after_gap INT,"
+    " dropped INT);"
     "CREATE TABLE clock_reading (source INT, monotonic_ts INT, boot_ts INT);"
     "CREATE TABLE render_summary (source INT, process TEXT, window TEXT, since INT, frames INT,"
     " janky INT, p50 REAL, p90 REAL, p95 REAL, p99 REAL, UNIQUE (source, process, window, since));"
-    "CREATE TABLE render_stages (source INT, process TEXT, window TEXT, draw_ms REAL, prepare_ms "
-    "REAL,"
-    " process_ms REAL, execute_ms REAL);"
+    "CREATE TABLE render_stages (source INT, process TEXT, window TEXT, draw_ms REAL,"
+    " prepare_ms REAL, process_ms REAL, execute_ms REAL);"
     "CREATE TABLE cpu_report (source INT, report INT, dur INT, process TEXT, total REAL, user REAL,"
     " kernel REAL);"
     "CREATE TABLE frequency_time (source INT, domain TEXT, since_boot INT, khz INT, ticks INT);";
 
 static const char stacks[] =
-    "CREATE TABLE stack_event (id INTEGER PRIMARY KEY, source INT, name TEXT, unit TEXT, samples "
-    "INT,"
-    " weight NUMERIC, main INT);"
+    "CREATE TABLE stack_event (id INTEGER PRIMARY KEY, source INT, name TEXT, unit TEXT,"
+    " samples INT, weight NUMERIC, main INT);"
     "CREATE TABLE stack_frame (id INTEGER PRIMARY KEY, function TEXT, library TEXT, address INT,"
     " kind TEXT);"
     "CREATE TABLE stack (id INTEGER PRIMARY KEY, parent INT, frame INT);"
@@ -86,9 +84,8 @@ static const char timers_and_own_values[] =
 
 static const char circuits[] =
     "CREATE TABLE circuit_function (id INTEGER PRIMARY KEY, source INT, file TEXT, name TEXT);"
-    "CREATE TABLE circuit_pass (id INTEGER PRIMARY KEY, function INT, number INT, name TEXT, line "
-    "INT,"
-    " notes TEXT, gates INT, edges INT, blocks INT, block_edges INT);"
+    "CREATE TABLE circuit_pass (id INTEGER PRIMARY KEY, function INT, number INT, name TEXT,"
+    " line INT, notes TEXT, gates INT, edges INT, blocks INT, block_edges INT);"
     "CREATE TABLE circuit_gate (pass INT, id INT, position INT, block INT, op TEXT, bytecode TEXT,"
     " typedop TEXT, comment TEXT, machine_type TEXT, bitfield TEXT, type TEXT, stamp INT, mark INT,"
     " PRIMARY KEY (pass, id)) WITHOUT ROWID;"
@@ -112,9 +109,14 @@ static const char results[] =
     "CREATE TABLE view_series (chart INT, name TEXT, style INT, axis INT, thinned INT,"
     " points BLOB, alarming INT);";
 
+/* A change to the tables above needs a step here, which gives an older file the same. */
+static const char *const upgrades[] = {NULL};
+
+const FileFormat capture_format = {"capture.db", 0x53505043 /* "SPPC" */, upgrades};
+
 void schema_create_events(Database *database) {
-    database_exec(database, "PRAGMA application_id = %d; PRAGMA user_version = %d; %s",
-                  CAPTURE_APPLICATION_ID, CAPTURE_VERSION, events);
+    file_format_stamp(&capture_format, database, file_format_version(&capture_format));
+    database_exec(database, "%s", events);
 }
 
 void schema_create_results(Database *database) {
@@ -131,23 +133,8 @@ void schema_create_results(Database *database) {
         database_exec(database, "%s", parts[i]);
 }
 
-static gboolean check_identity(Database *database, const char *path, GError **error) {
-    gint64 application = database_int(database, "PRAGMA application_id", "");
-    gint64 version = database_int(database, "PRAGMA user_version", "");
-    if (!database_check(database, error))
-        return FALSE;
-    if (application != CAPTURE_APPLICATION_ID)
-        return FAIL(error, ERROR_NOT_MINE, "%s is not a capture.db", path);
-    if (version > CAPTURE_VERSION)
-        return FAIL(error, ERROR_UNSUPPORTED,
-                    "%s was written by a newer sppipe (format %d; this one reads up to %d)", path,
-                    (int)version, CAPTURE_VERSION);
-    return TRUE;
-}
-
 Database *capture_database_open(const char *path, GError **error) {
-    g_autoptr(Database) database = database_open(path, SQLITE_OPEN_READONLY, error);
-    return database && check_identity(database, path, error) ? g_steal_pointer(&database) : NULL;
+    return file_format_read(&capture_format, path, error);
 }
 
 gboolean capture_database_replaceable(const char *path, GError **error) {

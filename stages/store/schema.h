@@ -1,12 +1,9 @@
 /* The tables of capture.db. docs/database.md describes them for users. */
 #pragma once
 
-#include "stages/store/database.h"
+#include "stages/store/file_format.h"
 
-enum {
-    CAPTURE_APPLICATION_ID = 0x53505043, /* "SPPC" */
-    CAPTURE_VERSION = 1,
-};
+extern const FileFormat capture_format;
 
 /* A draft that fails is thrown away, so it needs no journal. */
 #define DRAFT_PRAGMAS(schema)                                                                      \
@@ -19,5 +16,5 @@ void schema_create_results(Database *database);
 
 /* Refuses only a capture.db from a newer version, which must be left as it is. */
 gboolean capture_database_replaceable(const char *path, GError **error);
-/* Opens a capture.db read-only. Refuses any other file, and one from a newer version. */
+/* See file_format_read(). */
 Database *capture_database_open(const char *path, GError **error);

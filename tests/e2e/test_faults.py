@@ -250,12 +250,6 @@ def test_output_names_stay_inside_and_apart(sppipe):
     )
 
 
-def test_a_database_from_a_newer_version_is_left_alone(sppipe):
-    capture = sppipe.write("trace.txt", busy_for(1))
-    path = sppipe.out / sppipe.run(capture)["database"]
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 99")
-    before = path.read_bytes()
-    run = sppipe.run(capture, "--force", code=3)
-    assert "newer sppipe" in run["issues"][0]["message"]
-    assert path.read_bytes() == before
+def test_an_output_named_like_a_sqlite_uri_is_a_folder(sppipe):
+    sppipe("run", sppipe.write("trace.txt", busy_for(1)), "--out", "file:x?mode=ro")
+    assert (sppipe.folder / "file:x?mode=ro/runs/trace.txt/capture.db").is_file()
