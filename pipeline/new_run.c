@@ -7,7 +7,6 @@
 #include "pipeline/discovery/labels.h"
 #include "pipeline/discovery/layout.h"
 #include "stages/store/error.h"
-#include "stages/store/output_file.h"
 
 NewRun *new_run_new(void) {
     NewRun *run = g_new(NewRun, 1);
@@ -72,42 +71,10 @@ gboolean new_run_place(NewRun *run, const Node *root, const char *name, GError *
            (!g_file_test(run->folder, G_FILE_TEST_EXISTS) || refuse_existing(run, error));
 }
 
-static void append_yaml_text(GString *yaml, const char *text) {
-    g_string_append_c(yaml, '"');
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (character == '"' || character == '\\')
-            g_string_append_printf(yaml, "\\%c", *at);
-        else if (character == ' ' ||
-                 (g_unichar_isgraph(character) && !g_unichar_isspace(character)))
-            g_string_append_unichar(yaml, character);
-        else
-            g_string_append_printf(yaml, "\\U%08x", character);
-    }
-    g_string_append_c(yaml, '"');
-}
-
-static gboolean append_label(gpointer key, gpointer value, gpointer yaml) {
-    if (g_regex_match_simple("^[a-z][a-z0-9_]*\\z", key, 0, 0))
-        g_string_append(yaml, key);
-    else
-        append_yaml_text(yaml, key);
-    g_string_append(yaml, ": ");
-    append_yaml_text(yaml, value);
-    g_string_append_c(yaml, '\n');
-    return FALSE;
-}
-
 /* The user's labels and the layout's win. */
 static void add_fact(NewRun *run, const char *key, const char *value) {
     if (*value && !g_tree_lookup(run->path_labels, key))
         labels_add(run->labels, key, value, "the device", NULL);
-}
-
-static gboolean write_file(const NewRun *run, const char *name, const GString *text,
-                           GError **error) {
-    g_autofree char *path = g_build_filename(run->folder, name, NULL);
-    return output_file_write(path, text->str, text->len, error);
 }
 
 gboolean new_run_create(NewRun *run, const Target *target, GError **error) {
@@ -119,9 +86,8 @@ gboolean new_run_create(NewRun *run, const Target *target, GError **error) {
     add_fact(run, "device", target->device);
     add_fact(run, "os", target->os);
     add_fact(run, "time", time);
-    g_autoptr(GString) yaml = g_string_new(NULL);
-    g_tree_foreach(run->labels, append_label, yaml);
-    return write_file(run, "run.yaml", yaml, error);
+    g_autofree char *path = g_build_filename(run->folder, "run.yaml", NULL);
+    return labels_write_file(run->labels, path, error);
 }
 
 void new_run_remove(const NewRun *run) {

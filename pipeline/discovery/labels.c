@@ -1,14 +1,14 @@
 #include "pipeline/discovery/labels.h"
 
+#include <yaml.h>
+
 #include "pipeline/config/values.h"
 #include "stages/store/error.h"
-
-static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused) {
-    return strcmp(a, b);
-}
+#include "stages/store/order.h"
+#include "stages/store/output_file.h"
 
 GTree *labels_new(void) {
-    return g_tree_new_full(compare_keys, NULL, g_free, g_free);
+    return g_tree_new_full(order_keys_by_bytes, NULL, g_free, g_free);
 }
 
 gboolean labels_add(GTree *labels, const char *key, const char *value, const char *origin,
@@ -47,4 +47,33 @@ gboolean labels_add_file(GTree *labels, const char *path, GError **error) {
             return FALSE;
     }
     return TRUE;
+}
+
+static gboolean add_pair(gpointer key, gpointer value, gpointer document) {
+    enum { ROOT = 1 };
+    int key_node = yaml_document_add_scalar(document, NULL, key, -1, YAML_ANY_SCALAR_STYLE);
+    int value_node =
+        yaml_document_add_scalar(document, NULL, value, -1, YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+    yaml_document_append_mapping_pair(document, ROOT, key_node, value_node);
+    return FALSE;
+}
+
+gboolean labels_write_file(GTree *labels, const char *path, GError **error) {
+    g_autoptr(OutputFile) file = output_file_new(path, error);
+    FILE *stream = file ? output_file_stream(file, error) : NULL;
+    if (!stream)
+        return FALSE;
+    yaml_document_t document;
+    yaml_document_initialize(&document, NULL, NULL, NULL, TRUE, TRUE);
+    yaml_document_add_mapping(&document, NULL, YAML_BLOCK_MAPPING_STYLE);
+    g_tree_foreach(labels, add_pair, &document);
+    yaml_emitter_t emitter;
+    yaml_emitter_initialize(&emitter);
+    yaml_emitter_set_output_file(&emitter, stream);
+    yaml_emitter_set_unicode(&emitter, TRUE);
+    yaml_emitter_set_width(&emitter, -1);
+    /* Labels are UTF-8, so only the stream can fail, and the commit reports that. */
+    yaml_emitter_dump(&emitter, &document);
+    yaml_emitter_delete(&emitter);
+    return output_file_commit(file, error);
 }

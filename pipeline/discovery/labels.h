@@ -11,3 +11,4 @@ gboolean labels_add(GTree *labels, const char *key, const char *value, const cha
 gboolean labels_add_pairs(GTree *labels, char **pairs, const char *flag, GError **error);
 /* Adds those of a run.yaml. */
 gboolean labels_add_file(GTree *labels, const char *path, GError **error);
+gboolean labels_write_file(GTree *labels, const char *path, GError **error);

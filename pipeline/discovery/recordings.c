@@ -1,5 +1,7 @@
 #include "pipeline/discovery/recordings.h"
 
+#include "stages/store/order.h"
+
 typedef struct {
     GPtrArray *companions; /* CaptureFile *, borrowed */
     GPtrArray *recordings; /* GPtrArray of CaptureFile * */
@@ -52,10 +54,6 @@ static void add_to_recording(Family *family, CaptureFile *file) {
     g_ptr_array_add(recording, capture_file_ref(file));
 }
 
-static int compare_names(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused) {
-    return strcmp(a, b);
-}
-
 static void repeat_clear(gpointer data) {
     Repeat *repeat = data;
     g_free(repeat->suffix);
@@ -98,7 +96,7 @@ static gboolean share_singles(G_GNUC_UNUSED gpointer name, gpointer value, gpoin
 }
 
 GArray *recordings_sort(const GPtrArray *files) {
-    g_autoptr(GTree) families = g_tree_new_full(compare_names, NULL, NULL, family_free);
+    g_autoptr(GTree) families = g_tree_new_full(order_keys_by_bytes, NULL, NULL, family_free);
     for (guint i = 0; i < files->len; i++) {
         CaptureFile *file = files->pdata[i];
         if (file->format->role == ROLE_COMPANION)

@@ -5,8 +5,9 @@
 #include <sys/stat.h>
 
 #include "pipeline/discovery/bundle.h"
+#include "pipeline/discovery/run_folder.h"
 #include "pipeline/message.h"
-#include "stages/store/instruments.h"
+#include "stages/store/order.h"
 #include "stages/store/run_result.h"
 
 typedef struct {
@@ -25,116 +26,12 @@ void walk_skip(Walk *walk, const char *path, const char *reason) {
     g_array_append_val(walk->skipped, entry);
 }
 
-static RunFolder *run_folder_new(const char *root, const char *name) {
-    RunFolder *folder = g_new(RunFolder, 1);
-    *folder = (RunFolder){root,
-                          g_utf8_make_valid(name, -1),
-                          NULL,
-                          capture_files_new(),
-                          capture_files_new(),
-                          capture_files_new()};
-    return folder;
-}
-
-static void run_folder_free(gpointer data) {
-    RunFolder *folder = data;
-    g_free(folder->name);
-    g_free(folder->label_file);
-    g_ptr_array_unref(folder->captures);
-    g_ptr_array_unref(folder->unreadable);
-    g_ptr_array_unref(folder->suspects);
-    g_free(folder);
-}
-
 static void keep_if_run(Walk *walk, RunFolder *folder) {
     /* A night that left only its labels produced nothing, and that must not pass unseen. */
     if (folder->captures->len || folder->unreadable->len || folder->label_file)
         g_ptr_array_add(walk->folders, folder);
     else
         run_folder_free(folder);
-}
-
-static gboolean has_capture_name(const char *name) {
-    static const char *const endings[] = {".pftrace", ".perfetto-trace", ".perfetto", ".trace",
-                                          ".data",    ".ctrace",         ".atrace",   ".systrace",
-                                          ".utrace",  "trace.dat"};
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    char *dot = strrchr(lower, '.');
-    if (dot && g_strv_contains((const char *const[]){".gz", ".zst", ".xz", ".zip", NULL}, dot))
-        *dot = '\0';
-    for (guint i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (g_str_has_suffix(lower, endings[i]))
-            return TRUE;
-    return FALSE;
-}
-
-static void add_file(Walk *walk, RunFolder *folder, const char *path, const char *name,
-                     gboolean required) {
-    g_autoptr(GPtrArray) found = capture_files_new();
-    parse_identify(path, name, found);
-    for (guint i = 0; i < found->len; i++) {
-        CaptureFile *file = found->pdata[i];
-        if (file->format && file->format->role == ROLE_DUPLICATE)
-            walk_skip(walk, path, "another file of the run has the same samples");
-        else if (file->format)
-            g_ptr_array_add(folder->captures, capture_file_ref(file));
-        else if (required)
-            g_ptr_array_add(folder->unreadable, capture_file_ref(file));
-        else
-            walk_skip(walk, path, file->problem ? file->problem->message : "not a capture");
-        if (!required && file->problem && file->problem->code != ERROR_EMPTY &&
-            g_file_test(path, G_FILE_TEST_EXISTS))
-            g_ptr_array_add(folder->suspects, capture_file_ref(file));
-    }
-}
-
-/* `path` is a folder. */
-static gboolean is_bundle(const char *path) {
-    g_autofree char *name = g_path_get_basename(path);
-    return g_str_has_suffix(name, ".trace");
-}
-
-static void add_bundle(Walk *walk, RunFolder *folder, const char *path, const char *name) {
-    guint first = walk->exports->len;
-    GError *problem = NULL;
-    if (!bundle_export(path, walk->exports, &problem)) {
-        g_ptr_array_add(folder->unreadable, capture_file_unreadable(path, name, problem));
-        return;
-    }
-    for (guint i = first; i < walk->exports->len; i++) {
-        g_autofree char *table = g_path_get_basename(walk->exports->pdata[i]);
-        g_autofree char *in_run = g_build_filename(name, table, NULL);
-        add_file(walk, folder, walk->exports->pdata[i], in_run, TRUE);
-    }
-}
-
-static gboolean has_export_in(const RunFolder *folder, const char *path) {
-    for (guint i = 0; i < folder->captures->len; i++) {
-        const CaptureFile *file = folder->captures->pdata[i];
-        g_autofree char *name = g_path_get_basename(file->path);
-        g_autofree char *beside = g_build_filename(path, name, NULL);
-        if (g_str_has_prefix(file->format->name, XCTRACE_FORMAT) && g_str_equal(beside, file->path))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* `bundles` are names in the folder at `path`, whose files have been added. */
-static void add_bundles(Walk *walk, RunFolder *folder, const char *path, const char *inside,
-                        const GPtrArray *bundles) {
-    gboolean exported = bundles->len && has_export_in(folder, path);
-    for (guint i = 0; i < bundles->len; i++) {
-        g_autofree char *bundle = g_build_filename(path, bundles->pdata[i], NULL);
-        g_autofree char *in_run = g_build_filename(inside, bundles->pdata[i], NULL);
-        if (exported)
-            walk_skip(walk, bundle, "an Instruments bundle, whose export lies beside it");
-        else
-            add_bundle(walk, folder, bundle, in_run);
-    }
-}
-
-static int naturally(gconstpointer a, gconstpointer b) {
-    return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
 /* The names in a folder, hidden ones aside. One that cannot be listed fails its run. */
@@ -148,7 +45,7 @@ static GPtrArray *list_folder(RunFolder *folder, const char *path) {
     while (dir && (name = g_dir_read_name(dir)))
         if (*name != '.')
             g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, naturally);
+    g_ptr_array_sort(names, order_strings_naturally);
     return names;
 }
 
@@ -200,7 +97,7 @@ static void read_entries(Walker *walker, RunFolder *folder, const char *path, co
         if (!*inside && g_str_equal(entry, "run.yaml"))
             folder->label_file = g_steal_pointer(&entry_path);
         else if (!exists || S_ISREG(status.st_mode))
-            add_file(walker->walk, folder, entry_path, in_run, has_capture_name(entry));
+            run_folder_add_file(walker->walk, folder, entry_path, in_run, has_capture_name(entry));
         else if (!S_ISDIR(status.st_mode))
             walk_skip(walker->walk, entry_path, "not a plain file");
         else if (is_tracecat_run && g_str_equal(entry, "modules"))
@@ -214,7 +111,7 @@ static void read_entries(Walker *walker, RunFolder *folder, const char *path, co
         else
             walk_folder(walker, entry_path, below_root);
     }
-    add_bundles(walker->walk, folder, path, inside, bundles);
+    run_folder_add_bundles(walker->walk, folder, path, inside, bundles);
 }
 
 static gpointer copy_reference(gconstpointer file, G_GNUC_UNUSED gpointer unused) {
@@ -248,9 +145,9 @@ static void walk_root(Walker *walker) {
         g_autofree char *name = g_path_get_basename(walker->root);
         RunFolder *folder = run_folder_new(walker->root, name);
         if (g_file_test(walker->root, G_FILE_TEST_IS_DIR))
-            add_bundle(walk, folder, walker->root, name);
+            run_folder_add_bundle(walk, folder, walker->root, name);
         else
-            add_file(walk, folder, walker->root, name, TRUE);
+            run_folder_add_file(walk, folder, walker->root, name, TRUE);
         keep_if_run(walk, folder);
     } else if (g_hash_table_add(walker->visited, strdup(walker->real_root))) {
         walk_folder(walker, walker->root, "");

@@ -1,4 +1,4 @@
-/* Walks folders of captures, and says what each run's folder holds. */
+/* Walks folders of captures, and finds the folders that are runs. */
 #pragma once
 
 #include "stages/parse/parse.h"

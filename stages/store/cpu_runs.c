@@ -1,14 +1,8 @@
 #include "stages/store/cpu_runs.h"
 
-static void spool_free(gpointer spool) {
-    if (spool)
-        spool_clear(spool);
-    g_free(spool);
-}
-
 CpuRuns *cpu_runs_new(Source *source) {
     CpuRuns *runs = g_new(CpuRuns, 1);
-    *runs = (CpuRuns){source, g_ptr_array_new_with_free_func(spool_free), INTERVAL_NONE};
+    *runs = (CpuRuns){source, spools_new(), INTERVAL_NONE};
     return runs;
 }
 
@@ -24,13 +18,8 @@ static gint64 end_of(const CpuRun *run) {
 }
 
 void cpu_runs_add(CpuRuns *runs, int cpu, CpuRun run) {
-    if ((guint)cpu >= runs->cpus->len)
-        g_ptr_array_set_size(runs->cpus, cpu + 1);
-    if (!runs->cpus->pdata[cpu]) {
-        runs->cpus->pdata[cpu] = g_new(Spool, 1);
-        spool_init(runs->cpus->pdata[cpu], runs->source->store->scratch, sizeof run);
-    }
-    *(CpuRun *)spool_append(runs->cpus->pdata[cpu], run.ts_ns) = run;
+    Spool *spool = spools_get(runs->cpus, cpu, runs->source->store->scratch, sizeof run);
+    *(CpuRun *)spool_append(spool, run.ts_ns) = run;
     runs->extent = interval_hull(runs->extent, (Interval){run.ts_ns, end_of(&run)});
 }
 

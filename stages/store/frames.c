@@ -1,5 +1,7 @@
 #include "stages/store/frames.h"
 
+#include "stages/store/order.h"
+
 static const char *const kind_names[] = {
     [FRAMES_TIMELINE] = "frame timeline", [FRAMES_LATENCY] = "SurfaceFlinger",
     [FRAMES_GFXINFO] = "gfxinfo",         [FRAMES_SWAPS] = "buffer swaps",
@@ -8,13 +10,6 @@ static const char *const kind_names[] = {
 
 const char *frame_kind_name(FrameKind kind) {
     return kind_names[kind];
-}
-
-static FrameKind kind_named(const char *name) {
-    FrameKind kind = FRAMES_TIMELINE;
-    while (kind < FRAMES_ENGINE && strcmp(kind_names[kind], name) != 0)
-        kind++;
-    return kind;
 }
 
 static Text without_run_details(Text name) {
@@ -66,14 +61,10 @@ void frame_stream_free(FrameStream *stream) {
     g_free(stream);
 }
 
-static int by_present(gconstpointer a, gconstpointer b) {
-    gint64 first_ns = ((const Frame *)a)->present_ns;
-    gint64 second_ns = ((const Frame *)b)->present_ns;
-    return (first_ns > second_ns) - (first_ns < second_ns);
-}
+G_STATIC_ASSERT(G_STRUCT_OFFSET(Frame, present_ns) == 0);
 
 void frame_stream_sort(FrameStream *stream) {
-    g_array_sort(stream->frames, by_present);
+    g_array_sort(stream->frames, order_leading_int64);
 }
 
 static Frame frame_of(Query *row) {
@@ -98,8 +89,9 @@ static GHashTable *list_streams(const Source *source, GPtrArray *streams) {
         "  WHERE source = ?1 AND pid > 0 GROUP BY pid) USING (pid) WHERE source = ?1 ORDER BY id",
         "i", source->id);
     while (database_next(database, rows)) {
-        FrameStream *stream = frame_stream_new(source, kind_named(query_text(rows, 1)),
-                                               query_text(rows, 2), query_text(rows, 3));
+        FrameStream *stream =
+            frame_stream_new(source, query_choice(rows, 1, kind_names, G_N_ELEMENTS(kind_names)),
+                             query_text(rows, 2), query_text(rows, 3));
         g_ptr_array_add(streams, stream);
         g_hash_table_insert(by_id, GINT_TO_POINTER(sqlite3_column_int(rows, 0)), stream);
     }

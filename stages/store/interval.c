@@ -1,13 +1,9 @@
 #include "stages/store/interval.h"
 
-static int by_start(gconstpointer a, gconstpointer b) {
-    const Interval *first = a;
-    const Interval *second = b;
-    return (first->start_ns > second->start_ns) - (first->start_ns < second->start_ns);
-}
+#include "stages/store/order.h"
 
 void intervals_normalise(GArray *intervals) {
-    g_array_sort(intervals, by_start);
+    g_array_sort(intervals, order_leading_int64);
     Interval *all = (Interval *)intervals->data;
     guint kept = 0;
     for (guint i = 0; i < intervals->len; i++) {

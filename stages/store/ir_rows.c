@@ -64,14 +64,6 @@ static int int_or_none(Query *row, int column) {
                                                            : sqlite3_column_int(row, column);
 }
 
-/* The last name stands for any that is not known. */
-static guint index_of(const char *name, const char *const *names, guint count) {
-    guint index = 0;
-    while (index + 1 < count && g_strcmp0(name, names[index]) != 0)
-        index++;
-    return index;
-}
-
 static void load_gates(Database *database, gint64 pass, IrGraph *graph) {
     g_autoptr(Query) gates = database_query(database,
                                             "SELECT id, block, op, bytecode, typedop, comment, "
@@ -100,7 +92,7 @@ static void load_gates(Database *database, gint64 pass, IrGraph *graph) {
         };
         for (; has_edge && sqlite3_column_int(edges, 0) == gate.id; gate.edge_count++) {
             IrEdge edge = {sqlite3_column_int(edges, 1),
-                           index_of(query_text(edges, 2), ir_edge_kind_names, IR_EDGE_KINDS),
+                           query_choice(edges, 2, ir_edge_kind_names, IR_EDGE_KINDS),
                            sqlite3_column_int(edges, 3)};
             g_array_append_val(graph->edges, edge);
             has_edge = database_next(database, edges);
@@ -132,8 +124,8 @@ static void load_blocks(Database *database, gint64 pass, IrGraph *graph) {
         g_string_assign(block->code, query_text(blocks, 8));
         while (has_item && sqlite3_column_int(items, 0) == block->id) {
             int value = sqlite3_column_int(items, 2);
-            g_array_append_val(
-                block->lists[index_of(query_text(items, 1), ir_list_names, IR_LISTS)], value);
+            g_array_append_val(block->lists[query_choice(items, 1, ir_list_names, IR_LISTS)],
+                               value);
             has_item = database_next(database, items);
         }
     }

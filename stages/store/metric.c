@@ -1,15 +1,9 @@
 #include "stages/store/metric.h"
 
-const char *better_name(Better better) {
-    static const char *const names[] = {"lower", "higher", "neither"};
-    return names[better];
-}
+static const char *const better_names[] = {"lower", "higher", "neither"};
 
-static Better better_from_name(const char *name) {
-    Better better = BETTER_LOWER;
-    while (better < BETTER_NEITHER && g_strcmp0(name, better_name(better)) != 0)
-        better++;
-    return better;
+const char *better_name(Better better) {
+    return better_names[better];
 }
 
 void metric_save(Database *database, const Metric *metric) {
@@ -30,7 +24,7 @@ void metrics_load(Database *database, GArray *metrics, GStringChunk *texts) {
             .scope = query_keep(rows, 1, texts),
             .value = query_double(rows, 2),
             .unit = query_keep(rows, 3, texts),
-            .better = better_from_name(query_text(rows, 4)),
+            .better = query_choice(rows, 4, better_names, G_N_ELEMENTS(better_names)),
             .coverage = query_double(rows, 5),
             .module = query_keep(rows, 6, texts),
             .fingerprint = query_keep(rows, 7, texts),

@@ -21,6 +21,26 @@ void spool_clear(Spool *spool) {
     *spool = (Spool){0};
 }
 
+static void spool_free(gpointer spool) {
+    if (spool)
+        spool_clear(spool);
+    g_free(spool);
+}
+
+GPtrArray *spools_new(void) {
+    return g_ptr_array_new_with_free_func(spool_free);
+}
+
+Spool *spools_get(GPtrArray *spools, int number, Scratch *scratch, size_t record_size) {
+    if ((guint)number >= spools->len)
+        g_ptr_array_set_size(spools, number + 1);
+    if (!spools->pdata[number]) {
+        spools->pdata[number] = g_new(Spool, 1);
+        spool_init(spools->pdata[number], scratch, record_size);
+    }
+    return spools->pdata[number];
+}
+
 void spool_make_room(Spool *spool) {
     if (spool->tail_capacity < SPOOL_CHUNK_RECORDS) {
         spool->tail_capacity = MAX(4, spool->tail_capacity * 2);

@@ -24,6 +24,11 @@ void spool_init(Spool *spool, Scratch *scratch, size_t record_size);
 void spool_clear(Spool *spool);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spool, spool_clear)
 
+/* An array of Spool * by some number, with NULL where a number has none. */
+GPtrArray *spools_new(void);
+/* Finds or adds one. */
+Spool *spools_get(GPtrArray *spools, int number, Scratch *scratch, size_t record_size);
+
 void spool_make_room(Spool *spool);
 
 /* Returns the new record, with its timestamp set, to be filled in before the next call. */

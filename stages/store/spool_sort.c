@@ -2,6 +2,7 @@
  * output reaches its earliest timestamp, so few are in memory at once. */
 #include <string.h>
 
+#include "stages/store/order.h"
 #include "stages/store/spool.h"
 
 typedef struct {
@@ -11,12 +12,6 @@ typedef struct {
     GArray *records; /* NULL until loaded */
     guint written;
 } Chunk;
-
-static int by_timestamp(gconstpointer a, gconstpointer b) {
-    gint64 first = *(const gint64 *)a;
-    gint64 second = *(const gint64 *)b;
-    return (first > second) - (first < second);
-}
 
 static gboolean precedes(const Chunk *a, const Chunk *b) {
     return a->next_ns < b->next_ns || (a->next_ns == b->next_ns && a->index < b->index);
@@ -52,7 +47,7 @@ static void load(const Spool *spool, Chunk *chunk) {
         g_array_append_vals(chunk->records, cursor.at,
                             (cursor.end - cursor.at) / spool->record_size);
     if (!chunk->ordered)
-        g_array_sort(chunk->records, by_timestamp);
+        g_array_sort(chunk->records, order_leading_int64);
 }
 
 /* Writes records until `rival` has an earlier one. Returns whether the chunk has any left. */

@@ -25,12 +25,6 @@ static guint hash_stack(gconstpointer key) {
     return mix(GPOINTER_TO_SIZE(key));
 }
 
-static void samples_free(gpointer spool) {
-    if (spool)
-        spool_clear(spool);
-    g_free(spool);
-}
-
 Profile *source_profile(Source *source) {
     if (source->profile)
         return source->profile;
@@ -40,7 +34,7 @@ Profile *source_profile(Source *source) {
         .events = g_array_new(FALSE, FALSE, sizeof(ProfileEvent)),
         .frames = g_ptr_array_new_with_free_func(g_free),
         .stacks = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Stack)), 1),
-        .samples = g_ptr_array_new_with_free_func(samples_free),
+        .samples = spools_new(),
         .summaries = g_array_new(FALSE, FALSE, sizeof(StackSummary)),
         .frame_ids = g_hash_table_new(hash_frame, equal_frames),
         .stack_ids = g_hash_table_new(hash_stack, NULL),
@@ -119,13 +113,8 @@ static gboolean awaits_weights(const ProfileEvent *event) {
 }
 
 static void append(Profile *profile, const Task *task, StackSample sample) {
-    if ((guint)task->index >= profile->samples->len)
-        g_ptr_array_set_size(profile->samples, task->index + 1);
-    Spool *spool = profile->samples->pdata[task->index];
-    if (!spool) {
-        profile->samples->pdata[task->index] = spool = g_new(Spool, 1);
-        spool_init(spool, profile->source->store->scratch, sizeof(StackSample));
-    }
+    Spool *spool =
+        spools_get(profile->samples, task->index, profile->source->store->scratch, sizeof sample);
     *(StackSample *)spool_append(spool, sample.ts_ns) = sample;
 }
 

@@ -1,6 +1,8 @@
 /* Turns the facts about each tid into threads, one for each lifetime, and their processes. */
 #include "stages/store/task_facts.h"
 
+#include "stages/store/order.h"
+
 /* The best evidence so far for one property of a thread. */
 typedef struct {
     const TaskFact *fact;
@@ -26,9 +28,7 @@ static Lifetime *lifetime_of(const Resolver *resolver, ThreadId id) {
 }
 
 static int by_first_seen(gconstpointer a, gconstpointer b) {
-    gint64 first = ((const TaskFact *)a)->seen.start_ns;
-    gint64 second = ((const TaskFact *)b)->seen.start_ns;
-    return (first > second) - (first < second);
+    return ORDER(((const TaskFact *)a)->seen.start_ns, ((const TaskFact *)b)->seen.start_ns);
 }
 
 static void add_rebirth(Task *task, gint64 ts_ns) {

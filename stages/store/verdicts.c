@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stages/store/order.h"
+
 static void check_free(gpointer data) {
     Check *check = data;
     g_array_unref(check->labels);
@@ -82,7 +84,7 @@ static int worst_first(gconstpointer left, gconstpointer right) {
     const Check *b = *(Check *const *)right;
     if (a->verdict != b->verdict)
         return (int)a->verdict - (int)b->verdict;
-    return (severity(a) < severity(b)) - (severity(a) > severity(b));
+    return ORDER(severity(b), severity(a));
 }
 
 void verdicts_sort(Verdicts *verdicts) {
