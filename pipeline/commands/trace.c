@@ -89,7 +89,7 @@ static CaptureRequest *read_request(const Command *command, char **arguments, Ne
         return NULL;
     g_autoptr(Node) root = NULL;
     if (config_is_path(operands[0])) {
-        if (!(root = node_load(operands[0], error)))
+        if (!(root = node_load(operands[0], error)) || !read_map(root, config_keys, error))
             return NULL;
         node_expand_variables(root);
     }

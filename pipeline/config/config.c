@@ -4,7 +4,7 @@
 #include "pipeline/config/values.h"
 #include "pipeline/discovery/labels.h"
 
-static const char *const top_keys[] = {
+const char *const config_keys[] = {
     "runs",    "name",       "layout",    "output",  "app",     "window", "trim",   "clusters",
     "modules", "charts",     "overrides", "formats", "history", "tables", "expect", "valid_if",
     "budgets", "regression", "mail",      "queries", "capture", NULL};
@@ -69,13 +69,13 @@ static gboolean read_all(Config *config, char **settings, GError **error) {
     Node *root = config->root;
     if (root->is_null)
         root->kind = NODE_MAP;
-    if (!read_map(root, top_keys, error))
+    if (!read_map(root, config_keys, error))
         return FALSE;
     for (; settings && *settings; settings++)
         if (!node_apply_setting(root, *settings, error))
             return FALSE;
     node_expand_variables(root);
-    return read_map(root, top_keys, error) && read_name(root, &config->name, error) &&
+    return read_map(root, config_keys, error) && read_name(root, &config->name, error) &&
            read_roots(node_get(root, "runs"), config->roots, error) &&
            read_layout(node_get(root, "layout"), &config->layout, error) &&
            read_path(node_get(root, "output"), &config->output, error) &&

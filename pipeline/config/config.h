@@ -30,6 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 /* Where the history is, given the values of --history and --out, which can be NULL. */
 char *config_history_path(const Config *config, const char *history, const char *output);
 
+/* The keys at the top of a config. Ends with NULL. */
+extern const char *const config_keys[];
 /* The keys besides app, window, trim and clusters that shape a run's own files. Ends with NULL. */
 extern const char *const config_run_keys[];
 

@@ -13,6 +13,7 @@ typedef struct {
     const char *file;
     GHashTable *anchors; /* name -> Node *, borrowed from the tree or from `merged` */
     GPtrArray *merged;   /* Node *: the values of << keys */
+    const Node *title;   /* a document's first text, where a map was due */
     int nodes;
     size_t text_bytes;
 } Loader;
@@ -25,6 +26,11 @@ static gboolean next_event(Loader *loader, GError **error) {
     if (parser->error == YAML_READER_ERROR)
         return FAIL(error, ERROR_USAGE, "%s: %s at offset %zu; save the file as UTF-8",
                     loader->file, parser->problem, parser->problem_offset);
+    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
+        return FAIL(error, ERROR_USAGE, "%s:%zu:%zu: YAML is indented with spaces, not tabs",
+                    loader->file, parser->mark.line + 1, parser->mark.column + 1);
+    if (loader->title)
+        return node_fail(loader->title, error, "this line is no KEY: VALUE; start a title with #");
     return FAIL(error, ERROR_USAGE, "%s:%zu:%zu: %s%s%s", loader->file,
                 parser->problem_mark.line + 1, parser->problem_mark.column + 1, parser->problem,
                 parser->context ? " " : "", parser->context ? parser->context : "");
@@ -185,6 +191,7 @@ static Node *read_document(Loader *loader, GError **error) {
             return NULL;
         if (!node->is_null)
             root = g_steal_pointer(&node);
+        loader->title = root && root->kind == NODE_SCALAR && strchr(root->text, ' ') ? root : NULL;
     }
     return NULL;
 }

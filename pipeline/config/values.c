@@ -12,6 +12,12 @@ gboolean read_map(const Node *node, const char *const *known, GError **error) {
                          known ? *known : "name");
     for (guint i = 0; node && known && i < node->keys->len; i++) {
         const Node *key = node->keys->pdata[i];
+        /* In {max: 16,7} the comma ends the value. */
+        if (g_ascii_isdigit(*key->text) && ((const Node *)node->items->pdata[i])->is_null)
+            return node_fail(
+                key, error,
+                "unknown key \"%s\"; write a number with a point, and quote text that has a comma",
+                key->text);
         if (!g_strv_contains(known, key->text)) {
             g_autofree char *complaint = spelling_complaint("key", key->text, known);
             return node_fail(key, error, "%s", complaint);
@@ -84,17 +90,26 @@ gboolean read_count(const Node *node, guint least, guint most, guint *count, GEr
     return TRUE;
 }
 
+/* "configs/../out" is shortened to "out", which is the same place unless "configs" is a link. */
+static char *path_beside(const char *file, const char *path) {
+    g_autofree char *folder = g_path_get_dirname(file);
+    if (g_str_equal(folder, "."))
+        return g_strdup(path);
+    gboolean shortens = g_str_has_prefix(path, "../") && path[3] &&
+                        !g_str_has_suffix(folder, ".") &&
+                        !g_file_test(folder, G_FILE_TEST_IS_SYMLINK) && path[3] != '/';
+    return shortens ? path_beside(folder, path + 3) : g_build_filename(folder, path, NULL);
+}
+
 gboolean read_path(const Node *node, char **path, GError **error) {
     const char *text = "";
     if (!node || !read_text(node, &text, error))
         return !node;
     if (!*text)
         return node_fail(node, error, "the path is empty");
-    g_autofree char *folder = node->line ? g_path_get_dirname(node->file) : g_strdup(".");
     g_free(*path);
-    *path = g_path_is_absolute(text) || g_str_equal(folder, ".")
-                ? g_strdup(text)
-                : g_build_filename(folder, text, NULL);
+    *path =
+        node->line && !g_path_is_absolute(text) ? path_beside(node->file, text) : g_strdup(text);
     return TRUE;
 }
 

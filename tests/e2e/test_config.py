@@ -16,7 +16,6 @@ from synth.samples import busy_for
     ("runs: r\nlayout: {scenario}\n", "c.yaml:2:9: expected one value; quote text"),
     ("runs: r\nruns: s\n", 'c.yaml:2:1: the key "runs" is given twice'),
     ("runs: ${SPPIPE_TEST_UNSET}\n", "c.yaml:1:7: the environment variable SPPIPE_TEST_UNSET"),
-    ("runs: r\n\tapp: x\n", "c.yaml:2:1: "),
     ("name: x\n", 'the key "runs" is missing'),
 ])
 def test_a_mistake_is_placed_and_nothing_is_written(sppipe, text, message):
@@ -66,3 +65,41 @@ def test_help_comes_from_the_tables(sppipe):
     assert all(name in listing for name in ("perfetto", "cpu_freq_stat2", "thermal.max"))
     assert "cpu_load.p95" in sppipe("-h", "cpu_load").stdout
     assert 'did you mean "run"' in sppipe("rnu", code=2).stderr
+
+
+ORDINARY = """\
+runs: runs
+name: Nächte
+trim:
+  start: 1s
+budgets:
+- {metric: cpu_load.avg, max: 50}
+"""
+
+
+def test_a_config_as_people_save_it(sppipe):
+    sppipe.write("runs/trace.txt", busy_for(2))
+    forms = {
+        "clean.yaml": ORDINARY,
+        "crlf.yaml": ORDINARY.replace("\n", "\r\n"),
+        "cr.yaml": ORDINARY.replace("\n", "\r"),
+        "bom.yaml": ORDINARY.encode("utf-8-sig"),
+        "powershell.yaml": ORDINARY.replace("\n", "\r\n").encode("utf-16"),
+        "Titled.YML": "# Nightly\n\n---\n" + ORDINARY.replace("\n", " \n\n").rstrip(),
+    }
+    for name, content in forms.items():
+        sppipe("run", sppipe.write(name, content), "--out", "out")
+        (check,) = sppipe.summary()["checks"]
+        assert (check["value"], check["max"]) == (pytest.approx(100 / 3), 50)
+        assert "Nächte" in (sppipe.out / "summary.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("content, message", [
+    (ORDINARY.encode("cp1252"), "save the file as UTF-8"),
+    ("Nightly job\n" + ORDINARY, "c.yaml:1:1: this line is no KEY: VALUE; start a title with #"),
+    (ORDINARY.replace("  start", "\tstart"), "c.yaml:4:1: YAML is indented with spaces, not tabs"),
+    (ORDINARY.replace("max: 50", "max: 50,5"), 'c.yaml:6:34: unknown key "5"; write a number with'),
+    (ORDINARY.replace("runs:", "Runs:"), 'unknown key "Runs"; did you mean "runs"?'),
+])
+def test_a_config_that_is_ambiguous_has_its_cause_named(sppipe, content, message):
+    assert message in sppipe("check", sppipe.write("c.yaml", content), code=2).stderr
