@@ -45,6 +45,7 @@ add_subdirectory(stages/judge)
 add_subdirectory(stages/report)
 add_subdirectory(stages/export)
 add_subdirectory(pipeline)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

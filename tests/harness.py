@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests" / "cases"
 SHARED = ROOT.parent / "shared"
 PROGRAM = os.environ.get("SPPIPE", str(ROOT / "build" / "sppipe"))
+BUILD = Path(PROGRAM).parent
 
 
 class Run:
@@ -53,6 +54,14 @@ class Sppipe:
                               **options)
         assert done.returncode == code, done.stderr
         return done
+
+    def shell(self, command, program=PROGRAM, **variables):
+        """Runs a bash command with the program on its PATH."""
+        path = f"{Path(program).parent}:{os.environ['PATH']}"
+        return subprocess.run(["bash", "-c", command], cwd=self.folder, check=False, timeout=300,
+                              capture_output=True, errors="replace",
+                              env={**os.environ, "PATH": path, "HOME": str(self.folder),
+                                   **variables})
 
     def write(self, name, content):
         path = self.folder / name

@@ -1,0 +1,75 @@
+"""What `cmake --install` and the Debian package give. scripts/try-clean-debian.sh installs both on
+a clean system."""
+import gzip
+import re
+import subprocess
+
+import pytest
+
+from harness import BUILD, PROGRAM
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prefix")
+    subprocess.run(["cmake", "--install", BUILD, "--prefix", folder], check=True)
+    return folder
+
+
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_installed_program_runs_the_installed_example(sppipe, prefix):
+    done = sppipe.shell(f"cp -r '{prefix}/share/sppipe/examples' . && "
+                        "sppipe run examples/configs/game.yaml --only battle/b112",
+                        program=prefix / "bin" / "sppipe")
+    assert done.returncode == 0, done.stderr
+    assert "examples/out/game" in done.stdout
+    assert (sppipe.folder / "examples/out/game/runs/battle/b112/charts/overview.png").is_file()
+
+
+def test_the_manual_page_has_every_command_and_flag(sppipe, prefix):
+    source = gzip.decompress((prefix / "share/man/man1/sppipe.1.gz").read_bytes())
+    done = subprocess.run(["groff", "-k", "-man", "-ww", "-Tutf8", "-P-cbou"], input=source,
+                          capture_output=True, check=True)
+    page = done.stdout.decode()
+    assert not done.stderr and "@" not in page
+    commands = re.findall(r"^  (\w+) ", sppipe("--help").stdout, re.MULTILINE)
+    assert set(re.findall(r"^   sppipe (\w+)", page, re.MULTILINE)) == set(commands)
+    for command in ("run", "trace", "export timing"):
+        section = re.search(rf"^   sppipe {command} .*?(?=^ {{0,3}}\S)", page, re.M | re.S)[0]
+        flags = set(re.findall(r"--[\w-]+", sppipe(*command.split(), "--help").stdout))
+        assert flags - set(re.findall(r"--[\w-]+", section)) == {"--help"}
+
+
+@pytest.mark.parametrize("line, offered", [
+    ("ch", "check chart"),
+    ("run game.yaml --no-", "--no-record --no-mail"),
+    ("run game.yaml --j", "--jobs"),
+    ("export ", "chrome folded timing ir"),
+    ("export timing --f", "--format --fields --from"),
+    ("parse cpu_load,gpu_f", "cpu_load,gpu_freq cpu_load,gpu_freq_stat"),
+    ("accept game.yaml --metric frames.p9", "frames.p90 frames.p95 frames.p99"),
+    ("run con", ""),
+])
+def test_completion(sppipe, prefix, line, offered):
+    words = ["sppipe", *line.split(" ")]
+    done = sppipe.shell(f""". '{prefix}/share/bash-completion/completions/sppipe'
+        COMP_WORDS=({" ".join(f"'{word}'" for word in words)}) COMP_CWORD={len(words) - 1}
+        _sppipe sppipe '{words[-1]}' '{words[-2]}'; echo "${{COMPREPLY[*]}}" """)
+    assert (done.stdout.strip(), done.stderr) == (offered, "")
+
+
+def test_the_package_has_the_same_files_and_names_its_libraries(sppipe, prefix):
+    done = sppipe.shell(f"cpack --config '{BUILD}/CPackConfig.cmake' -B . "
+                        "-D CPACK_DEBIAN_COMPRESSION_TYPE=none >&2 && "
+                        "dpkg-deb -x sppipe_*.deb root && dpkg-deb -f sppipe_*.deb Depends")
+    assert done.returncode == 0, done.stderr
+    assert files_in(sppipe.folder / "root/usr") == files_in(prefix)
+    depends = {entry.split()[0] for entry in done.stdout.split(",")}
+    libraries = re.findall(r"NEEDED\s+(\S+)", sppipe.shell(f"objdump -p '{PROGRAM}'").stdout)
+    owners = sppipe.shell("dpkg -S " + " ".join(f"'*-linux-gnu/{name}'" for name in libraries))
+    assert {"libsqlite3-0", "libcairo2"} <= set(re.findall(r"^([^:]+):\w+:", owners.stdout, re.M)) \
+        <= depends
+    assert {"fonts-dejavu-core", "graphviz"} <= depends
