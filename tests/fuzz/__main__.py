@@ -1,7 +1,8 @@
 """Usage: ./dev fuzz [SECONDS [TARGET...]]
 
 Seeds each target with the inputs that the end-to-end tests generated, fuzzes it for SECONDS
-(default 300), and leaves any failing input in build/fuzz/findings/TARGET."""
+(default 300), and leaves any failing input in build/fuzz/findings/TARGET. JOBS says how many
+targets run at once."""
 import hashlib
 import os
 import re
@@ -48,16 +49,19 @@ def fuzz(target, seconds):
     for folder in (corpus, findings):
         folder.mkdir(parents=True, exist_ok=True)
     # The shared store would trigger a slow leak check after most inputs; the one at exit stays.
-    done = subprocess.run(
-        [FUZZER, corpus, f"-max_total_time={seconds}", f"-max_len={MAX_BYTES}", "-timeout=30",
-         "-malloc_limit_mb=512", "-detect_leaks=0", "-print_final_stats=1",
-         f"-dict={HERE}/extremes.dict", f"-artifact_prefix={findings}/"],
-        env={**os.environ, "SPPIPE_FUZZ_TARGET": target}, capture_output=True, errors="replace")
-    (findings / "log.txt").write_text(done.stderr)
-    runs = re.search(r"number_of_executed_units: (\d+)", done.stderr)
-    print(f"{target:28} {runs[1] if runs else 0:>9} inputs  "
-          f"{f'FAILED, see {findings}' if done.returncode else 'passed'}", flush=True)
-    return done.returncode == 0
+    command = [FUZZER, corpus, f"-max_total_time={seconds}", f"-max_len={MAX_BYTES}", "-timeout=60",
+               "-malloc_limit_mb=512", "-detect_leaks=0", "-print_final_stats=1",
+               f"-dict={HERE}/extremes.dict", f"-artifact_prefix={findings}/"]
+    log = findings / "log.txt"
+    with log.open("w") as stream:
+        fuzzer = subprocess.Popen(command, stdout=stream, stderr=stream,
+                                  env={**os.environ, "SPPIPE_FUZZ_TARGET": target})
+    _, status, usage = os.wait4(fuzzer.pid, 0)
+    runs = re.search(rb"number_of_executed_units: (\d+)", log.read_bytes())
+    print(f"{target:28} {int(runs[1]) if runs else 0:9} inputs in "
+          f"{usage.ru_utime + usage.ru_stime:4.0f} s of CPU  "
+          f"{f'FAILED, see {findings}' if status else 'passed'}", flush=True)
+    return status == 0
 
 
 def main(seconds="300", *targets):

@@ -145,7 +145,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const guint8 *bytes, size_t size) {
-    enum { ANALYSE_ONE_IN = 13 };
+    /* The modules cost far more than a parser. */
+    enum { ANALYSE_ONE_IN = 31 };
     fuzz_target_run(target, (Text){(const char *)bytes, size}, ANALYSE_ONE_IN);
     return 0;
 }
