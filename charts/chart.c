@@ -72,6 +72,13 @@ void series_add(Series *series, double x, double y) {
     g_array_append_val(series->points, point);
 }
 
+gboolean chart_prune(Chart *chart) {
+    for (guint i = chart->series->len; i-- > 0;)
+        if (!((const Series *)chart->series->pdata[i])->points->len)
+            g_ptr_array_remove_index(chart->series, i);
+    return chart->series->len || chart->boxes->len;
+}
+
 gboolean chart_overlay(Chart *chart, Chart *second) {
     const ChartAxis *wanted = &second->y[0];
     int axis = g_strcmp0(chart->y[0].unit, wanted->unit) != 0;

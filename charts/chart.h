@@ -78,6 +78,9 @@ guint chart_add_category(Chart *chart, const char *name);
 Series *chart_new_series(Chart *chart, const char *name, SeriesStyle style);
 void series_add(Series *series, double x, double y);
 
+/* Removes the series that have no point. Returns whether anything is left to draw. */
+gboolean chart_prune(Chart *chart);
+
 /* Moves the series of `second` onto `chart`: its left axis if the units agree, else its right.
  * Returns FALSE, moving nothing, when either is not CHART_XY. */
 gboolean chart_overlay(Chart *chart, Chart *second);

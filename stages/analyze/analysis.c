@@ -16,6 +16,10 @@ static gboolean is_overall(const Analysis *analysis, Overall overall, const char
     return g_strcmp0(scopes[overall], scope) == 0;
 }
 
+char *basis_new(const char *key, const char *value) {
+    return g_strdelimit(g_strconcat(key, "=", value, NULL), ";", ',');
+}
+
 static char *fingerprint_of(const Analysis *analysis, const Measure *measure,
                             const MetricInfo *info) {
     g_autofree char *trim = trim_describe(&analysis->options->trim);
@@ -71,16 +75,8 @@ Table *analysis_new_table(Analysis *analysis, const char *suffix, const char *ti
     return table_new(analysis->store->database, module, name, title, kind);
 }
 
-void chart_drop_empty_series(Chart *chart) {
-    for (guint i = chart->series->len; i-- > 0;)
-        if (!((const Series *)chart->series->pdata[i])->points->len)
-            g_ptr_array_remove_index(chart->series, i);
-}
-
 void analysis_add_chart(Analysis *analysis, Chart *chart) {
-    if (chart)
-        chart_drop_empty_series(chart);
-    if (!chart || !(chart->series->len + chart->boxes->len)) {
+    if (!chart || !chart_prune(chart)) {
         chart_free(chart);
         return;
     }
@@ -130,9 +126,16 @@ gboolean analysis_keeps(const Analysis *analysis, const char *metric, const char
     return FALSE;
 }
 
+static gboolean lists(GPtrArray *modules, const Module *module) {
+    return modules && g_ptr_array_find(modules, module, NULL);
+}
+
 gboolean analysis_was_asked(const Analysis *analysis) {
-    GPtrArray *asked = analysis->options->modules;
-    return asked && g_ptr_array_find(asked, analysis->module, NULL);
+    return lists(analysis->options->modules, analysis->module);
+}
+
+gboolean analysis_wants(const Analysis *analysis, const Module *module) {
+    return lists(analysis->options->modules, module) || lists(analysis->options->needed, module);
 }
 
 const char *analysis_process_name(const Analysis *analysis, ProcessId id) {
@@ -141,6 +144,14 @@ const char *analysis_process_name(const Analysis *analysis, ProcessId id) {
     const char *name = store_process_name(analysis->store, id);
     const char *app = analysis->options->app;
     return app && strlen(name) == COMM_BYTES && g_str_has_suffix(app, name) ? app : name;
+}
+
+char *analysis_thread_label(const Analysis *analysis, ThreadId id) {
+    ProcessId process = store_thread(analysis->store, id)->process;
+    const char *name = store_thread_name(analysis->store, id);
+    return process == PROCESS_NONE
+               ? g_strdup(name)
+               : g_strconcat(analysis_process_name(analysis, process), "/", name, NULL);
 }
 
 const Source *analysis_source_with(const Analysis *analysis, TrackKind kind) {

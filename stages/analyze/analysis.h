@@ -32,6 +32,9 @@ typedef struct {
     gboolean headline;      /* a key number even though it is not the overall value */
 } Measure;
 
+/* "key=value", for a basis whose value comes from the data. */
+char *basis_new(const char *key, const char *value);
+
 /* The metric must be among the running module's. */
 void analysis_add_measure(Analysis *analysis, Measure measure);
 #define analysis_add_metric(analysis, ...) analysis_add_measure((analysis), (Measure){__VA_ARGS__})
@@ -39,7 +42,7 @@ void analysis_add_measure(Analysis *analysis, Measure measure);
 /* `suffix` is NULL for the module's first table, and else follows its name and "_". */
 Table *analysis_new_table(Analysis *analysis, const char *suffix, const char *title,
                           TableKind kind);
-void chart_drop_empty_series(Chart *chart);
+
 /* Takes the chart, which can be NULL or have no series. */
 void analysis_add_chart(Analysis *analysis, Chart *chart);
 /* Adds the running module's plot for no parameters, in the overview unless the rank is 0. */
@@ -63,11 +66,20 @@ gboolean analysis_keeps(const Analysis *analysis, const char *metric, const char
 gboolean analysis_has_data(const Analysis *analysis);
 /* Whether the config names the running module. */
 gboolean analysis_was_asked(const Analysis *analysis);
+/* Whether the config names that module, or checks one of its metrics. */
+gboolean analysis_wants(const Analysis *analysis, const Module *module);
 /* The process's name, or the whole of `app` where the kernel kept only part of that. */
 const char *analysis_process_name(const Analysis *analysis, ProcessId id);
 
+/* "process/thread", or the thread's name alone when its process is not known. */
+char *analysis_thread_label(const Analysis *analysis, ThreadId id);
+
 static inline const Source *analysis_source(const Analysis *analysis, guint index) {
     return index < analysis->store->sources->len ? analysis->store->sources->pdata[index] : NULL;
+}
+
+static inline gboolean sources_share_clock(const Source *a, const Source *b) {
+    return a == b || (a->clock == SOURCE_CLOCK_BOOT && b->clock == SOURCE_CLOCK_BOOT);
 }
 
 /* The source whose samples of that kind cover the most time, or NULL. */

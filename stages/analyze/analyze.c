@@ -36,11 +36,9 @@ static Chart *plot_call(Analysis *analysis, const ModuleCall *call, GError **err
     }
     GError *failure = NULL;
     g_autoptr(Chart) chart = module->plot(analysis, module, call->parameters, &failure);
-    if (chart)
-        chart_drop_empty_series(chart);
     if (failure)
         g_propagate_error(error, failure);
-    else if (!chart || !(chart->series->len + chart->boxes->len))
+    else if (!chart || !chart_prune(chart))
         g_set_error(error, SPPIPE_ERROR, ERROR_EMPTY, "%s has nothing to draw; it needs %s",
                     module->name, module->needs);
     else
@@ -96,14 +94,13 @@ static void run_module(Analysis *analysis, const Module *module) {
     const AnalyzeOptions *options = analysis->options;
     analysis->module = module;
     analysis->module_had_data = FALSE;
-    gboolean asked = analysis_was_asked(analysis);
-    gboolean needed = options->needed && g_ptr_array_find(options->needed, module, NULL);
-    if (!asked && !needed && !module->always && (options->modules || module->on_request))
+    if (!analysis_wants(analysis, module) && !module->always &&
+        (options->modules || module->on_request))
         return;
     g_autoptr(GError) error = NULL;
     if (!module->run(analysis, module, &error))
         store_add_fatal_issue(analysis->store, ISSUE_UNSUPPORTED, "", error->message);
-    else if (asked && !analysis->module_had_data)
+    else if (analysis_was_asked(analysis) && !analysis->module_had_data)
         store_add_issue(analysis->store, ISSUE_EMPTY, "", "%s has no data; it needs %s",
                         module->name, module->needs);
 }

@@ -7,6 +7,9 @@
 typedef struct Analysis Analysis;
 typedef struct Module Module;
 
+/* A metric with less coverage than this says too little to judge by. */
+#define USABLE_COVERAGE 0.8
+
 /* The scope that a check with none means. */
 typedef enum { OVERALL_NONE, OVERALL_EMPTY, OVERALL_ALL, OVERALL_APP } Overall;
 

@@ -14,7 +14,7 @@ static const MetricInfo metrics[] = {
 static void add_metric(Analysis *analysis, const Source *source, const OwnMetric *own,
                        Table *table) {
     g_autofree char *name = g_strconcat("user.", own->name, NULL);
-    g_autofree char *basis = g_strdelimit(g_strconcat("unit=", own->unit, NULL), ";", ',');
+    g_autofree char *basis = basis_new("unit", own->unit);
     MetricInfo info = metrics[0];
     info.unit = own->unit;
     info.better = own->better;

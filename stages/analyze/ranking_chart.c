@@ -1,5 +1,7 @@
 #include "stages/analyze/ranking_chart.h"
 
+#include <math.h>
+
 Chart *ranking_chart_new(const char *name, const char *title, const char *label, const char *unit,
                          guint count) {
     Chart *chart = chart_new(CHART_BARS, name, title);
@@ -8,4 +10,13 @@ Chart *ranking_chart_new(const char *name, const char *title, const char *label,
     if (count > RANKING_BARS)
         chart_set_note(chart, "The first %d of %u", RANKING_BARS, count);
     return chart;
+}
+
+void ranking_chart_add(Chart *chart, const char *name, const double *values) {
+    if (chart->categories->len == RANKING_BARS)
+        return;
+    guint category = chart_add_category(chart, name);
+    for (guint i = 0; i < chart->series->len; i++)
+        if (!isnan(values[i]))
+            series_add(chart->series->pdata[i], category, values[i]);
 }

@@ -5,6 +5,10 @@
 
 enum { RANKING_BARS = 15 };
 
-/* `count` is the length of the whole list. The caller adds up to RANKING_BARS categories. */
+/* `count` is the length of the whole list. */
 Chart *ranking_chart_new(const char *name, const char *title, const char *label, const char *unit,
                          guint count);
+
+/* Adds the next of the list, with a value for each of the chart's series, unless the chart is full.
+ * NaN gets no bar. */
+void ranking_chart_add(Chart *chart, const char *name, const double *values);

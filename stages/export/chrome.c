@@ -27,9 +27,9 @@ typedef struct {
 
 static void put_label(Export *export, const char *kind, Lane lane, const char *name) {
     trace_event_begin(export->events, 'M', lane);
-    trace_event_string(export->events, "name", kind);
+    trace_event_text(export->events, "name", text_of(kind));
     trace_event_arguments(export->events);
-    trace_event_string(export->events, "name", name);
+    trace_event_text(export->events, "name", text_of(name));
     trace_event_end(export->events);
 }
 
@@ -103,17 +103,8 @@ static void begin_mark(Export *export, char phase, Lane lane, gint64 ts_ns, cons
     trace_event_time(export->events, "ts", ts_ns);
     trace_event_name(export->events, "name", slice->name);
     if (slice->depth == DEPTH_ASYNC) {
-        trace_event_string(export->events, "cat", "async");
+        trace_event_text(export->events, "cat", TEXT("async"));
         trace_event_int(export->events, "id", export->async_slices);
-    }
-}
-
-static void put_metadata(Export *export, gint64 id) {
-    sqlite3_reset(export->metadata);
-    sqlite3_bind_int64(export->metadata, 1, id);
-    if (database_next(export->store->database, export->metadata)) {
-        trace_event_arguments(export->events);
-        trace_event_string(export->events, "metadata", query_text(export->metadata, 0));
     }
 }
 
@@ -131,8 +122,11 @@ static void put_slice(Export *export, Lane lane, const Slice *slice) {
         if (ends)
             trace_event_time(export->events, "dur", slice->dur_ns);
     }
-    if (slice->metadata)
-        put_metadata(export, slice->metadata);
+    if (slice->metadata) {
+        trace_event_arguments(export->events);
+        trace_event_text(export->events, "metadata",
+                         slice_metadata(export->store, export->metadata, slice));
+    }
     trace_event_end(export->events);
     if (is_async && ends) {
         begin_mark(export, 'e', lane, slice->ts_ns + slice->dur_ns, slice);
@@ -176,7 +170,7 @@ static void put_counters(Export *export, const Source *source) {
                 continue;
             trace_event_begin(export->events, 'C', lane);
             trace_event_time(export->events, "ts", sample->ts_ns);
-            trace_event_string(export->events, "name", title);
+            trace_event_text(export->events, "name", text_of(title));
             trace_event_arguments(export->events);
             trace_event_real(export->events, "value", sample->value);
             trace_event_end(export->events);
@@ -210,8 +204,7 @@ gboolean export_chrome(Store *store, const char *event, FILE *stream, GError **e
     g_autofree gint64 *pids = g_new0(gint64, store->processes->len);
     g_autoptr(GHashTable) tids_taken = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) pid_names = g_hash_table_new(NULL, NULL);
-    g_autoptr(Query) metadata =
-        database_query(store->database, "SELECT text FROM slice_metadata WHERE id = ?", "i", 0);
+    g_autoptr(Query) metadata = slice_metadata_query(store);
     Export export = {store,          trace_events_open(stream, store->names),
                      lanes,          pids,
                      tids_taken,     pid_names,

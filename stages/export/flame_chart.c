@@ -1,10 +1,8 @@
 #include "stages/export/flame_chart.h"
 
-enum { MAX_GAPS = 1 << 14 };
+#include "stages/store/order.h"
 
-static int compare_times(gconstpointer a, gconstpointer b) {
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
-}
+enum { MAX_GAPS = 1 << 14 };
 
 typedef struct {
     GArray *gaps_ns; /* every so many of those between a thread's samples */
@@ -38,7 +36,7 @@ gint64 *sampling_intervals_ns(const Profile *profile) {
     gint64 *intervals_ns = g_new(gint64, events);
     for (guint i = 0; i < events; i++) {
         g_autoptr(GArray) gaps = by_event[i].gaps_ns;
-        g_array_sort(gaps, compare_times);
+        g_array_sort(gaps, order_leading_int64);
         intervals_ns[i] = gaps->len
                               ? MIN(g_array_index(gaps, gint64, (gaps->len - 1) / 2), longest_ns)
                               : NS_PER_MS;

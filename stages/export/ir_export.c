@@ -9,6 +9,7 @@
 #include "stages/store/error.h"
 #include "stages/store/ir_json.h"
 #include "stages/store/ir_rows.h"
+#include "stages/store/order.h"
 
 const char *const ir_export_formats[] = {"json", "dot", "svg", "png", NULL};
 
@@ -49,10 +50,6 @@ static gboolean check_functions(Database *database, const IrExport *request, con
                 names);
 }
 
-static int compare_ids(gconstpointer a, gconstpointer b) {
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
-}
-
 /* The ids of the passes of those functions, in order. A whole name beats part of a longer one. */
 static GArray *find_passes(Database *database, GArray *functions, const char *pass) {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(gint64));
@@ -67,7 +64,7 @@ static GArray *find_passes(Database *database, GArray *functions, const char *pa
     while (database_next(database, rows) && (sqlite3_column_int(rows, 2) || !any_exact)) {
         gint64 id = sqlite3_column_int64(rows, 0);
         gint64 function = sqlite3_column_int64(rows, 1);
-        if (!g_array_binary_search(functions, &function, compare_ids, NULL))
+        if (!g_array_binary_search(functions, &function, order_leading_int64, NULL))
             continue;
         any_exact |= sqlite3_column_int(rows, 2);
         g_array_append_val(ids, id);

@@ -1,14 +1,14 @@
 #include "stages/export/timing_walk.h"
 
+#include "stages/store/order.h"
+
 typedef struct {
     Slice slice;
     int selected; /* among it and its ancestors */
 } Enclosing;
 
 static int by_tid(gconstpointer a, gconstpointer b) {
-    gint64 first = (*(const Task *const *)a)->tid;
-    gint64 second = (*(const Task *const *)b)->tid;
-    return (first > second) - (first < second);
+    return ORDER((*(const Task *const *)a)->tid, (*(const Task *const *)b)->tid);
 }
 
 TimingWalk *timing_walk_new(const Store *store, const TimingOptions *options) {

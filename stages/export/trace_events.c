@@ -114,25 +114,25 @@ static Text finish_value(TraceEvents *events, JsonWriter *json) {
     return (Text){events->escaped, events->escaped_size - strlen("\n")};
 }
 
-static Text quote(TraceEvents *events, const char *string) {
+static Text quote(TraceEvents *events, Text text) {
     JsonWriter json;
-    json_put_string(start_value(events, &json), string);
+    json_put_text(start_value(events, &json), text);
     return finish_value(events, &json);
 }
 
 void trace_event_name(TraceEvents *events, const char *key, NameId name) {
     Text *quoted = &events->quoted[name];
     if (G_UNLIKELY(!quoted->size)) {
-        *quoted = quote(events, names_text(events->names, name));
+        *quoted = quote(events, text_of(names_text(events->names, name)));
         quoted->at = g_string_chunk_insert_len(events->texts, quoted->at, (gssize)quoted->size);
     }
     put_key(events, key);
     put(events, *quoted);
 }
 
-void trace_event_string(TraceEvents *events, const char *key, const char *string) {
+void trace_event_text(TraceEvents *events, const char *key, Text text) {
     put_key(events, key);
-    put(events, quote(events, string));
+    put(events, quote(events, text));
 }
 
 void trace_event_int(TraceEvents *events, const char *key, gint64 value) {

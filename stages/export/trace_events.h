@@ -23,7 +23,7 @@ void trace_event_end(TraceEvents *events);
 
 /* A `key` needs no escaping. */
 void trace_event_name(TraceEvents *events, const char *key, NameId name);
-void trace_event_string(TraceEvents *events, const char *key, const char *string);
+void trace_event_text(TraceEvents *events, const char *key, Text text);
 void trace_event_int(TraceEvents *events, const char *key, gint64 value);
 void trace_event_real(TraceEvents *events, const char *key, double value);
 void trace_event_address(TraceEvents *events, const char *key, guint64 address);

@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "stages/analyze/module.h"
 #include "stages/store/error.h"
 #include "stages/store/issue.h"
+#include "stages/store/order.h"
 #include "stages/store/saved_charts.h"
 #include "stages/store/table.h"
 
-static const char *const side_names[SIDES] = {"before", "after"};
+const char *const side_names[SIDES] = {"before", "after"};
 
 const Metric *side_metric(const Side *side, const char *name, const char *scope) {
     g_autofree char *key = g_strconcat(name, "\n", scope, NULL);
@@ -54,21 +56,19 @@ typedef struct {
     double percent;
 } Change;
 
+/* Key numbers, then overall values, then the rest; among each, the largest change. */
+static double importance(const Change *change) {
+    int rank = change->any->headline ? 3 : change->any->overall ? 2 : !isnan(change->percent);
+    return rank +
+           (isnan(change->percent) ? 0 : fabs(change->percent) / (101 + fabs(change->percent)));
+}
+
 static int by_importance(gconstpointer a, gconstpointer b) {
-    const Change *changes[] = {a, b};
-    double weights[2];
-    for (int i = 0; i < 2; i++) {
-        const Change *change = changes[i];
-        int rank = change->any->headline ? 3 : change->any->overall ? 2 : !isnan(change->percent);
-        weights[i] =
-            rank +
-            (isnan(change->percent) ? 0 : fabs(change->percent) / (101 + fabs(change->percent)));
-    }
-    return (weights[0] < weights[1]) - (weights[0] > weights[1]);
+    return ORDER(importance(b), importance(a));
 }
 
 static const char *remark_on(const Change *change) {
-    const double enough_coverage = 0.8;
+
     const Metric *before = change->of[BEFORE];
     const Metric *after = change->of[AFTER];
     if (!before || !after)
@@ -76,7 +76,7 @@ static const char *remark_on(const Change *change) {
     if (strcmp(before->fingerprint, after->fingerprint) != 0 ||
         strcmp(before->unit, after->unit) != 0)
         return "measured differently";
-    if (MIN(before->coverage, after->coverage) < enough_coverage)
+    if (MIN(before->coverage, after->coverage) < USABLE_COVERAGE)
         return "little data";
     if (after->better == BETTER_NEITHER || before->value == after->value)
         return NULL;
@@ -106,13 +106,13 @@ static GArray *find_changes(const Comparison *comparison) {
     return changes;
 }
 
-static void compare_metrics(Comparison *comparison, gboolean only_key) {
+static void add_changes(Comparison *comparison, const GArray *changes, gboolean only_key) {
     static const Column columns[] = {{"metric", COLUMN_TEXT}, {"scope", COLUMN_TEXT},
                                      {"before", COLUMN_REAL}, {"after", COLUMN_REAL},
                                      {"unit", COLUMN_TEXT},   {"change", COLUMN_REAL, "%"},
                                      {"remark", COLUMN_TEXT}, {0}};
     const char *name = only_key ? "key_numbers" : "changes";
-    g_autoptr(GArray) changes = find_changes(comparison);
+
     g_autoptr(Table) table = table_new(comparison->store->database, name, name,
                                        only_key ? "Key numbers" : "Every metric", TABLE_RANKED);
     table_add_columns(table, columns);
@@ -142,10 +142,12 @@ Comparison *comparison_make(Database *before, Database *after, Store *store, GEr
     store_set_property(store, "name", name);
     for (int side = BEFORE; side < SIDES; side++)
         describe_side(store, side_names[side], sides[side].result);
-    compare_metrics(comparison, TRUE);
+    g_autoptr(GArray) changes = find_changes(comparison);
+    add_changes(comparison, changes, TRUE);
     compare_movers(comparison);
+    compare_residencies(comparison);
     compare_charts(comparison);
-    compare_metrics(comparison, FALSE);
+    add_changes(comparison, changes, FALSE);
     return database_check(before, error) && database_check(after, error) &&
                    store_check(store, error)
                ? g_steal_pointer(&comparison)

@@ -8,6 +8,8 @@
 
 enum { BEFORE, AFTER, SIDES };
 
+extern const char *const side_names[SIDES];
+
 typedef struct {
     Database *database;
     RunResult *result;
@@ -31,4 +33,5 @@ const Metric *side_metric(const Side *side, const char *name, const char *scope)
 /* Takes the chart, which goes beside the tables of `section`. */
 void comparison_add_chart(Comparison *comparison, const char *section, Chart *chart);
 void compare_movers(Comparison *comparison);
+void compare_residencies(Comparison *comparison);
 void compare_charts(Comparison *comparison);

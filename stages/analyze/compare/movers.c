@@ -4,6 +4,7 @@
 
 #include "stages/analyze/compare/compare.h"
 #include "stages/analyze/ranking_chart.h"
+#include "stages/store/order.h"
 #include "stages/store/table.h"
 
 /* A timer that only waits takes up whatever time is left over, and would hide the work. */
@@ -50,9 +51,7 @@ static double change_of(const Mover *mover) {
 }
 
 static int most_moved_first(gconstpointer a, gconstpointer b) {
-    double first = fabs(change_of(*(Mover *const *)a));
-    double second = fabs(change_of(*(Mover *const *)b));
-    return (first < second) - (first > second);
+    return ORDER(fabs(change_of(*(Mover *const *)b)), fabs(change_of(*(Mover *const *)a)));
 }
 
 static gboolean has_table(const Side *side, const char *table) {
@@ -153,13 +152,11 @@ static void add_table(Database *database, const Kind *kind, const char *unit,
 static Chart *chart_of(const Kind *kind, const char *unit, const GPtrArray *movers) {
     Chart *chart = ranking_chart_new(kind->section, kind->title, kind->unit ? "Share" : "Self time",
                                      unit, movers->len);
-    Series *series[] = {chart_new_series(chart, "before", SERIES_LINE),
-                        chart_new_series(chart, "after", SERIES_LINE)};
-    for (guint i = 0; i < MIN(movers->len, RANKING_BARS); i++) {
+    for (int side = BEFORE; side < SIDES; side++)
+        chart_new_series(chart, side_names[side], SERIES_LINE);
+    for (guint i = 0; i < movers->len; i++) {
         const Mover *mover = movers->pdata[i];
-        chart_add_category(chart, mover->name);
-        for (int side = BEFORE; side < SIDES; side++)
-            series_add(series[side], i, mover->cost[side]);
+        ranking_chart_add(chart, mover->name, mover->cost);
     }
     return chart;
 }

@@ -12,7 +12,7 @@ const MetricInfo app_load_metrics[] = {
     {0},
 };
 
-static const Usage *usage_for(Analysis *analysis, const Module *module) {
+const Usage *app_load_usage(Analysis *analysis, const Module *module) {
     const LoadVariant *variant = module->variant;
     return usage_get(analysis, variant ? variant->format : NULL);
 }
@@ -136,7 +136,7 @@ static void draw_lines(Chart *chart, ProcessWindows *windows, GArray *followers)
 }
 
 Chart *app_load_plot(Analysis *analysis, const Module *module, char **parameters, GError **error) {
-    const Usage *usage = usage_for(analysis, module);
+    const Usage *usage = app_load_usage(analysis, module);
     if (!usage)
         return NULL;
     gint64 window_ns = analysis_chart_window_ns(analysis, usage->span);
@@ -155,7 +155,7 @@ Chart *app_load_plot(Analysis *analysis, const Module *module, char **parameters
 }
 
 gboolean app_load_run(Analysis *analysis, const Module *module, GError **error) {
-    const Usage *usage = usage_for(analysis, module);
+    const Usage *usage = app_load_usage(analysis, module);
     if (!usage)
         return TRUE;
     add_totals(analysis, usage);
@@ -169,8 +169,5 @@ const Module app_load_module = {
     .name = "app_load",
     .summary = "CPU time of each process, by CPU and over time",
     .needs = "sched_switch events or Instruments' cpu-state",
-    .metrics = app_load_metrics,
-    .run = app_load_run,
-    .plot = app_load_plot,
-    .plot_parameters = PLOT_TAKES_NAMES,
+    APP_LOAD_FIELDS,
 };

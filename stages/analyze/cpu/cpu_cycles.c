@@ -1,6 +1,7 @@
 /* cpu_cycles: busy time multiplied by frequency. Load alone falls when the clock rises. */
 #include "stages/analyze/cpu/usage.h"
 #include "stages/analyze/ranking_chart.h"
+#include "stages/store/order.h"
 
 static const MetricInfo metrics[] = {
     {"cpu_cycles.total", "Mcycles", BETTER_LOWER, OVERALL_ALL, "cpuN, cluster, all, process",
@@ -30,9 +31,7 @@ static void add_row(Table *table, const char *kind, const Measure *measure) {
 }
 
 static int most_cycles_first(gconstpointer a, gconstpointer b) {
-    double first = (*(Consumer *const *)a)->cycles;
-    double second = (*(Consumer *const *)b)->cycles;
-    return (first < second) - (first > second);
+    return ORDER((*(Consumer *const *)b)->cycles, (*(Consumer *const *)a)->cycles);
 }
 
 static void add_processes(Analysis *analysis, const Usage *usage, double coverage, Table *table) {
@@ -41,7 +40,7 @@ static void add_processes(Analysis *analysis, const Usage *usage, double coverag
     g_ptr_array_sort(processes, most_cycles_first);
     Chart *chart = ranking_chart_new("cpu_cycles", "CPU cycles by process", "Cycles", "Mcycles",
                                      processes->len);
-    Series *series = chart_new_series(chart, "Cycles", SERIES_LINE);
+    chart_new_series(chart, "Cycles", SERIES_LINE);
     for (guint rank = 0; rank < processes->len; rank++) {
         const Consumer *process = processes->pdata[rank];
         if (process->cycles <= 0)
@@ -51,8 +50,7 @@ static void add_processes(Analysis *analysis, const Usage *usage, double coverag
         add_row(table, "process", &measure);
         if (analysis_keeps(analysis, measure.name, process->name, MIN(rank, process->rank)))
             analysis_add_measure(analysis, measure);
-        if (rank < RANKING_BARS)
-            series_add(series, chart_add_category(chart, process->name), measure.value);
+        ranking_chart_add(chart, process->name, &measure.value);
     }
     analysis_add_chart(analysis, chart);
 }

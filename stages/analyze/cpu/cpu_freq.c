@@ -57,10 +57,10 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
 }
 
 static void add_metrics(Analysis *analysis, const CpuGrid *grid, const CpuGroup *group,
-                        gboolean polls_only) {
+                        const FrequencySource *frequency) {
     GroupAverage average = cpu_grid_average(grid, group);
     const double values[] = {average.mean, average.min, average.max};
-    g_autofree char *basis = g_strconcat(group->basis, polls_only ? ";from=polls" : "", NULL);
+    g_autofree char *basis = frequency_source_basis(frequency, group);
     for (guint i = 0; i < G_N_ELEMENTS(values); i++)
         analysis_add_metric(analysis, grid->source, metrics[i].name, group->name, values[i],
                             average.coverage, basis,
@@ -82,30 +82,16 @@ static gboolean run(Analysis *analysis, const Module *module, GError **error) {
     g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, frequency.cpu_count);
     g_ptr_array_remove_index(groups, groups->len - 1); /* unlike cores have no useful mean */
     for (guint i = 0; i < groups->len; i++)
-        add_metrics(analysis, grid, groups->pdata[i], frequency.polls_only);
+        add_metrics(analysis, grid, groups->pdata[i], &frequency);
     g_autoptr(Table) table =
         analysis_new_table(analysis, NULL, "Mean CPU frequency by window", TABLE_SERIES);
     cpu_grid_write(grid, groups, "MHz", table);
     return analysis_add_plot(analysis, OVERVIEW_CPU_FREQ, error);
 }
 
-const Module cpu_freq_module = {
-    .name = "cpu_freq",
-    .summary = "Frequency of each CPU and cluster over time",
-    .needs = "cpu_frequency events or cpufreq samples",
-    .metrics = metrics,
-    .run = run,
-    .plot = plot,
-    .plot_parameters = PLOT_TAKES_CPUS,
-};
+#define TWIN_FIELDS .metrics = metrics, .run = run, .plot = plot, .plot_parameters = PLOT_TAKES_CPUS
 
-const Module cpu_freq2_module = {
-    .name = "cpu_freq2",
-    .summary = "cpu_freq, from samples only",
-    .needs = "cpufreq samples",
-    .metrics = metrics,
-    .variant = &(const gboolean){TRUE},
-    .run = run,
-    .plot = plot,
-    .plot_parameters = PLOT_TAKES_CPUS,
-};
+const Module cpu_freq_module = {"cpu_freq", "Frequency of each CPU and cluster over time",
+                                FROM_ANY_FREQUENCIES, TWIN_FIELDS};
+const Module cpu_freq2_module = {"cpu_freq2", "cpu_freq, from samples only",
+                                 FROM_POLLED_FREQUENCIES, TWIN_FIELDS};

@@ -77,8 +77,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GroupStays, group_stays_clear)
 
 static void add_metrics(Analysis *analysis, const FrequencySource *frequency,
                         const GroupStays *group) {
-    g_autofree char *basis =
-        g_strconcat(group->group->basis, frequency->polls_only ? ";from=polls" : "", NULL);
+    g_autofree char *basis = frequency_source_basis(frequency, group->group);
     for (guint i = 0; i < group->frequencies->len && group->frequencies->len <= MAX_NAMED_STATES;
          i++) {
         const Stay *stay = &g_array_index(group->frequencies, Stay, i);
@@ -179,23 +178,10 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
     return TRUE;
 }
 
-const Module cpu_freq_stat_module = {
-    .name = "cpu_freq_stat",
-    .summary = "Time of each CPU at each frequency, by C-state",
-    .needs = "cpu_frequency events or cpufreq samples",
-    .metrics = metrics,
-    .run = run,
-    .plot = plot,
-    .plot_parameters = PLOT_TAKES_CPUS,
-};
+#define TWIN_FIELDS .metrics = metrics, .run = run, .plot = plot, .plot_parameters = PLOT_TAKES_CPUS
 
-const Module cpu_freq_stat2_module = {
-    .name = "cpu_freq_stat2",
-    .summary = "cpu_freq_stat, from samples only",
-    .needs = "cpufreq samples",
-    .metrics = metrics,
-    .variant = &(const gboolean){TRUE},
-    .run = run,
-    .plot = plot,
-    .plot_parameters = PLOT_TAKES_CPUS,
-};
+const Module cpu_freq_stat_module = {"cpu_freq_stat",
+                                     "Time of each CPU at each frequency, by C-state",
+                                     FROM_ANY_FREQUENCIES, TWIN_FIELDS};
+const Module cpu_freq_stat2_module = {"cpu_freq_stat2", "cpu_freq_stat, from samples only",
+                                      FROM_POLLED_FREQUENCIES, TWIN_FIELDS};

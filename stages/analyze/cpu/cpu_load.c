@@ -3,6 +3,7 @@
 
 #include "stages/analyze/percentile.h"
 #include "stages/analyze/time/time_chart.h"
+#include "stages/store/order.h"
 
 #define SCOPES "cpuN, cluster, all"
 
@@ -30,7 +31,7 @@ LoadSummary cpu_load_summarise(const CpuGrid *grid, const CpuGroup *group) {
         if (!isnan(load) && !(repeats && repeats[window]))
             g_array_append_val(loads, load);
     }
-    doubles_sort(loads);
+    g_array_sort(loads, order_doubles);
     GroupAverage average = cpu_grid_average(grid, group);
     return (LoadSummary){{average.mean, doubles_percentile(loads, 0), doubles_percentile(loads, 50),
                           doubles_percentile(loads, 95), doubles_percentile(loads, 100)},
@@ -139,21 +140,15 @@ const Module cpu_load_module = {
     .name = "cpu_load",
     .summary = "Load of each CPU and cluster over time",
     .needs = "sched_switch events, Instruments' cpu-state or /proc/stat samples",
-    .metrics = cpu_load_metrics,
-    .run = cpu_load_run,
-    .plot = cpu_load_plot,
-    .plot_parameters = PLOT_TAKES_CPUS,
+    CPU_LOAD_FIELDS,
 };
 
 const Module cpu_load2_module = {
     .name = "cpu_load2",
     .summary = "cpu_load, from samples only",
     .needs = "/proc/stat samples",
-    .metrics = cpu_load_metrics,
     .variant = &(const LoadVariant){.ticks_only = TRUE},
-    .run = cpu_load_run,
-    .plot = cpu_load_plot,
-    .plot_parameters = PLOT_TAKES_CPUS,
+    CPU_LOAD_FIELDS,
 };
 
 const Module cpu_load_summary_module = {

@@ -16,3 +16,8 @@ LoadSummary cpu_load_summarise(const CpuGrid *grid, const CpuGroup *group);
 
 gboolean cpu_load_run(Analysis *analysis, const Module *module, GError **error);
 Chart *cpu_load_plot(Analysis *analysis, const Module *module, char **parameters, GError **error);
+
+/* The fields that each of those modules has. */
+#define CPU_LOAD_FIELDS                                                                            \
+    .metrics = cpu_load_metrics, .run = cpu_load_run, .plot = cpu_load_plot,                       \
+    .plot_parameters = PLOT_TAKES_CPUS

@@ -1,5 +1,7 @@
 #include "stages/analyze/cpu/frequency_source.h"
 
+const gboolean frequency_polls_only = TRUE;
+
 static const Span *span_of_polls(Analysis *analysis, const Source *source) {
     Span *span = g_datalist_get_data(&analysis->shared, "frequency polls");
     if (!span) {
@@ -24,11 +26,15 @@ gboolean frequency_source_find(Analysis *analysis, gboolean polls_only, Frequenc
 }
 
 gboolean frequency_source_for(Analysis *analysis, const Module *module, FrequencySource *found) {
-    gboolean polls_only = module->variant && *(const gboolean *)module->variant;
+    gboolean polls_only = module->variant == &frequency_polls_only;
     if (polls_only && analysis->module == module && !analysis_was_asked(analysis) &&
         !analysis_source_with(analysis, TRACK_CPU_FREQ))
         return FALSE;
     return frequency_source_find(analysis, polls_only, found);
+}
+
+char *frequency_source_basis(const FrequencySource *frequency, const CpuGroup *group) {
+    return g_strconcat(group->basis, frequency->polls_only ? ";from=polls" : "", NULL);
 }
 
 const GArray *frequency_source_table(const FrequencySource *frequency, int cpu) {

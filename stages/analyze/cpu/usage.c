@@ -2,6 +2,7 @@
 
 #include "stages/analyze/cpu/load_grid.h"
 #include "stages/analyze/ranking_chart.h"
+#include "stages/store/order.h"
 
 typedef struct {
     gint64 time_ns;
@@ -103,9 +104,8 @@ static void tally_cpu(Tally *tally, int cpu) {
 static int busiest_first(gconstpointer a, gconstpointer b) {
     const Consumer *first = *(Consumer *const *)a;
     const Consumer *second = *(Consumer *const *)b;
-    if (first->time_ns != second->time_ns)
-        return first->time_ns > second->time_ns ? -1 : 1;
-    return strcmp(first->name, second->name);
+    int order = ORDER(second->time_ns, first->time_ns);
+    return order ? order : strcmp(first->name, second->name);
 }
 
 static void rank_consumers(GPtrArray *consumers) {

@@ -34,7 +34,7 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
                                               {0}});
     Chart *chart = ranking_chart_new(module->name, "CPU use by process", "Of one core", "%",
                                      sqlite3_column_int(rows, PROCESSES));
-    Series *series = chart_new_series(chart, "CPU use", SERIES_STEP);
+    chart_new_series(chart, "CPU use", SERIES_STEP);
     guint rank = 0;
     do {
         const char *process = query_text(rows, PROCESS);
@@ -45,8 +45,9 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
         table_put_text(table, scope);
         for (int column = TOTAL; column <= KERNEL; column++)
             table_put_real(table, query_double(rows, column));
-        if (process && rank++ < RANKING_BARS)
-            series_add(series, chart_add_category(chart, process), query_double(rows, TOTAL));
+        if (process)
+            ranking_chart_add(chart, process, (double[]){query_double(rows, TOTAL)});
+        rank += process != NULL;
     } while (database_next(database, rows));
     analysis_add_chart(analysis, chart);
     return TRUE;

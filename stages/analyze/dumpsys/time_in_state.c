@@ -33,9 +33,7 @@ static Chart *chart_for(Query *row) {
     const char *domain = query_text(row, DOMAIN_NAME);
     g_autofree char *name = g_strconcat("time_in_state_", domain, NULL);
     g_autofree char *title = g_strdup_printf("Frequencies of %s, %s", domain, period_of(row));
-    Chart *chart = chart_new(CHART_BARS, name, title);
-    chart_label_axis(&chart->x, "Frequency", "MHz");
-    chart_label_axis(&chart->y[0], "Time", "%");
+    Chart *chart = frequency_bars_new(name, title);
     chart_new_series(chart, domain, SERIES_STEP);
     return chart;
 }

@@ -4,10 +4,6 @@
 #include "stages/analyze/frames/pacing.h"
 #include "stages/analyze/time/steps.h"
 
-static inline gboolean sources_share_clock(const Source *a, const Source *b) {
-    return a == b || (a->clock == SOURCE_CLOCK_BOOT && b->clock == SOURCE_CLOCK_BOOT);
-}
-
 /* A source with switches that was recording beside the stream, or NULL. */
 const Source *activity_source(const Analysis *analysis, const Pacing *pacing);
 

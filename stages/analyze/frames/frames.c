@@ -122,8 +122,7 @@ static Chart *plot(Analysis *analysis, G_GNUC_UNUSED const Module *module, char 
 }
 
 static void explain_missing_app(Analysis *analysis, const Module *module, const Pacing *busiest) {
-    GPtrArray *needed = analysis->options->needed;
-    if (analysis_was_asked(analysis) || (needed && g_ptr_array_find(needed, module, NULL)))
+    if (analysis_wants(analysis, module))
         store_add_issue(analysis->store, ISSUE_EMPTY, "",
                         "%s has no frames; %s has the most. Check `app`, and that the capture has "
                         "the atrace category gfx or SurfaceFlinger's latency for a game's layer",

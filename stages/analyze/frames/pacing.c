@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stages/analyze/percentile.h"
+#include "stages/store/order.h"
 
 enum { IDLE_MS = 100, JANK_MS = 84, BIG_JANK_MS = 125, JANK_HISTORY = 3 };
 
@@ -87,7 +87,7 @@ Pacing *pacing_new(Analysis *analysis, FrameStream *stream) {
     }
     g_autoptr(Span) awake = analysis_span_over(analysis, stream->source, extent);
     find_times(pacing, awake);
-    doubles_sort(pacing->sorted_ms);
+    g_array_sort(pacing->sorted_ms, order_doubles);
     return pacing;
 }
 

@@ -2,6 +2,7 @@
 
 #include "stages/analyze/frames/coverage.h"
 #include "stages/analyze/frames/swaps.h"
+#include "stages/store/order.h"
 
 gboolean process_is_app(const Analysis *analysis, const char *process) {
     const char *app = analysis->options->app;
@@ -69,9 +70,8 @@ static void add_source(Analysis *analysis, const Source *source, GPtrArray *all)
 static int most_frames_first(gconstpointer a, gconstpointer b) {
     const Pacing *first = *(Pacing *const *)a;
     const Pacing *second = *(Pacing *const *)b;
-    if (first->count != second->count)
-        return first->count < second->count ? 1 : -1;
-    return strcmp(first->stream->name, second->stream->name);
+    int order = ORDER(second->count, first->count);
+    return order ? order : strcmp(first->stream->name, second->stream->name);
 }
 
 /* Whether a more exact kind of stream holds about the same frames. A game's swaps are not held by

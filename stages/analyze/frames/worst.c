@@ -3,6 +3,7 @@
 #include "stages/analyze/cpu/frequency_source.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/frames/activity.h"
+#include "stages/store/order.h"
 
 enum { WORST_FRAMES = 20, BUSIEST_THREADS = 3 };
 
@@ -25,15 +26,8 @@ typedef struct {
 } Worst;
 
 static int longest_first(gconstpointer a, gconstpointer b) {
-    gint64 first_ns = interval_length(((const FrameTime *)a)->time);
-    gint64 second_ns = interval_length(((const FrameTime *)b)->time);
-    return (first_ns < second_ns) - (first_ns > second_ns);
-}
-
-static int earliest_first(gconstpointer a, gconstpointer b) {
-    gint64 first_ns = ((const FrameTime *)a)->time.start_ns;
-    gint64 second_ns = ((const FrameTime *)b)->time.start_ns;
-    return (first_ns > second_ns) - (first_ns < second_ns);
+    return ORDER(interval_length(((const FrameTime *)b)->time),
+                 interval_length(((const FrameTime *)a)->time));
 }
 
 static void thread_ran(guint part, ThreadId thread, gint64 time_ns, gpointer data) {
@@ -120,9 +114,8 @@ static void add_columns(Table *table, const Pacing *pacing, const Worst *worst) 
 static int busiest_first(gconstpointer a, gconstpointer b) {
     const ThreadTime *first = a;
     const ThreadTime *second = b;
-    if (first->time_ns == second->time_ns)
-        return first->thread - second->thread;
-    return first->time_ns < second->time_ns ? 1 : -1;
+    int order = ORDER(second->time_ns, first->time_ns);
+    return order ? order : ORDER(first->thread, second->thread);
 }
 
 static void put_threads(Table *table, const Store *store, GHashTable *threads) {
@@ -179,7 +172,7 @@ void worst_frames_write(Analysis *analysis, const Pacing *pacing) {
     g_array_set_size(ranked, MIN(ranked->len, WORST_FRAMES));
     g_auto(Worst) worst = {g_array_copy(ranked), g_array_new(FALSE, FALSE, sizeof(Interval)),
                            activity_source(analysis, pacing)};
-    g_array_sort(worst.frames, earliest_first);
+    g_array_sort(worst.frames, order_leading_int64);
     for (guint i = 0; i < ranked->len; i++) {
         g_array_append_val(worst.parts, g_array_index(worst.frames, FrameTime, i).time);
         worst.threads[i] = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -193,8 +186,8 @@ void worst_frames_write(Analysis *analysis, const Pacing *pacing) {
     add_columns(table, pacing, &worst);
     for (guint i = 0; i < ranked->len; i++) {
         guint part = 0;
-        g_array_binary_search(worst.frames, &g_array_index(ranked, FrameTime, i), earliest_first,
-                              &part);
+        g_array_binary_search(worst.frames, &g_array_index(ranked, FrameTime, i),
+                              order_leading_int64, &part);
         put_row(table, pacing, &worst, part);
     }
 }

@@ -109,10 +109,8 @@ static void add_libraries(const Heap *heap, Order order) {
             chart_new_series(chart, growth ? "Growth" : "Live", SERIES_LINE);
         }
         put_group(table, groups, order, BY_LIBRARY);
-        if (rank < RANKING_BARS)
-            series_add(chart->series->pdata[0],
-                       chart_add_category(chart, query_text(groups, LIBRARY)),
-                       query_double(groups, growth ? GROWTH : BYTES) / KIB);
+        ranking_chart_add(chart, query_text(groups, LIBRARY),
+                          (double[]){query_double(groups, growth ? GROWTH : BYTES) / KIB});
         if (growth) {
             add_metric(heap, "heap.growth", groups, GROWTH, rank);
         } else if (heap->whole) {

@@ -12,24 +12,18 @@ const Module ios_cpu_load_module = {
     .name = "ios_cpu_load",
     .summary = "cpu_load, from Instruments only",
     .needs = NEEDS,
-    .metrics = cpu_load_metrics,
     .on_request = TRUE,
     .variant = &from_instruments,
-    .run = cpu_load_run,
-    .plot = cpu_load_plot,
-    .plot_parameters = PLOT_TAKES_CPUS,
+    CPU_LOAD_FIELDS,
 };
 
 const Module ios_app_load_module = {
     .name = "ios_app_load",
     .summary = "app_load, from Instruments only",
     .needs = NEEDS,
-    .metrics = app_load_metrics,
     .on_request = TRUE,
     .variant = &from_instruments,
-    .run = app_load_run,
-    .plot = app_load_plot,
-    .plot_parameters = PLOT_TAKES_NAMES,
+    APP_LOAD_FIELDS,
 };
 
 static const MetricInfo metrics[] = {

@@ -37,20 +37,16 @@ static Chart *rates_chart(const Span *span, const GPtrArray *chosen, const char 
 }
 
 static Chart *totals_chart(const GPtrArray *chosen, const char *name, const char *title) {
-    const Tally *first = chosen->pdata[0];
-    g_autoptr(GPtrArray) alike = g_ptr_array_new();
-    for (guint i = 0; i < chosen->len; i++)
-        if (g_str_equal(((const Tally *)chosen->pdata[i])->unit, first->unit))
-            g_ptr_array_add(alike, chosen->pdata[i]);
-    Chart *chart =
-        ranking_chart_new(name, title, "Total", *first->unit ? first->unit : "events", 0);
-    Series *series = chart_new_series(chart, "Total", SERIES_LINE);
-    for (guint i = 0; i < MIN(alike->len, RANKING_BARS); i++) {
-        const Tally *tally = alike->pdata[i];
-        series_add(series, chart_add_category(chart, tally->name), tally->count);
+    const char *unit = ((const Tally *)chosen->pdata[0])->unit;
+    Chart *chart = ranking_chart_new(name, title, "Total", *unit ? unit : "events", 0);
+    chart_new_series(chart, "Total", SERIES_LINE);
+    for (guint i = 0; i < chosen->len; i++) {
+        const Tally *tally = chosen->pdata[i];
+        if (g_str_equal(tally->unit, unit))
+            ranking_chart_add(chart, tally->name, &tally->count);
     }
-    if (series->points->len < chosen->len)
-        chart_set_note(chart, "%u of %u columns; the table has them all", series->points->len,
+    if (chart->categories->len < chosen->len)
+        chart_set_note(chart, "%u of %u columns; the table has them all", chart->categories->len,
                        chosen->len);
     return chart;
 }

@@ -80,14 +80,13 @@ static void add_ratios(Analysis *analysis, const Module *module, const Tallies *
         analysis_new_table(analysis, "ratios", "Derived figures", TABLE_RANKED);
     table_add_columns(table, columns);
     Chart *topdown = ranking_chart_new("simpleperf_topdown", "Top-down", "Slots", "%", 0);
-    Series *shares = chart_new_series(topdown, "Slots", SERIES_LINE);
+    chart_new_series(topdown, "Slots", SERIES_LINE);
     for (guint i = 0; i < ratios->len; i++) {
         const Ratio *ratio = &g_array_index(ratios, Ratio, i);
         MetricInfo info = *module_metric(module, ratio->metric);
         if (g_str_equal(ratio->scope, "retiring"))
             info.better = BETTER_HIGHER;
-        g_autofree char *basis =
-            g_strdelimit(g_strconcat("events=", ratio->events, NULL), ";", ',');
+        g_autofree char *basis = basis_new("events", ratio->events);
         analysis_add_metric(analysis, tallies->source, ratio->metric, ratio->scope, ratio->value, 1,
                             .basis = basis, .info = &info);
         table_put_text(table, ratio->metric);
@@ -96,7 +95,7 @@ static void add_ratios(Analysis *analysis, const Module *module, const Tallies *
         table_put_text(table, info.unit);
         table_put_text(table, ratio->events);
         if (g_str_equal(ratio->metric, "pmu.topdown"))
-            series_add(shares, chart_add_category(topdown, ratio->scope), ratio->value);
+            ranking_chart_add(topdown, ratio->scope, &ratio->value);
     }
     analysis_add_chart(analysis, topdown);
 }

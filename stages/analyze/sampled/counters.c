@@ -1,5 +1,6 @@
 /* counters: every other value that a capture follows over time. */
 #include "stages/analyze/sampled/sampled.h"
+#include "stages/store/order.h"
 
 #define SCOPES "the counter's name"
 
@@ -21,25 +22,26 @@ static int liveliest_first(gconstpointer a, gconstpointer b) {
     const Sampled *second = *(Sampled *const *)b;
     gint64 first_samples = first->min < first->max ? first->samples : 0;
     gint64 second_samples = second->min < second->max ? second->samples : 0;
-    return (first_samples < second_samples) - (first_samples > second_samples);
+    return ORDER(second_samples, first_samples);
 }
 
-static Chart *chart_of(const Module *module, const GPtrArray *counters) {
+static Chart *chart_of(Analysis *analysis, const Module *module, const GPtrArray *counters) {
     if (!counters->len)
         return NULL;
     const Sampled *first = counters->pdata[0];
     const char *unit = unit_of(first);
     for (guint i = 1; i < counters->len; i++)
         unit = unit == unit_of(counters->pdata[i]) ? unit : "";
-    return sampled_chart(counters, module->name, counters->len > 1 ? "Counters" : first->name,
-                         "Value", *unit ? unit : NULL, 1);
+    return sampled_chart(analysis, counters, module->name,
+                         counters->len > 1 ? "Counters" : first->name, "Value", *unit ? unit : NULL,
+                         1);
 }
 
 static Chart *plot(Analysis *analysis, const Module *module, char **parameters,
                    G_GNUC_UNUSED GError **error) {
     g_autoptr(GPtrArray) all = sampled_find_all(analysis, TRACK_COUNTER);
     g_autoptr(GPtrArray) chosen = sampled_choose(all, parameters);
-    return chart_of(module, *parameters ? chosen : all);
+    return chart_of(analysis, module, *parameters ? chosen : all);
 }
 
 static void scale_to_own_range(Series *series, const Sampled *counter) {
@@ -50,7 +52,7 @@ static void scale_to_own_range(Series *series, const Sampled *counter) {
 }
 
 /* Counters have unlike units, so each row is coloured within its own range. */
-static Chart *heat_map(const GPtrArray *liveliest) {
+static Chart *heat_map(Analysis *analysis, const GPtrArray *liveliest) {
     enum { ROWS = 24 };
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < MIN(liveliest->len, ROWS); i++) {
@@ -60,7 +62,8 @@ static Chart *heat_map(const GPtrArray *liveliest) {
     }
     if (rows->len < 2)
         return NULL;
-    Chart *chart = sampled_chart(rows, "counters_heat_map", "Counters", "Of its own range", "%", 1);
+    Chart *chart =
+        sampled_chart(analysis, rows, "counters_heat_map", "Counters", "Of its own range", "%", 1);
     chart->kind = CHART_HEAT_MAP;
     chart_set_note(chart, "The %u of %u with the most samples", rows->len, liveliest->len);
     for (guint i = 0; i < rows->len; i++)
@@ -85,9 +88,9 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
     sampled_write(all, "counter", NULL, table);
 
     g_ptr_array_sort(all, liveliest_first);
-    analysis_add_chart(analysis, heat_map(all));
+    analysis_add_chart(analysis, heat_map(analysis, all));
     g_ptr_array_set_size(all, 1);
-    analysis_add_chart(analysis, chart_of(module, all));
+    analysis_add_chart(analysis, chart_of(analysis, module, all));
     return TRUE;
 }
 

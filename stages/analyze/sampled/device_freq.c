@@ -6,21 +6,18 @@ static const double mhz_per_khz = 1e-3;
 
 enum { RESIDENCY_METRIC = 3 };
 
+#define FIGURE(name, ...)                                                                          \
+    { name, "MHz", BETTER_NEITHER, OVERALL_EMPTY, "none", __VA_ARGS__ }
+#define SHARES(name)                                                                               \
+    { name, "%", BETTER_NEITHER, OVERALL_NONE, "KHZ", "Share of the time at that frequency" }
 #define DEVICE_METRICS(module, is_headline)                                                        \
-    {                                                                                              \
-        {module ".avg",          "MHz",  BETTER_NEITHER,                                           \
-         OVERALL_EMPTY,          "none", "Mean, weighted by time",                                 \
-         .headline = is_headline},                                                                 \
-            {module ".min", "MHz", BETTER_NEITHER, OVERALL_EMPTY, "none", "Lowest sample"},        \
-            {module ".max", "MHz", BETTER_NEITHER, OVERALL_EMPTY, "none", "Highest sample"},       \
-            {module ".residency", "%",   BETTER_NEITHER,                                           \
-             OVERALL_NONE,        "KHZ", "Share of the time at that frequency"},                   \
-            {0},                                                                                   \
-    }
+    FIGURE(module ".avg", "Mean, weighted by time", .headline = (is_headline)),                    \
+        FIGURE(module ".min", "Lowest sample"), FIGURE(module ".max", "Highest sample"),           \
+        SHARES(module ".residency")
 
-static const MetricInfo gpu_metrics[] = DEVICE_METRICS("gpu_freq", TRUE);
-static const MetricInfo ddr_metrics[] = DEVICE_METRICS("ddr_freq", FALSE);
-static const MetricInfo dsu_metrics[] = DEVICE_METRICS("dsu_freq", FALSE);
+static const MetricInfo gpu_metrics[] = {DEVICE_METRICS("gpu_freq", TRUE), {0}};
+static const MetricInfo ddr_metrics[] = {DEVICE_METRICS("ddr_freq", FALSE), {0}};
+static const MetricInfo dsu_metrics[] = {DEVICE_METRICS("dsu_freq", FALSE), {0}};
 
 typedef struct {
     TrackKind kind;
@@ -32,31 +29,38 @@ static const Device gpu = {TRACK_GPU_FREQ, "GPU frequency", OVERVIEW_GPU_FREQ};
 static const Device ddr = {TRACK_DDR_FREQ, "DDR frequency"};
 static const Device dsu = {TRACK_DSU_FREQ, "DSU frequency"};
 
-/* An array of the one track that stands for the device, or an empty one. */
-static GPtrArray *find_track(Analysis *analysis, const Module *module) {
-    GPtrArray *all = sampled_find_all(analysis, ((const Device *)module->variant)->kind);
-    while (all->len > 1)
-        g_ptr_array_remove_index(all, sampled_is_more_exact(all->pdata[1], all->pdata[0]) ? 0 : 1);
-    return all;
+/* The track that stands for the device, or NULL. */
+static const Sampled *find_track(Analysis *analysis, const Module *module) {
+    g_autoptr(GPtrArray) all = sampled_find_all(analysis, ((const Device *)module->variant)->kind);
+    const Sampled *best = NULL;
+    for (guint i = 0; i < all->len; i++)
+        if (!best || sampled_is_more_exact(all->pdata[i], best))
+            best = all->pdata[i];
+    return best;
+}
+
+static char *residency_title(const Module *module) {
+    return g_strconcat(((const Device *)module->variant)->title, " residency", NULL);
 }
 
 /* An array of Stay, with the unused steps of the frequency table. */
-static GArray *stays_of(const Sampled *sampled) {
+static GArray *stays_of(Analysis *analysis, const Sampled *sampled) {
+    g_autoptr(Span) span = sampled_span(analysis, sampled);
     g_autoptr(Residency) residency = residency_new();
-    g_auto(Steps) steps = steps_of_track(sampled->span, sampled->track);
+    g_auto(Steps) steps = steps_of_track(span, sampled->track);
     residency_add_steps(residency, &steps);
-    if (sampled->span->counted_ns)
+    if (sampled->counted_ns)
         residency_add_unused(residency, sampled->track->steps_khz, 0);
     return residency_list(residency);
 }
 
 static double share_of(const Sampled *sampled, const Stay *stay) {
-    return 100.0 * (double)stay->time_ns / (double)sampled->span->counted_ns;
+    return 100.0 * (double)stay->time_ns / (double)sampled->counted_ns;
 }
 
 static void add_metrics(Analysis *analysis, const Module *module, const Sampled *sampled) {
     sampled_add_metrics(analysis, sampled, module->metrics, "", mhz_per_khz);
-    g_autoptr(GArray) stays = stays_of(sampled);
+    g_autoptr(GArray) stays = stays_of(analysis, sampled);
     for (guint i = 0; i < stays->len && stays->len <= MAX_NAMED_STATES; i++) {
         const Stay *stay = &g_array_index(stays, Stay, i);
         g_autofree char *scope = frequency_state_scope(stay->state);
@@ -68,11 +72,14 @@ static void add_metrics(Analysis *analysis, const Module *module, const Sampled 
 static Chart *plot_series(Analysis *analysis, const Module *module, G_GNUC_UNUSED char **parameters,
                           G_GNUC_UNUSED GError **error) {
     const Device *device = module->variant;
-    g_autoptr(GPtrArray) one = find_track(analysis, module);
-    Chart *chart =
-        sampled_chart(one, module->name, device->title, device->title, "MHz", mhz_per_khz);
-    if (chart)
-        chart->y[0].min = 0;
+    const Sampled *sampled = find_track(analysis, module);
+    if (!sampled)
+        return NULL;
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, (gpointer)sampled);
+    Chart *chart = sampled_chart(analysis, one, module->name, device->title, device->title, "MHz",
+                                 mhz_per_khz);
+    chart->y[0].min = 0;
     return chart;
 }
 
@@ -80,18 +87,19 @@ static gboolean run_series(Analysis *analysis, const Module *module, GError **er
     static const Column columns[] = {
         {"time", COLUMN_REAL, "s"}, {"frequency", COLUMN_REAL, "MHz"}, {0}};
     const Device *device = module->variant;
-    g_autoptr(GPtrArray) one = find_track(analysis, module);
-    if (!one->len)
+    const Sampled *sampled = find_track(analysis, module);
+    if (!sampled)
         return TRUE;
-    const Sampled *sampled = one->pdata[0];
+
     add_metrics(analysis, module, sampled);
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, device->title, TABLE_SERIES);
     table_add_columns(table, columns);
+    const Span *span = analysis_span(analysis, sampled->source);
     g_auto(SpoolCursor) cursor = spool_cursor(&sampled->track->samples);
     const Sample *sample = NULL;
     while ((sample = spool_next(&cursor))) {
-        if (span_keeps(sampled->span, sample->ts_ns)) {
-            table_put_real(table, span_seconds(sampled->span, sample->ts_ns));
+        if (span_keeps(span, sample->ts_ns)) {
+            table_put_real(table, span_seconds(span, sample->ts_ns));
             table_put_real(table, sample->value * mhz_per_khz);
         }
     }
@@ -100,20 +108,17 @@ static gboolean run_series(Analysis *analysis, const Module *module, GError **er
 
 static Chart *plot_residency(Analysis *analysis, const Module *module,
                              G_GNUC_UNUSED char **parameters, G_GNUC_UNUSED GError **error) {
-    g_autoptr(GPtrArray) one = find_track(analysis, module);
-    if (!one->len)
+    const Sampled *sampled = find_track(analysis, module);
+    if (!sampled)
         return NULL;
-    g_autoptr(GArray) stays = stays_of(one->pdata[0]);
-    g_autofree char *title =
-        g_strconcat(((const Device *)module->variant)->title, " residency", NULL);
-    Chart *chart = residency_chart_new(module->name, title);
-    chart->kind = CHART_BARS;
-    chart_label_axis(&chart->x, "Frequency", "MHz");
+    g_autoptr(GArray) stays = stays_of(analysis, sampled);
+    g_autofree char *title = residency_title(module);
+    Chart *chart = frequency_bars_new(module->name, title);
     Series *series = chart_new_series(chart, "Time", SERIES_LINE);
     for (guint i = 0; i < stays->len && stays->len <= MAX_NAMED_STATES; i++) {
         const Stay *stay = &g_array_index(stays, Stay, i);
         g_autofree char *label = frequency_state_label(stay->state);
-        series_add(series, chart_add_category(chart, label), share_of(one->pdata[0], stay));
+        series_add(series, chart_add_category(chart, label), share_of(sampled, stay));
     }
     return chart;
 }
@@ -123,16 +128,15 @@ static gboolean run_residency(Analysis *analysis, const Module *module, GError *
                                      {"time", COLUMN_REAL, "ms"},
                                      {"share", COLUMN_REAL, "%"},
                                      {0}};
-    g_autoptr(GPtrArray) one = find_track(analysis, module);
-    if (!one->len)
+    const Sampled *sampled = find_track(analysis, module);
+    if (!sampled)
         return TRUE;
-    const Sampled *sampled = one->pdata[0];
+
     add_metrics(analysis, module, sampled);
-    g_autofree char *title =
-        g_strconcat(((const Device *)module->variant)->title, " residency", NULL);
+    g_autofree char *title = residency_title(module);
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, title, TABLE_RANKED);
     table_add_columns(table, columns);
-    g_autoptr(GArray) stays = stays_of(sampled);
+    g_autoptr(GArray) stays = stays_of(analysis, sampled);
     for (guint i = 0; i < stays->len; i++) {
         const Stay *stay = &g_array_index(stays, Stay, i);
         table_put_real(table,
@@ -143,34 +147,23 @@ static gboolean run_residency(Analysis *analysis, const Module *module, GError *
     return analysis_add_plot(analysis, 0, error);
 }
 
-#define GPU_NEEDS "gpu_frequency events or samples of the GPU's frequency"
-#define DDR_NEEDS "devfreq events or samples of the memory's frequency"
+#define GPU                                                                                        \
+    .needs = "gpu_frequency events or samples of the GPU's frequency", .metrics = gpu_metrics,     \
+    .variant = &gpu
+#define DDR                                                                                        \
+    .needs = "devfreq events or samples of the memory's frequency", .metrics = ddr_metrics,        \
+    .variant = &ddr
+#define DSU                                                                                        \
+    .needs = "devfreq events or samples of the DSU's frequency", .metrics = dsu_metrics,           \
+    .variant = &dsu
+#define SERIES .run = run_series, .plot = plot_series
+#define RESIDENCY .run = run_residency, .plot = plot_residency
 
-const Module gpu_freq_module = {
-    "gpu_freq",      "GPU frequency over time", GPU_NEEDS,          .metrics = gpu_metrics,
-    .variant = &gpu, .run = run_series,         .plot = plot_series};
-const Module gpu_freq_stat_module = {"gpu_freq_stat",
-                                     "Time of the GPU at each frequency",
-                                     GPU_NEEDS,
-                                     .metrics = gpu_metrics,
-                                     .variant = &gpu,
-                                     .run = run_residency,
-                                     .plot = plot_residency};
-const Module ddr_freq_module = {"ddr_freq",         "Memory frequency over time",
-                                DDR_NEEDS,          .metrics = ddr_metrics,
-                                .variant = &ddr,    .run = run_series,
-                                .plot = plot_series};
-const Module ddr_freq_stat_module = {"ddr_freq_stat",
-                                     "Time of the memory at each frequency",
-                                     DDR_NEEDS,
-                                     .metrics = ddr_metrics,
-                                     .variant = &ddr,
-                                     .run = run_residency,
-                                     .plot = plot_residency};
-const Module dsu_freq_module = {"dsu_freq",
-                                "Frequency of the DSU, which holds the L3 cache, over time",
-                                "devfreq events or samples of the DSU's frequency",
-                                .metrics = dsu_metrics,
-                                .variant = &dsu,
-                                .run = run_series,
-                                .plot = plot_series};
+const Module gpu_freq_module = {"gpu_freq", "GPU frequency over time", GPU, SERIES};
+const Module gpu_freq_stat_module = {"gpu_freq_stat", "Time of the GPU at each frequency", GPU,
+                                     RESIDENCY};
+const Module ddr_freq_module = {"ddr_freq", "Memory frequency over time", DDR, SERIES};
+const Module ddr_freq_stat_module = {"ddr_freq_stat", "Time of the memory at each frequency", DDR,
+                                     RESIDENCY};
+const Module dsu_freq_module = {
+    "dsu_freq", "Frequency of the DSU, which holds the L3 cache, over time", DSU, SERIES};

@@ -11,35 +11,23 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-static int largest_first(gconstpointer a, gconstpointer b) {
-    double first = (*(Sampled *const *)a)->max;
-    double second = (*(Sampled *const *)b)->max;
-    return (first < second) - (first > second);
-}
-
-static GPtrArray *processes_of(Analysis *analysis, TrackKind kind) {
-    GPtrArray *processes = sampled_find_all(analysis, kind);
-    g_ptr_array_sort(processes, largest_first);
-    return processes;
-}
-
 static Chart *plot(Analysis *analysis, const Module *module, char **parameters,
                    G_GNUC_UNUSED GError **error) {
     enum { DEFAULT_LINES = 6 };
-    g_autoptr(GPtrArray) all = processes_of(analysis, TRACK_MEMORY_PSS);
+    g_autoptr(GPtrArray) all = sampled_rank_by_peak(analysis, TRACK_MEMORY_PSS);
     g_autoptr(GPtrArray) chosen = sampled_choose(all, parameters);
     for (guint i = 0; !*parameters && i < all->len; i++) {
         Sampled *process = all->pdata[i];
-        if (process->span->duration_ns &&
+        if (process->counted_ns &&
             (i < DEFAULT_LINES || g_strcmp0(process->name, analysis->options->app) == 0))
             g_ptr_array_add(chosen, process);
     }
-    return sampled_chart(chosen, module->name, "Memory", "PSS", "MiB", 1.0 / 1024);
+    return sampled_chart(analysis, chosen, module->name, "Memory", "PSS", "MiB", 1.0 / 1024);
 }
 
 static void add_results(Analysis *analysis, TrackKind kind, const MetricInfo *info,
                         const char *suffix, const char *title) {
-    g_autoptr(GPtrArray) processes = processes_of(analysis, kind);
+    g_autoptr(GPtrArray) processes = sampled_rank_by_peak(analysis, kind);
     if (!processes->len)
         return;
     for (guint i = 0; i < processes->len; i++) {

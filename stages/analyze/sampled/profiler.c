@@ -107,7 +107,8 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
         }
     }
     g_autofree char *title = g_strconcat("Snapdragon Profiler: ", alias->name, NULL);
-    return sampled_chart(chosen, module->name, title, alias->name, *unit ? unit : NULL, 1);
+    return sampled_chart(analysis, chosen, module->name, title, alias->name, *unit ? unit : NULL,
+                         1);
 }
 
 static Table *new_table(Analysis *analysis) {
@@ -121,11 +122,12 @@ static Table *new_table(Analysis *analysis) {
     return table;
 }
 
-static void add_rows(Table *table, const Alias *alias, gint64 cpu, const Sampled *counter) {
+static void add_rows(Table *table, const Span *span, const Alias *alias, gint64 cpu,
+                     const Sampled *counter) {
     g_auto(SpoolCursor) cursor = spool_cursor(&counter->track->samples);
     const Sample *sample = NULL;
     while ((sample = spool_next(&cursor))) {
-        if (!span_keeps(counter->span, sample->ts_ns))
+        if (!span_keeps(span, sample->ts_ns))
             continue;
         table_put_text(table, alias->name);
         if (cpu < 0)
@@ -157,14 +159,13 @@ static gboolean run(Analysis *analysis, const Module *module, GError **error) {
             if (!alias_matches(alias, counter, &cpu))
                 continue;
             table = table ? table : new_table(analysis);
-            add_rows(table, alias, cpu, counter);
+            add_rows(table, analysis_span(analysis, counter->source), alias, cpu, counter);
         }
     }
     /* The metrics are those of `counters`, which a list of modules may have left out. */
-    const AnalyzeOptions *options = analysis->options;
+
     const Module *counters = module_find("counters");
-    if (!table || !options->modules || g_ptr_array_find(options->modules, counters, NULL) ||
-        (options->needed && g_ptr_array_find(options->needed, counters, NULL)))
+    if (!table || !analysis->options->modules || analysis_wants(analysis, counters))
         return TRUE;
     g_clear_pointer(&table, table_close);
     analysis->module = counters;

@@ -1,14 +1,14 @@
 #include "stages/analyze/sampled/sampled.h"
 
 #include "stages/analyze/time/time_chart.h"
+#include "stages/store/order.h"
 
-static void sampled_free(gpointer data) {
-    span_free(((Sampled *)data)->span);
-    g_free(data);
+Span *sampled_span(Analysis *analysis, const Sampled *sampled) {
+    return analysis_span_over(analysis, sampled->source, sampled->track->samples.extent);
 }
 
 static Sampled *measure(Analysis *analysis, const Source *source, const Track *track) {
-    Span *span = analysis_span_over(analysis, source, track->samples.extent);
+    g_autoptr(Span) span = analysis_span_over(analysis, source, track->samples.extent);
     Average held = AVERAGE_EMPTY;
     g_auto(Steps) steps = steps_of_track(span, track);
     while (steps_next(&steps))
@@ -26,7 +26,7 @@ static Sampled *measure(Analysis *analysis, const Source *source, const Track *t
         .source = source,
         .track = track,
         .name = names_text(source->store->names, track->name),
-        .span = span,
+        .counted_ns = span->counted_ns,
         .samples = each.known_ns,
         /* Readings of one instant have no weights, and are still data. */
         .mean = average_mean(held.known_ns ? &held : &each),
@@ -39,9 +39,9 @@ static Sampled *measure(Analysis *analysis, const Source *source, const Track *t
 
 gboolean sampled_is_more_exact(const Sampled *sampled, const Sampled *other) {
     /* Events come only on a change, so a steady value can leave most of the time unknown. */
-    const double usable = 0.8;
-    if ((sampled->coverage >= usable) != (other->coverage >= usable))
-        return sampled->coverage >= usable;
+
+    if ((sampled->coverage >= USABLE_COVERAGE) != (other->coverage >= USABLE_COVERAGE))
+        return sampled->coverage >= USABLE_COVERAGE;
     if (sampled->track->polled != other->track->polled)
         return other->track->polled;
     return sampled->samples > other->samples;
@@ -51,7 +51,7 @@ static int by_name(gconstpointer a, gconstpointer b) {
     return strverscmp((*(Sampled *const *)a)->name, (*(Sampled *const *)b)->name);
 }
 
-GPtrArray *sampled_find_all(Analysis *analysis, TrackKind kind) {
+static GPtrArray *measure_all(Analysis *analysis, TrackKind kind) {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     const Source *source = NULL;
     for (guint i = 0; (source = analysis_source(analysis, i)); i++) {
@@ -62,13 +62,13 @@ GPtrArray *sampled_find_all(Analysis *analysis, TrackKind kind) {
         }
     }
     g_ptr_array_sort(found, by_name);
-    GPtrArray *best = g_ptr_array_new_with_free_func(sampled_free);
+    GPtrArray *best = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < found->len; i++) {
         Sampled *next = found->pdata[i];
         const Sampled *last = best->len ? best->pdata[best->len - 1] : NULL;
         gboolean rival = last && last->name == next->name;
         if (isnan(next->mean) || (rival && !sampled_is_more_exact(next, last))) {
-            sampled_free(next);
+            g_free(next);
             continue;
         }
         if (rival)
@@ -76,6 +76,28 @@ GPtrArray *sampled_find_all(Analysis *analysis, TrackKind kind) {
         g_ptr_array_add(best, next);
     }
     return best;
+}
+
+GPtrArray *sampled_find_all(Analysis *analysis, TrackKind kind) {
+    g_autofree char *key = g_strdup_printf("sampled %d", kind);
+    GPtrArray *all = g_datalist_get_data(&analysis->shared, key);
+    if (!all) {
+        all = measure_all(analysis, kind);
+        g_datalist_set_data_full(&analysis->shared, key, all, (GDestroyNotify)g_ptr_array_unref);
+    }
+    GPtrArray *list = g_ptr_array_sized_new(all->len);
+    g_ptr_array_extend(list, all, NULL, NULL);
+    return list;
+}
+
+static int highest_peak_first(gconstpointer a, gconstpointer b) {
+    return ORDER((*(Sampled *const *)b)->max, (*(Sampled *const *)a)->max);
+}
+
+GPtrArray *sampled_rank_by_peak(Analysis *analysis, TrackKind kind) {
+    GPtrArray *ranked = sampled_find_all(analysis, kind);
+    g_ptr_array_sort(ranked, highest_peak_first);
+    return ranked;
 }
 
 void sampled_add_metrics(Analysis *analysis, const Sampled *sampled, const MetricInfo *infos,
@@ -110,8 +132,7 @@ void sampled_write(const GPtrArray *all, const char *name_column, const char *un
     }
 }
 
-static void plot_sampled(Chart *chart, const Sampled *sampled, double scale) {
-    const Span *span = sampled->span;
+static void plot_sampled(Chart *chart, const Sampled *sampled, const Span *span, double scale) {
     StepPlot plot = step_plot_start(chart, sampled->name, span);
     g_auto(Steps) steps = steps_of_track(span, sampled->track);
     while (steps_next(&steps))
@@ -125,24 +146,27 @@ static void plot_sampled(Chart *chart, const Sampled *sampled, double scale) {
     step_plot_finish(&plot);
 }
 
-Chart *sampled_chart(const GPtrArray *all, const char *name, const char *title, const char *label,
-                     const char *unit, double scale) {
-    if (!all->len)
-        return NULL;
-    Chart *chart = time_chart_new(name, title, ((const Sampled *)all->pdata[0])->span, label, unit);
+Chart *sampled_chart(Analysis *analysis, const GPtrArray *all, const char *name, const char *title,
+                     const char *label, const char *unit, double scale) {
+    Chart *chart = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const Sampled *sampled = all->pdata[i];
+        g_autoptr(Span) span = sampled_span(analysis, sampled);
+        chart = chart ? chart : time_chart_new(name, title, span, label, unit);
+        plot_sampled(chart, sampled, span, scale);
+    }
     if (all->len > 1)
         chart->x.min = chart->x.max = NAN;
-    for (guint i = 0; i < all->len; i++)
-        plot_sampled(chart, all->pdata[i], scale);
     return chart;
 }
 
 GPtrArray *sampled_choose(const GPtrArray *all, char **patterns) {
     GPtrArray *chosen = g_ptr_array_new();
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     for (; *patterns; patterns++)
         for (guint i = 0; i < all->len; i++)
             if (g_pattern_match_simple(*patterns, ((const Sampled *)all->pdata[i])->name) &&
-                !g_ptr_array_find(chosen, all->pdata[i], NULL))
+                g_hash_table_add(taken, all->pdata[i]))
                 g_ptr_array_add(chosen, all->pdata[i]);
     return chosen;
 }

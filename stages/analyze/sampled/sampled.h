@@ -7,7 +7,7 @@ typedef struct {
     const Source *source;
     const Track *track;
     const char *name;
-    Span *span; /* from its first sample to its last, within the trim */
+    gint64 counted_ns; /* of sampled_span() */
     gint64 samples;
     double mean;
     double min; /* of every sample */
@@ -16,8 +16,13 @@ typedef struct {
 } Sampled;
 
 /* Sampled *: the run's tracks of that kind that have data, in natural order of their names. Of
- * two with one name, the more exact is taken. */
+ * two with one name, the more exact is taken. The list is the caller's, and its items the
+ * analysis's. */
 GPtrArray *sampled_find_all(Analysis *analysis, TrackKind kind);
+/* The same, with the highest peak first. */
+GPtrArray *sampled_rank_by_peak(Analysis *analysis, TrackKind kind);
+/* From its first sample to its last, within the trim. */
+Span *sampled_span(Analysis *analysis, const Sampled *sampled);
 /* Of two tracks for one quantity: events beat polls, and then more samples beat fewer. */
 gboolean sampled_is_more_exact(const Sampled *sampled, const Sampled *other);
 
@@ -28,7 +33,7 @@ void sampled_add_metrics(Analysis *analysis, const Sampled *sampled, const Metri
 void sampled_write(const GPtrArray *all, const char *name_column, const char *unit, Table *table);
 
 /* A chart of those of `all` (Sampled *), or NULL when there are none. */
-Chart *sampled_chart(const GPtrArray *all, const char *name, const char *title, const char *label,
-                     const char *unit, double scale);
+Chart *sampled_chart(Analysis *analysis, const GPtrArray *all, const char *name, const char *title,
+                     const char *label, const char *unit, double scale);
 /* Those of `all` whose names match any of the patterns, in which * is a wildcard. */
 GPtrArray *sampled_choose(const GPtrArray *all, char **patterns);

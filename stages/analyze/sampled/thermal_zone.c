@@ -10,12 +10,6 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-static int hottest_first(gconstpointer a, gconstpointer b) {
-    double first = (*(Sampled *const *)a)->max;
-    double second = (*(Sampled *const *)b)->max;
-    return (first < second) - (first > second);
-}
-
 /* A number or a range, as tracecat takes them, stands for the zones of those numbers. */
 static void choose_by_number(const GPtrArray *zones, const char *parameter, GPtrArray *chosen) {
     Text text = text_of(parameter);
@@ -39,24 +33,25 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters,
     guint count = zones->len;
     gboolean too_many = !*parameters && count > DEFAULT_LINES;
     if (too_many) {
-        g_ptr_array_sort(zones, hottest_first);
+        g_ptr_array_unref(zones);
+        zones = sampled_rank_by_peak(analysis, TRACK_THERMAL);
         g_ptr_array_set_size(zones, DEFAULT_LINES);
     }
     g_autoptr(GPtrArray) chosen =
         *parameters ? sampled_choose(zones, parameters) : g_ptr_array_ref(zones);
     for (; *parameters; parameters++)
         choose_by_number(zones, *parameters, chosen);
-    Chart *chart = sampled_chart(chosen, module->name, "Temperature", "Temperature", "°C", 1);
+    Chart *chart =
+        sampled_chart(analysis, chosen, module->name, "Temperature", "Temperature", "°C", 1);
     if (too_many)
         chart_set_note(chart, "The hottest %d of %u zones", DEFAULT_LINES, count);
     return chart;
 }
 
 static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
-    g_autoptr(GPtrArray) zones = sampled_find_all(analysis, TRACK_THERMAL);
+    g_autoptr(GPtrArray) zones = sampled_rank_by_peak(analysis, TRACK_THERMAL);
     if (!zones->len)
         return TRUE;
-    g_ptr_array_sort(zones, hottest_first);
     const Sampled *hottest = zones->pdata[0];
     analysis_add_metric(analysis, hottest->source, "thermal.max", hottest->name, hottest->max,
                         hottest->coverage, .headline = TRUE);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stages/store/order.h"
+
 /* Until they are ranked, the lists are indexed by NameId. */
 static Cost *cost_of(GArray *list, const Names *names, NameId name) {
     if (name >= list->len)
@@ -13,12 +15,7 @@ static Cost *cost_of(GArray *list, const Names *names, NameId name) {
 }
 
 static NameId thread_label(Costs *costs, const Analysis *analysis, ThreadId id) {
-    ProcessId process = store_thread(analysis->store, id)->process;
-    const char *name = store_thread_name(analysis->store, id);
-    g_autofree char *label =
-        process == PROCESS_NONE
-            ? g_strdup(name)
-            : g_strconcat(analysis_process_name(analysis, process), "/", name, NULL);
+    g_autofree char *label = analysis_thread_label(analysis, id);
     return names_intern(costs->thread_names, text_of(label));
 }
 
@@ -118,10 +115,9 @@ static void add_summary(Costs *costs, const Names *names, const StackSummary *ro
 static int most_self_first(gconstpointer a, gconstpointer b) {
     const Cost *first = a;
     const Cost *second = b;
-    if (first->self != second->self)
-        return first->self > second->self ? -1 : 1;
-    int by_total = (first->total < second->total) - (first->total > second->total);
-    return by_total ? by_total : strcmp(first->name, second->name);
+    int order = ORDER(second->self, first->self);
+    order = order ? order : ORDER(second->total, first->total);
+    return order ? order : strcmp(first->name, second->name);
 }
 
 static void rank(GArray *list) {

@@ -4,6 +4,7 @@
 #include "charts/flame_tree.h"
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/stacks/costs.h"
+#include "stages/store/order.h"
 
 enum { MAX_DETAILED_EVENTS = 8 };
 
@@ -89,17 +90,13 @@ static void add_totals(const Hotspots *hotspots) {
 }
 
 static int most_total_first(gconstpointer a, gconstpointer b) {
-    double first = (*(const Cost *const *)a)->total;
-    double second = (*(const Cost *const *)b)->total;
-    return (first < second) - (first > second);
+    return ORDER((*(const Cost *const *)b)->total, (*(const Cost *const *)a)->total);
 }
 
 static void add_function_metrics(const Hotspots *hotspots, int event, const Costs *costs) {
     Analysis *analysis = hotspots->analysis;
     const Source *source = hotspots->profile->source;
-    g_autofree char *basis =
-        g_strconcat("event=", profile_event_name(hotspots->profile, event), NULL);
-    g_strdelimit(basis, ";", ',');
+    g_autofree char *basis = basis_new("event", profile_event_name(hotspots->profile, event));
     double coverage = share_of(hotspots, event, costs->known) / 100;
     const Cost *by_self = (const Cost *)costs->functions->data;
     g_autoptr(GPtrArray) by_total = g_ptr_array_new();
@@ -155,14 +152,13 @@ static char *axis_label(const Hotspots *hotspots, int event) {
 static Chart *bar_chart(const Hotspots *hotspots, int event, const GArray *functions) {
     g_autofree char *label = axis_label(hotspots, event);
     Chart *chart = ranking_chart_new("hotspots", "Hot functions", label, "%", functions->len);
-    Series *selves = chart_new_series(chart, "Self", SERIES_LINE);
-    Series *totals = chart_new_series(chart, "Total", SERIES_LINE);
-    for (guint rank = 0; rank < MIN(functions->len, RANKING_BARS); rank++) {
+    chart_new_series(chart, "Self", SERIES_LINE);
+    chart_new_series(chart, "Total", SERIES_LINE);
+    for (guint rank = 0; rank < functions->len; rank++) {
         const Cost *cost = &g_array_index(functions, Cost, rank);
-        series_add(selves, chart_add_category(chart, cost->name),
-                   share_of(hotspots, event, cost->self));
-        if (!isnan(cost->total))
-            series_add(totals, rank, share_of(hotspots, event, cost->total));
+        ranking_chart_add(chart, cost->name,
+                          (double[]){share_of(hotspots, event, cost->self),
+                                     share_of(hotspots, event, cost->total)});
     }
     return chart;
 }

@@ -54,7 +54,7 @@ const GArray *analysis_marked_time(Analysis *analysis, const Source *source) {
     const GArray *marked = own_marked_time(analysis, source);
     const Source *other = NULL;
     for (guint i = 0; !marked && (other = analysis_source(analysis, i)); i++)
-        if (source->clock == SOURCE_CLOCK_BOOT && other->clock == SOURCE_CLOCK_BOOT)
+        if (sources_share_clock(source, other))
             marked = own_marked_time(analysis, other);
     return marked;
 }

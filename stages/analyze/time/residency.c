@@ -1,5 +1,7 @@
 #include "stages/analyze/time/residency.h"
 
+#include "stages/store/order.h"
+
 static guint hash_stay(gconstpointer key) {
     const Stay *stay = key;
     return (guint)(((guint64)stay->state + (guint64)stay->substate * 977) * 0x9e3779b97f4a7c15 >>
@@ -9,9 +11,8 @@ static guint hash_stay(gconstpointer key) {
 static int compare_stays(gconstpointer a, gconstpointer b) {
     const Stay *first = a;
     const Stay *second = b;
-    if (first->state != second->state)
-        return first->state < second->state ? -1 : 1;
-    return (first->substate > second->substate) - (first->substate < second->substate);
+    int order = ORDER(first->state, second->state);
+    return order ? order : ORDER(first->substate, second->substate);
 }
 
 static gboolean equal_stays(gconstpointer a, gconstpointer b) {
@@ -82,5 +83,12 @@ char *frequency_state_label(gint64 state_khz) {
 Chart *residency_chart_new(const char *name, const char *title) {
     Chart *chart = chart_new(CHART_STACKED_BARS, name, title);
     chart_label_axis(&chart->y[0], "Share of time", "%");
+    return chart;
+}
+
+Chart *frequency_bars_new(const char *name, const char *title) {
+    Chart *chart = residency_chart_new(name, title);
+    chart->kind = CHART_BARS;
+    chart_label_axis(&chart->x, "Frequency", "MHz");
     return chart;
 }

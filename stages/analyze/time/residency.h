@@ -43,3 +43,6 @@ char *frequency_state_scope(gint64 state_khz);
 char *frequency_state_label(gint64 state_khz);
 /* Stacked bars of shares of the time. */
 Chart *residency_chart_new(const char *name, const char *title);
+
+/* Plain bars of those shares, by frequency. */
+Chart *frequency_bars_new(const char *name, const char *title);

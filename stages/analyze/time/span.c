@@ -23,7 +23,7 @@ static gboolean is_snapshot(const Source *source) {
            !source->events->len;
 }
 
-static GArray *kept_by_trim(Analysis *analysis, const Source *source) {
+static GArray *find_kept(Analysis *analysis, const Source *source) {
     const Trim *trim = &analysis->options->trim;
     GArray *kept = new_intervals();
     gboolean whole = !trim_is_set(trim) || is_snapshot(source);
@@ -35,6 +35,16 @@ static GArray *kept_by_trim(Analysis *analysis, const Source *source) {
     for (guint i = 0; marked && i < marked->len; i++)
         add_if_exists(kept, cut_ends(trim, g_array_index(marked, Interval, i)));
     return kept;
+}
+
+static GArray *kept_by_trim(Analysis *analysis, const Source *source) {
+    g_autofree char *key = g_strdup_printf("kept %d", source->id);
+    GArray *kept = g_datalist_get_data(&analysis->shared, key);
+    if (!kept) {
+        kept = find_kept(analysis, source);
+        g_datalist_set_data_full(&analysis->shared, key, kept, (GDestroyNotify)g_array_unref);
+    }
+    return g_array_ref(kept);
 }
 
 /* The index of the first interval that ends at or after the time. */
@@ -70,8 +80,8 @@ static void add_awake_parts(Span *span, Interval rest, const GArray *suspends) {
 }
 
 static gboolean recorded_together(const Source *a, const Source *b) {
-    return a == b || (a->clock == SOURCE_CLOCK_BOOT && b->clock == SOURCE_CLOCK_BOOT &&
-                      interval_exists(interval_overlap(a->extent, b->extent)));
+    return a == b ||
+           (sources_share_clock(a, b) && interval_exists(interval_overlap(a->extent, b->extent)));
 }
 
 static gint64 origin_of(const Analysis *analysis, const Source *source) {
@@ -98,13 +108,14 @@ Span *analysis_span_over(Analysis *analysis, const Source *source, Interval exte
                    .kept = kept_by_trim(analysis, source),
                    .parts = new_intervals(),
                    .origin_ns = origin_of(analysis, source)};
-    for (guint i = 0; i < span->kept->len; i++) {
+    const GArray *suspends = suspends_of(analysis, source);
+    for (guint i = first_reaching(span->kept, extent.start_ns); i < span->kept->len; i++) {
         Interval piece = interval_overlap(extent, g_array_index(span->kept, Interval, i));
         if (!interval_exists(piece))
-            continue;
+            break;
         span->whole = interval_hull(span->whole, piece);
         span->duration_ns += interval_length(piece);
-        add_awake_parts(span, piece, suspends_of(analysis, source));
+        add_awake_parts(span, piece, suspends);
     }
     return span;
 }

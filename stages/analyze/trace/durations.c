@@ -1,5 +1,7 @@
 #include "stages/analyze/trace/durations.h"
 
+#include "stages/analyze/percentile.h"
+
 enum { BLOCK_VALUES = 256, BYTE_VALUES = 256 };
 
 typedef struct {
@@ -75,7 +77,7 @@ void durations_percentiles(const Durations *durations, Scratch *scratch,
     static const int percents[DURATION_PERCENTILES] = {50, 95, 99};
     Search searches[DURATION_PERCENTILES];
     for (int which = 0; which < DURATION_PERCENTILES; which++)
-        searches[which] = (Search){(durations->count * percents[which] + 99) / 100};
+        searches[which] = (Search){percentile_rank(durations->count, percents[which])};
     int top_bit = (int)g_bit_storage((gulong)durations->longest_ns) - 1;
     for (int shift = top_bit / 8 * 8; shift >= 0; shift -= 8) {
         count_bytes(durations, scratch, shift, searches);

@@ -4,6 +4,7 @@
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/time/span.h"
 #include "stages/store/events.h"
+#include "stages/store/order.h"
 
 static const MetricInfo metrics[] = {
     {"trace.duration", "s", BETTER_NEITHER, OVERALL_EMPTY, "none", "The span, suspend included",
@@ -50,9 +51,8 @@ static gint64 count_kept(const EventTally *tally, const Span *span) {
 static int most_first(gconstpointer a, gconstpointer b) {
     const Total *first = a;
     const Total *second = b;
-    if (first->count != second->count)
-        return first->count > second->count ? -1 : 1;
-    return strcmp(first->name, second->name);
+    int order = ORDER(second->count, first->count);
+    return order ? order : strcmp(first->name, second->name);
 }
 
 /* Two traces of one run can both hold an event, so the higher count stands, not the sum. */
@@ -89,7 +89,7 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "Kernel events", TABLE_RANKED);
     table_add_columns(table, columns);
     Chart *chart = ranking_chart_new(module->name, "Kernel events", "Events", NULL, totals->len);
-    Series *series = chart_new_series(chart, "Events", SERIES_LINE);
+    chart_new_series(chart, "Events", SERIES_LINE);
     for (guint i = 0; i < totals->len; i++) {
         const Total *total = &g_array_index(totals, Total, i);
         double count = (double)total->count;
@@ -98,8 +98,7 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
         table_put_text(table, total->name);
         table_put_int(table, total->count);
         table_put_real(table, counted_ns ? count * NS_PER_S / (double)counted_ns : NAN);
-        if (i < RANKING_BARS)
-            series_add(series, chart_add_category(chart, total->name), count);
+        ranking_chart_add(chart, total->name, &count);
     }
     analysis_add_chart(analysis, chart);
     return TRUE;

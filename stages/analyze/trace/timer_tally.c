@@ -87,13 +87,7 @@ static void leave_thread(Walk *walk) {
 
 static void enter_thread(Walk *walk, ThreadId thread) {
     leave_thread(walk);
-    const Store *store = walk->analysis->store;
-    ProcessId process = store_thread(store, thread)->process;
-    const char *name = thread == THREAD_IDLE ? "tid 0" : store_thread_name(store, thread);
-    g_autofree char *label =
-        process == PROCESS_NONE
-            ? g_strdup(name)
-            : g_strjoin("/", analysis_process_name(walk->analysis, process), name, NULL);
+    g_autofree char *label = analysis_thread_label(walk->analysis, thread);
     walk->thread = thread;
     walk->label = names_intern(walk->tally->threads, text_of(label));
 }

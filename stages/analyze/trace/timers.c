@@ -3,6 +3,7 @@
 
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/trace/timer_tally.h"
+#include "stages/store/order.h"
 
 enum { COUNT, TOTAL, SELF, FIGURES = 7 };
 
@@ -26,11 +27,9 @@ static double figure_of(const Timer *timer, int figure) {
 static int most_first(gconstpointer a, gconstpointer b, gpointer figure) {
     const Timer *first = *(Timer *const *)a;
     const Timer *second = *(Timer *const *)b;
-    double more = fmax(figure_of(first, GPOINTER_TO_INT(figure)), -1) -
-                  fmax(figure_of(second, GPOINTER_TO_INT(figure)), -1);
-    if (more != 0)
-        return more > 0 ? -1 : 1;
-    int order = strcmp(first->name, second->name);
+    int order = ORDER(fmax(figure_of(second, GPOINTER_TO_INT(figure)), -1),
+                      fmax(figure_of(first, GPOINTER_TO_INT(figure)), -1));
+    order = order ? order : strcmp(first->name, second->name);
     return order ? order : g_strcmp0(first->thread, second->thread);
 }
 
@@ -79,13 +78,12 @@ static void add_metrics(Analysis *analysis, GPtrArray *timers) {
 
 static Chart *chart_of(const Module *module, const GPtrArray *timers) {
     Chart *chart = ranking_chart_new(module->name, "Timers", "Time", "ms", timers->len);
-    Series *totals = chart_new_series(chart, "Total", SERIES_LINE);
-    Series *selves = chart_new_series(chart, "Self", SERIES_LINE);
-    for (guint rank = 0; rank < MIN(timers->len, RANKING_BARS); rank++) {
+    chart_new_series(chart, "Total", SERIES_LINE);
+    chart_new_series(chart, "Self", SERIES_LINE);
+    for (guint rank = 0; rank < timers->len; rank++) {
         const Timer *timer = timers->pdata[rank];
-        series_add(totals, chart_add_category(chart, timer->name), figure_of(timer, TOTAL));
-        if (!isnan(timer->self_ns))
-            series_add(selves, rank, figure_of(timer, SELF));
+        ranking_chart_add(chart, timer->name,
+                          (double[]){figure_of(timer, TOTAL), figure_of(timer, SELF)});
     }
     return chart;
 }

@@ -1,5 +1,6 @@
 #include "stages/analyze/tracecat/load_tables.h"
 
+#include "stages/analyze/cpu/app_load.h"
 #include "stages/analyze/cpu/cpu_load.h"
 #include "stages/analyze/cpu/process_windows.h"
 #include "stages/analyze/time/windows.h"
@@ -54,8 +55,7 @@ gboolean tracecat_cpu_load_summary(Analysis *analysis, G_GNUC_UNUSED const Modul
 gboolean tracecat_app_load(Analysis *analysis, const Module *module, Table *table, GError **error) {
     static const Column columns[] = {
         {"timestamp", COLUMN_INT}, {"proc_id", COLUMN_INT}, {"proc_name", COLUMN_TEXT}, {0}};
-    const LoadVariant *variant = module->variant;
-    const Usage *usage = usage_get(analysis, variant ? variant->format : NULL);
+    const Usage *usage = app_load_usage(analysis, module);
     if (!usage)
         return TRUE;
     gint64 window_ns = analysis_window_ns(analysis);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stages/analyze/tracecat/load_tables.h"
+#include "stages/store/order.h"
 #include "stages/store/user_query.h"
 
 #define SAMPLES(kind) " FROM counter JOIN track ON id = track WHERE kind = '" kind "'"
@@ -109,12 +110,8 @@ static void copy_rows(Database *database, Query *rows, const char *alias, Table 
             put_value(table, rows, i);
 }
 
-static int naturally(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused) {
-    return strverscmp(a, b);
-}
-
 static void spread_rows(Database *database, Query *rows, Table *table) {
-    g_autoptr(GTree) columns = g_tree_new_full(naturally, NULL, g_free, NULL);
+    g_autoptr(GTree) columns = g_tree_new_full(order_keys_naturally, NULL, g_free, NULL);
     while (database_next(database, rows))
         g_tree_insert(columns, g_strdup(query_text(rows, 1)), NULL);
     table_add_column(table, "timestamp", COLUMN_INT, NULL);
