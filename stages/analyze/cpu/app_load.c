@@ -33,8 +33,8 @@ static void add_totals(Analysis *analysis, const Usage *usage) {
     add_cpu_columns(table, usage, "ms");
     for (guint rank = 0; rank < usage->processes->len; rank++) {
         const Consumer *process = usage->processes->pdata[rank];
-        double time_ms = (double)process->time_ns / NS_PER_MS;
-        double load = 100.0 * (double)process->time_ns / (double)usage->span->counted_ns;
+        double time_ms = process->time_ns / NS_PER_MS;
+        double load = 100.0 * process->time_ns / (double)usage->span->counted_ns;
         table_put_text(table, process->name);
         table_put_real(table, time_ms);
         table_put_real(table, load);
@@ -67,7 +67,8 @@ static gboolean add_series(Analysis *analysis, const Usage *usage, GError **erro
             table_put_text(table, active->process->name);
             table_put_real(table, process_windows_load(windows, active->time_ns));
             for (int cpu = 0; cpu < usage->source->cpu_count; cpu++)
-                table_put_real(table, process_windows_load(windows, active->cpu_time_ns[cpu]));
+                table_put_real(table,
+                               process_windows_load(windows, (double)active->cpu_time_ns[cpu]));
         }
     }
     return TRUE;
@@ -126,7 +127,7 @@ static void draw_lines(Chart *chart, ProcessWindows *windows, GArray *followers)
     while (process_windows_next(windows)) {
         for (guint i = 0; i < followers->len; i++) {
             const ProcessWindow *now = &windows->processes[lines[i].process->rank];
-            gint64 time_ns = lines[i].group ? usage_time_on(usage, now->cpu_time_ns, lines[i].group)
+            double time_ns = lines[i].group ? usage_time_on(usage, now->cpu_time_ns, lines[i].group)
                                             : now->time_ns;
             step_plot_add(&lines[i].plot, windows->time, process_windows_load(windows, time_ns));
         }

@@ -18,7 +18,7 @@ static void cross_cpu(const FrequencySource *frequency, int cpu, Residency *resi
     gboolean has_idle = FALSE;
     for (Interval both = INTERVAL_NONE; steps_next_together(&clock, &idle, &both);) {
         residency_add(residency, state_of(clock.value), state_of(idle.value),
-                      both.end_ns - both.start_ns);
+                      (double)(both.end_ns - both.start_ns));
         has_idle |= !isnan(idle.value);
     }
     residency_add_unused(residency, frequency_source_table(frequency, cpu),
@@ -49,7 +49,7 @@ typedef struct {
     double crossed_coverage; /* of the time in which both were known */
 } GroupStays;
 
-static double share_of(const GroupStays *group, gint64 time_ns) {
+static double share_of(const GroupStays *group, double time_ns) {
     return cpu_residency_share(group->cpus, group->group, time_ns);
 }
 
@@ -100,7 +100,7 @@ static void add_rows(Table *table, const GroupStays *group) {
         table_put_text(table, group->group->name);
         table_put_real(table, stay->state == STATE_UNKNOWN ? NAN : (double)stay->state / 1000);
         table_put_text(table, state);
-        table_put_real(table, (double)stay->time_ns / group->group->cpus->len / NS_PER_MS);
+        table_put_real(table, stay->time_ns / group->group->cpus->len / NS_PER_MS);
         table_put_real(table, share_of(group, stay->time_ns));
     }
 }
@@ -118,7 +118,7 @@ static Chart *chart_of(const char *name, const GroupStays *group) {
     g_autoptr(GArray) states = residency_list(by_state);
     for (guint i = 0; i < group->frequencies->len; i++) {
         const Stay *stay = &g_array_index(group->frequencies, Stay, i);
-        if (stay->state == STATE_UNKNOWN && !stay->time_ns)
+        if (stay->state == STATE_UNKNOWN && stay->time_ns == 0)
             continue;
         g_autofree char *label = frequency_state_label(stay->state);
         guint category = chart_add_category(chart, label);

@@ -23,7 +23,7 @@ Residency *cpu_residency_of(const CpuResidency *residency, const CpuGroup *group
         guint cpu = cpu_group_at(group, i);
         if (cpu >= residency->cpus->len) {
             residency_add(sum, STATE_UNKNOWN, detail == BY_STATE ? 0 : STATE_UNKNOWN,
-                          residency->span->counted_ns);
+                          (double)residency->span->counted_ns);
             continue;
         }
         g_autoptr(GArray) stays = residency_list(residency->cpus->pdata[cpu]);

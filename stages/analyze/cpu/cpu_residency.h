@@ -21,8 +21,8 @@ Residency *cpu_residency_of(const CpuResidency *residency, const CpuGroup *group
 
 /* A Stay of cpu_residency_of() as a percentage of the span. */
 static inline double cpu_residency_share(const CpuResidency *residency, const CpuGroup *group,
-                                         gint64 time_ns) {
-    return 100.0 * (double)time_ns / (double)residency->span->counted_ns / group->cpus->len;
+                                         double time_ns) {
+    return 100.0 * time_ns / (double)residency->span->counted_ns / group->cpus->len;
 }
 
 /* "C0", "active" or "unknown". */

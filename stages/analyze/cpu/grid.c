@@ -73,7 +73,7 @@ GroupAverage cpu_grid_average(const CpuGrid *grid, const CpuGroup *group) {
         average_add(&means, average_mean(average), 1);
         result.min = fmin(result.min, average->min);
         result.max = fmax(result.max, average->max);
-        result.coverage += (double)average->known_ns / (double)grid->span->counted_ns;
+        result.coverage += average->known_ns / (double)grid->span->counted_ns;
     }
     result.mean = average_mean(&means);
     result.coverage /= group->cpus->len;

@@ -42,9 +42,9 @@ static void read_cpu(ProcessWindows *windows, int cpu) {
         if (time_ns && steps->value > THREAD_IDLE) {
             const Consumer *consumer = windows->usage->process_of[(ThreadId)steps->value];
             ProcessWindow *process = &windows->processes[consumer->rank];
-            if (!process->time_ns)
+            if (process->time_ns == 0)
                 g_ptr_array_add(windows->active, process);
-            process->time_ns += time_ns;
+            process->time_ns += (double)time_ns;
             process->cpu_time_ns[cpu] += time_ns;
         }
     } while (steps->time.end_ns < windows->time.end_ns && steps_next(steps));

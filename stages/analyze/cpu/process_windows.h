@@ -5,7 +5,7 @@
 
 typedef struct {
     const Consumer *process;
-    gint64 time_ns;
+    double time_ns;
     gint64 *cpu_time_ns; /* by CPU */
 } ProcessWindow;
 
@@ -28,6 +28,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProcessWindows, process_windows_free)
 gboolean process_windows_next(ProcessWindows *windows);
 
 /* Time as a share of the current window, where 100 is one core; NaN when none of it counts. */
-static inline double process_windows_load(const ProcessWindows *windows, gint64 time_ns) {
-    return windows->counted_ns ? 100.0 * (double)time_ns / (double)windows->counted_ns : NAN;
+static inline double process_windows_load(const ProcessWindows *windows, double time_ns) {
+    return windows->counted_ns ? 100.0 * time_ns / (double)windows->counted_ns : NAN;
 }

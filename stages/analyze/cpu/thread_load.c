@@ -25,15 +25,14 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
 
     for (guint rank = 0; rank < usage->threads->len; rank++) {
         const Consumer *thread = usage->threads->pdata[rank];
-        double time_ms = (double)thread->time_ns / NS_PER_MS;
+        double time_ms = thread->time_ns / NS_PER_MS;
         table_put_text(table, thread->process);
         table_put_text(table, thread->thread);
         table_put_real(table, time_ms);
-        table_put_real(table, 100.0 * (double)thread->time_ns / (double)usage->span->counted_ns);
+        table_put_real(table, 100.0 * thread->time_ns / (double)usage->span->counted_ns);
         for (guint i = 0; i < groups->len; i++)
             table_put_real(table,
-                           (double)usage_time_on(usage, thread->cpu_time_ns, groups->pdata[i]) /
-                               NS_PER_MS);
+                           usage_time_on(usage, thread->cpu_time_ns, groups->pdata[i]) / NS_PER_MS);
         if (analysis_keeps(analysis, "thread_load.time", thread->name, rank))
             analysis_add_metric(analysis, usage->source, "thread_load.time", thread->name, time_ms,
                                 usage->coverage);

@@ -63,7 +63,7 @@ static void charge(Tally *tally, ThreadId id, int cpu, Spent spent) {
     }
     Consumer *both[] = {tally->usage->process_of[id], tally->thread_of[id]};
     for (guint i = 0; i < G_N_ELEMENTS(both); i++) {
-        both[i]->time_ns += spent.time_ns;
+        both[i]->time_ns += (double)spent.time_ns;
         both[i]->cpu_time_ns[cpu] += spent.time_ns;
         both[i]->cycles += spent.cycles;
     }
@@ -150,11 +150,11 @@ const Usage *usage_get(Analysis *analysis, const char *format) {
     return usage;
 }
 
-gint64 usage_time_on(const Usage *usage, const gint64 *cpu_time_ns, const CpuGroup *group) {
-    gint64 time_ns = 0;
+double usage_time_on(const Usage *usage, const gint64 *cpu_time_ns, const CpuGroup *group) {
+    double time_ns = 0;
     for (guint i = 0; i < group->cpus->len && cpu_group_at(group, i) < usage->source->cpu_count;
          i++)
-        time_ns += cpu_time_ns[cpu_group_at(group, i)];
+        time_ns += (double)cpu_time_ns[cpu_group_at(group, i)];
     return time_ns;
 }
 
@@ -172,8 +172,8 @@ Chart *usage_chart(Analysis *analysis, const Usage *usage, const GPtrArray *cons
         Series *series = chart_new_series(chart, group->name, SERIES_LINE);
         for (guint bar = 0; bar < bars; bar++)
             series_add(series, bar,
-                       (double)usage_time_on(
-                           usage, ((const Consumer *)consumers->pdata[bar])->cpu_time_ns, group) /
+                       usage_time_on(usage, ((const Consumer *)consumers->pdata[bar])->cpu_time_ns,
+                                     group) /
                            NS_PER_MS);
     }
     return chart;

@@ -7,9 +7,9 @@
 typedef struct {
     char *name; /* the metric's scope: "process" or "process/thread" */
     const char *process;
-    const char *thread; /* NULL for a process */
-    gint64 id;          /* the pid or tid of the first of that name */
-    gint64 time_ns;
+    const char *thread;  /* NULL for a process */
+    gint64 id;           /* the pid or tid of the first of that name */
+    double time_ns;      /* a sum over CPUs, which can outgrow 64 bits */
     gint64 *cpu_time_ns; /* by CPU */
     double cycles;       /* over the time in which the frequency was known */
     guint rank;          /* its index in Usage.processes or .threads */
@@ -30,7 +30,7 @@ typedef struct {
 const Usage *usage_get(Analysis *analysis, const char *format);
 
 /* Sums times by CPU over a group. */
-gint64 usage_time_on(const Usage *usage, const gint64 *cpu_time_ns, const CpuGroup *group);
+double usage_time_on(const Usage *usage, const gint64 *cpu_time_ns, const CpuGroup *group);
 /* The busiest of `consumers`, as bars that are stacked by cluster. */
 Chart *usage_chart(Analysis *analysis, const Usage *usage, const GPtrArray *consumers,
                    const char *name, const char *title);

@@ -14,8 +14,8 @@ enum { PROCESS, TOTAL, USER, KERNEL, SOURCE, PROCESSES };
 static const char usage[] =
     "WITH whole AS (SELECT source, total(dur) AS dur FROM cpu_report WHERE process IS NULL"
     "  GROUP BY source ORDER BY 2 DESC LIMIT 1)"
-    "SELECT process, total(total * r.dur) / whole.dur, total(user * r.dur) / whole.dur,"
-    " total(kernel * r.dur) / whole.dur, source, count() OVER () - 1"
+    "SELECT process, total(total * r.dur) / whole.dur, sum(1.0 * user * r.dur) / whole.dur,"
+    " sum(1.0 * kernel * r.dur) / whole.dur, source, count() OVER () - 1"
     " FROM cpu_report r JOIN whole USING (source)"
     " GROUP BY process ORDER BY process IS NOT NULL, 2 DESC, process";
 

@@ -37,13 +37,22 @@ static int by_identity(gconstpointer a, gconstpointer b) {
     return order ? order : g_strcmp0(first->process, second->process);
 }
 
+static Frame *first_frame(const FrameStream *stream) {
+    return &g_array_index(stream->frames, Frame, 0);
+}
+
+static int by_identity_and_start(gconstpointer a, gconstpointer b) {
+    int order = by_identity(a, b);
+    return order ? order
+                 : ORDER(first_frame(*(FrameStream *const *)a)->present_ns,
+                         first_frame(*(FrameStream *const *)b)->present_ns);
+}
+
 /* A process or thread that starts again continues its stream, after a gap. */
-static void join(FrameStream *stream, FrameStream *other) {
-    Frame *own = &g_array_index(stream->frames, Frame, 0);
-    Frame *added = &g_array_index(other->frames, Frame, 0);
-    (own->present_ns > added->present_ns ? own : added)->after_gap = TRUE;
-    g_array_append_vals(stream->frames, other->frames->data, other->frames->len);
-    frame_stream_free(other);
+static void join(FrameStream *stream, FrameStream *later) {
+    first_frame(later)->after_gap = TRUE;
+    g_array_append_vals(stream->frames, later->frames->data, later->frames->len);
+    frame_stream_free(later);
 }
 
 static void add_source(Analysis *analysis, const Source *source, GPtrArray *all) {
@@ -52,7 +61,7 @@ static void add_source(Analysis *analysis, const Source *source, GPtrArray *all)
     swaps_find(analysis, source, found);
     for (guint i = 0; i < found->len; i++)
         complete_process(found->pdata[i]);
-    g_ptr_array_sort(found, by_identity);
+    g_ptr_array_sort(found, by_identity_and_start);
     for (guint i = 0; i < found->len;) {
         FrameStream *stream = found->pdata[i++];
         while (i < found->len && by_identity(&stream, &found->pdata[i]) == 0)
@@ -74,36 +83,62 @@ static int most_frames_first(gconstpointer a, gconstpointer b) {
     return order ? order : strcmp(first->stream->name, second->stream->name);
 }
 
+typedef struct {
+    gint64 by_kind[FRAMES_ENGINE + 1];
+} FrameCounts;
+
+typedef struct {
+    GHashTable *by_process; /* name -> FrameCounts * */
+    FrameCounts of_no_process;
+    FrameCounts of_app;
+} Census;
+
+static void census_add(Census *census, const Pacing *pacing) {
+    char *process = pacing->stream->process;
+    if (process && !g_hash_table_contains(census->by_process, process))
+        g_hash_table_insert(census->by_process, process, g_new0(FrameCounts, 1));
+    FrameCounts *counts =
+        process ? g_hash_table_lookup(census->by_process, process) : &census->of_no_process;
+    counts->by_kind[pacing->stream->kind] += pacing->count;
+    if (pacing->is_app)
+        census->of_app.by_kind[pacing->stream->kind] += pacing->count;
+}
+
+/* The frames of that kind that could be of the stream's process. */
+static gint64 frames_beside(const Census *census, const FrameStream *stream, FrameKind kind) {
+    if (!stream->process)
+        return census->of_app.by_kind[kind];
+    const FrameCounts *own = g_hash_table_lookup(census->by_process, stream->process);
+    return own->by_kind[kind] + census->of_no_process.by_kind[kind];
+}
+
 /* Whether a more exact kind of stream holds about the same frames. A game's swaps are not held by
  * the few frames of the window around its surface. */
-static gboolean is_repeat(const GPtrArray *all, const Pacing *pacing) {
+static gboolean is_repeat(const Census *census, const Pacing *pacing) {
     const double about_all = 0.8;
-    gint64 counts[FRAMES_ENGINE + 1] = {0};
-    const char *process = pacing->stream->process;
-    for (guint i = 0; i < all->len; i++) {
-        const Pacing *other = all->pdata[i];
-        if (!process ? other->is_app
-                     : !other->stream->process || strcmp(process, other->stream->process) == 0)
-            counts[other->stream->kind] += other->count;
-    }
+    const FrameStream *stream = pacing->stream;
     /* Only a window's swaps have intended starts, and the timeline has every window. */
-    if (pacing->stream->kind == FRAMES_SWAPS && pacing->whole && counts[FRAMES_TIMELINE])
+    if (stream->kind == FRAMES_SWAPS && pacing->whole &&
+        frames_beside(census, stream, FRAMES_TIMELINE))
         return TRUE;
-    for (FrameKind kind = 0; kind < pacing->stream->kind; kind++)
-        if ((double)counts[kind] >= about_all * (double)pacing->count)
+    for (FrameKind kind = 0; kind < stream->kind; kind++)
+        if ((double)frames_beside(census, stream, kind) >= about_all * (double)pacing->count)
             return TRUE;
     return FALSE;
 }
 
 static guint find_main(const Analysis *analysis, const GPtrArray *all) {
-    guint i = 0;
-    for (; i < all->len; i++) {
+    g_autoptr(GHashTable) by_process = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    Census census = {by_process};
+    for (guint i = 0; i < all->len; i++)
+        census_add(&census, all->pdata[i]);
+    for (guint i = 0; i < all->len; i++) {
         const Pacing *pacing = all->pdata[i];
         if ((!analysis->options->app || pacing->is_app || !pacing->stream->process) &&
-            !is_repeat(all, pacing))
-            break;
+            !is_repeat(&census, pacing))
+            return i;
     }
-    return i;
+    return all->len;
 }
 
 static void streams_free(gpointer data) {

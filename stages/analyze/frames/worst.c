@@ -9,7 +9,7 @@ enum { WORST_FRAMES = 20, BUSIEST_THREADS = 3 };
 
 typedef struct {
     ThreadId thread;
-    gint64 time_ns;
+    double time_ns;
 } ThreadTime;
 
 /* Each array of WORST_FRAMES is in the order of `parts`. */
@@ -38,7 +38,7 @@ static void thread_ran(guint part, ThreadId thread, gint64 time_ns, gpointer dat
         entry->thread = thread;
         g_hash_table_insert(threads, GINT_TO_POINTER(thread), entry);
     }
-    entry->time_ns += time_ns;
+    entry->time_ns += (double)time_ns;
 }
 
 /* Adds a value, as far as it was `recorded`, to the average of each frame. */
@@ -75,7 +75,7 @@ static void note_zone(const Source *source, const Track *track, Worst *worst) {
     g_auto(Steps) steps = steps_of_track(&span, track);
     average_by_frame(&steps, source->extent, celsius);
     for (guint i = 0; i < worst->parts->len; i++) {
-        if (!celsius[i].known_ns ||
+        if (celsius[i].known_ns == 0 ||
             (worst->zone[i] && average_mean(&celsius[i]) <= worst->celsius[i]))
             continue;
         worst->celsius[i] = average_mean(&celsius[i]);
@@ -125,7 +125,7 @@ static void put_threads(Table *table, const Store *store, GHashTable *threads) {
     int rank = 0;
     for (const GList *item = busiest; item; item = item->next, rank++) {
         const ThreadTime *entry = item->data;
-        double time_ms = (double)entry->time_ns / NS_PER_MS;
+        double time_ms = entry->time_ns / NS_PER_MS;
         total_ms += time_ms;
         char number[G_ASCII_DTOSTR_BUF_SIZE];
         if (rank < BUSIEST_THREADS)

@@ -102,8 +102,8 @@ static void add_cpu(Analysis *analysis, const Source *source, int cpu, Table *ta
     }
     g_autofree char *scope = g_strdup_printf("cpu%d", cpu);
     analysis_add_metric(analysis, source, metrics->name, scope,
-                        average.known_ns ? average_mean(&average) : held.value,
-                        (double)average.known_ns / (double)MAX(span->counted_ns, 1));
+                        average.known_ns > 0 ? average_mean(&average) : held.value,
+                        average.known_ns / (double)MAX(span->counted_ns, 1));
 }
 
 static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {

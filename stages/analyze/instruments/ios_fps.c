@@ -65,7 +65,7 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GErr
         table_put_real(table, query_double(periods, FPS));
         table_put_real(table, query_double(periods, GPU));
     }
-    double coverage = (double)average.known_ns / (double)MAX(span->counted_ns, 1);
+    double coverage = average.known_ns / (double)MAX(span->counted_ns, 1);
     analysis_add_metric(analysis, source, "ios_fps.avg", "", average_mean(&average), coverage);
     analysis_add_metric(analysis, source, "ios_fps.min", "", average.min, coverage);
     return analysis_add_plot(analysis, OVERVIEW_FRAMES, error);

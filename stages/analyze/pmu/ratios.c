@@ -134,20 +134,22 @@ static void derive_quotients(Deriver *deriver) {
     static const struct {
         const char *metric, *scope, *dividend, *divisor;
         double factor;
+        gboolean never_zero; /* a dividend of 0 means that the core cannot count it */
     } quotients[] = {
-        {"pmu.ghz", "", CYCLES, TASK_CLOCK, 1e-6},
-        {"pmu.mips", "", INSTRUCTIONS, TASK_CLOCK, 1e-3},
+        {"pmu.ghz", "", CYCLES, TASK_CLOCK, 1e-6, TRUE},
+        {"pmu.mips", "", INSTRUCTIONS, TASK_CLOCK, 1e-3, TRUE},
         {"pmu.cache_miss_rate", "", "cache-misses", "cache-references", 100},
         {"pmu.branch_miss_rate", "", "branch-misses|br-mis-pred-retired",
          "branches|branch-instructions|br-retired", 100},
         {"pmu.stalled", "frontend", "stalled-cycles-frontend|idle-cycles-frontend|stall-frontend",
-         CYCLES, 100},
+         CYCLES, 100, TRUE},
         {"pmu.stalled", "backend", "stalled-cycles-backend|idle-cycles-backend|stall-backend",
-         CYCLES, 100},
+         CYCLES, 100, TRUE},
     };
     Terms terms;
     for (guint i = 0; i < G_N_ELEMENTS(quotients); i++)
-        if (FIND_TERMS(deriver, &terms, quotients[i].dividend, quotients[i].divisor))
+        if (FIND_TERMS(deriver, &terms, quotients[i].dividend, quotients[i].divisor) &&
+            (term(&terms, 0) > 0 || !quotients[i].never_zero))
             add(deriver, &terms, quotients[i].metric, quotients[i].scope,
                 quotients[i].factor * term(&terms, 0) / term(&terms, 1));
     if (FIND_TERMS(deriver, &terms, TASK_CLOCK))

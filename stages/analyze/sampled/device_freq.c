@@ -55,7 +55,7 @@ static GArray *stays_of(Analysis *analysis, const Sampled *sampled) {
 }
 
 static double share_of(const Sampled *sampled, const Stay *stay) {
-    return 100.0 * (double)stay->time_ns / (double)sampled->counted_ns;
+    return 100.0 * stay->time_ns / (double)sampled->counted_ns;
 }
 
 static void add_metrics(Analysis *analysis, const Module *module, const Sampled *sampled) {
@@ -65,7 +65,8 @@ static void add_metrics(Analysis *analysis, const Module *module, const Sampled 
         const Stay *stay = &g_array_index(stays, Stay, i);
         g_autofree char *scope = frequency_state_scope(stay->state);
         analysis_add_metric(analysis, sampled->source, module->metrics[RESIDENCY_METRIC].name,
-                            scope, share_of(sampled, stay), sampled->coverage);
+                            scope, share_of(sampled, stay), sampled->coverage,
+                            sampled_basis(sampled));
     }
 }
 
@@ -141,7 +142,7 @@ static gboolean run_residency(Analysis *analysis, const Module *module, GError *
         const Stay *stay = &g_array_index(stays, Stay, i);
         table_put_real(table,
                        stay->state == STATE_UNKNOWN ? NAN : (double)stay->state * mhz_per_khz);
-        table_put_real(table, (double)stay->time_ns / NS_PER_MS);
+        table_put_real(table, stay->time_ns / NS_PER_MS);
         table_put_real(table, share_of(sampled, stay));
     }
     return analysis_add_plot(analysis, 0, error);

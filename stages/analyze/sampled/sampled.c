@@ -27,12 +27,12 @@ static Sampled *measure(Analysis *analysis, const Source *source, const Track *t
         .track = track,
         .name = names_text(source->store->names, track->name),
         .counted_ns = span->counted_ns,
-        .samples = each.known_ns,
+        .samples = (gint64)each.known_ns,
         /* Readings of one instant have no weights, and are still data. */
-        .mean = average_mean(held.known_ns ? &held : &each),
+        .mean = average_mean(held.known_ns > 0 ? &held : &each),
         .min = fmin(held.min, each.min),
         .max = fmax(held.max, each.max),
-        .coverage = whole_ns ? MIN((double)held.known_ns / (double)whole_ns, 1) : 1,
+        .coverage = whole_ns ? MIN(held.known_ns / (double)whole_ns, 1) : 1,
     };
     return sampled;
 }
@@ -105,7 +105,7 @@ void sampled_add_metrics(Analysis *analysis, const Sampled *sampled, const Metri
     const double values[] = {sampled->mean, sampled->min, sampled->max};
     for (guint i = 0; i < G_N_ELEMENTS(values); i++)
         analysis_add_metric(analysis, sampled->source, infos[i].name, scope, values[i] * scale,
-                            sampled->coverage, .info = &infos[i]);
+                            sampled->coverage, sampled_basis(sampled), &infos[i]);
 }
 
 void sampled_write(const GPtrArray *all, const char *name_column, const char *unit, Table *table) {

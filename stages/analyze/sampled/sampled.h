@@ -26,6 +26,11 @@ Span *sampled_span(Analysis *analysis, const Sampled *sampled);
 /* Of two tracks for one quantity: events beat polls, and then more samples beat fewer. */
 gboolean sampled_is_more_exact(const Sampled *sampled, const Sampled *other);
 
+/* For its metrics' fingerprints, as one capture can hold both events and polls. */
+static inline const char *sampled_basis(const Sampled *sampled) {
+    return sampled->track->polled ? "from=polls" : NULL;
+}
+
 /* `infos` are those of .avg, .min and .max, in that order. Values are multiplied by `scale`. */
 void sampled_add_metrics(Analysis *analysis, const Sampled *sampled, const MetricInfo *infos,
                          const char *scope, double scale);

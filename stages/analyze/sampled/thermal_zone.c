@@ -54,7 +54,7 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GErr
         return TRUE;
     const Sampled *hottest = zones->pdata[0];
     analysis_add_metric(analysis, hottest->source, "thermal.max", hottest->name, hottest->max,
-                        hottest->coverage, .headline = TRUE);
+                        hottest->coverage, sampled_basis(hottest), .headline = TRUE);
     for (guint i = 0; i < zones->len; i++) {
         const Sampled *zone = zones->pdata[i];
         sampled_add_metrics(analysis, zone, metrics, zone->name, 1);

@@ -32,7 +32,7 @@ void residency_free(Residency *residency) {
     g_free(residency);
 }
 
-void residency_add(Residency *residency, gint64 state, gint64 substate, gint64 time_ns) {
+void residency_add(Residency *residency, gint64 state, gint64 substate, double time_ns) {
     Stay key = {state, substate, 0};
     Stay **stay = &residency->cache[hash_stay(&key) % RESIDENCY_CACHE_SIZE];
     if (G_UNLIKELY(!*stay || !equal_stays(*stay, &key)))
@@ -46,7 +46,7 @@ void residency_add(Residency *residency, gint64 state, gint64 substate, gint64 t
 
 void residency_add_steps(Residency *residency, Steps *steps) {
     while (steps_next(steps))
-        residency_add(residency, state_of(steps->value), 0, interval_length(steps->time));
+        residency_add(residency, state_of(steps->value), 0, (double)interval_length(steps->time));
 }
 
 void residency_add_unused(Residency *residency, const GArray *steps_khz, gint64 substate) {
@@ -54,7 +54,7 @@ void residency_add_unused(Residency *residency, const GArray *steps_khz, gint64 
         residency_add(residency, g_array_index(steps_khz, gint64, i), substate, 0);
 }
 
-gint64 residency_time_ns(const Residency *residency, gint64 state, gint64 substate) {
+double residency_time_ns(const Residency *residency, gint64 state, gint64 substate) {
     const Stay *stay = g_hash_table_lookup(residency->stays, &(Stay){state, substate, 0});
     return stay ? stay->time_ns : 0;
 }

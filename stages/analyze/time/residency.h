@@ -8,7 +8,7 @@
 typedef struct {
     gint64 state;    /* such as a frequency in kHz, or STATE_UNKNOWN */
     gint64 substate; /* such as the C-state at that frequency; else 0 */
-    gint64 time_ns;
+    double time_ns;  /* a sum over CPUs can outgrow 64 bits */
 } Stay;
 
 enum { RESIDENCY_CACHE_SIZE = 256 };
@@ -26,11 +26,11 @@ static inline gint64 state_of(double value) {
     return fabs(value) < 0x1p53 ? (gint64)value : STATE_UNKNOWN;
 }
 
-void residency_add(Residency *residency, gint64 state, gint64 substate, gint64 time_ns);
+void residency_add(Residency *residency, gint64 state, gint64 substate, double time_ns);
 void residency_add_steps(Residency *residency, Steps *steps);
 /* Lists the steps of a frequency table (gint64; can be NULL) that have no time yet. */
 void residency_add_unused(Residency *residency, const GArray *steps_khz, gint64 substate);
-gint64 residency_time_ns(const Residency *residency, gint64 state, gint64 substate);
+double residency_time_ns(const Residency *residency, gint64 state, gint64 substate);
 /* An array of Stay, by state and then substate; unknown comes last. */
 GArray *residency_list(const Residency *residency);
 

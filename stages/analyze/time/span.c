@@ -1,6 +1,7 @@
 #include "stages/analyze/time/span.h"
 
 #include "stages/analyze/time/markers.h"
+#include "stages/store/sched.h"
 
 static GArray *new_intervals(void) {
     return g_array_new(FALSE, FALSE, sizeof(Interval));
@@ -160,6 +161,18 @@ gint64 span_kept_ns(const Span *span, Interval interval) {
 
 gint64 span_counted_ns(const Span *span, Interval interval) {
     return overlap_ns(span->parts, interval);
+}
+
+double analysis_recorded_share(Analysis *analysis, const Source *source) {
+    const Span *span = analysis_span(analysis, source);
+    double lost_ns = 0;
+    for (guint cpu = 0; cpu < source->cpus->len; cpu++) {
+        const CpuTimeline *timeline = source->cpus->pdata[cpu];
+        for (guint i = 0; timeline && i < timeline->losses->len; i++)
+            lost_ns += (double)span_counted_ns(span, g_array_index(timeline->losses, Interval, i));
+    }
+    double all_ns = (double)span->counted_ns * MAX(source->cpu_count, (int)source->cpus->len);
+    return lost_ns > 0 ? 1 - lost_ns / all_ns : 1;
 }
 
 void analysis_report_trim(Analysis *analysis) {

@@ -29,6 +29,9 @@ gint64 span_kept_ns(const Span *span, Interval interval);
 /* How much of it lies in the span's parts. */
 gint64 span_counted_ns(const Span *span, Interval interval);
 
+/* The share of the source's span in which no event was being lost, averaged over its CPUs. */
+double analysis_recorded_share(Analysis *analysis, const Source *source);
+
 /* Adds an issue when the trim's marker is missing, or the trim leaves nothing. */
 void analysis_report_trim(Analysis *analysis);
 /* "none", or the trim as a config would give it. */

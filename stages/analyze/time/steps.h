@@ -54,7 +54,7 @@ static inline gboolean steps_next_together(Steps *a, Steps *b, Interval *both) {
 /* A mean that is weighted by time. */
 typedef struct {
     double sum; /* value times ns */
-    gint64 known_ns;
+    double known_ns;
     double min; /* NaN until something is known */
     double max;
 } Average;
@@ -65,11 +65,11 @@ static inline void average_add(Average *average, double value, gint64 weight_ns)
     if (isnan(value))
         return;
     average->sum += value * (double)weight_ns;
-    average->known_ns += weight_ns;
+    average->known_ns += (double)weight_ns;
     average->min = average->min <= value ? average->min : value;
     average->max = average->max >= value ? average->max : value;
 }
 
 static inline double average_mean(const Average *average) {
-    return average->known_ns ? average->sum / (double)average->known_ns : NAN;
+    return average->known_ns > 0 ? average->sum / average->known_ns : NAN;
 }

@@ -18,6 +18,8 @@ typedef struct {
     const char *name;
     const Source *source;
     gint64 count;
+    double per_second;
+    double coverage;
 } Total;
 
 static void add_duration(Analysis *analysis) {
@@ -48,6 +50,14 @@ static gint64 count_kept(const EventTally *tally, const Span *span) {
     return count;
 }
 
+/* Events from before all CPUs were recorded count too, so their time must. */
+static double rate_of(Analysis *analysis, const Source *source, const EventTally *tally,
+                      gint64 count) {
+    g_autoptr(Span) span =
+        analysis_span_over(analysis, source, interval_hull(source_span(source), tally->extent));
+    return span->counted_ns ? (double)count * NS_PER_S / (double)span->counted_ns : NAN;
+}
+
 static int most_first(gconstpointer a, gconstpointer b) {
     const Total *first = a;
     const Total *second = b;
@@ -61,10 +71,12 @@ static GArray *find_totals(Analysis *analysis) {
     const Source *source = NULL;
     for (guint i = 0; (source = analysis_source(analysis, i)); i++) {
         const Span *span = analysis_span(analysis, source);
+        double coverage = analysis_recorded_share(analysis, source);
         for (guint j = 0; span->kept->len && j < source->events->len; j++) {
             const EventTally *tally = source->events->pdata[j];
-            Total total = {names_text(analysis->store->names, tally->name), source,
-                           count_kept(tally, span)};
+            gint64 count = count_kept(tally, span);
+            Total total = {names_text(analysis->store->names, tally->name), source, count,
+                           rate_of(analysis, source, tally, count), coverage};
             if (tally->count)
                 g_array_append_val(totals, total);
         }
@@ -93,11 +105,11 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
     for (guint i = 0; i < totals->len; i++) {
         const Total *total = &g_array_index(totals, Total, i);
         double count = (double)total->count;
-        gint64 counted_ns = analysis_span(analysis, total->source)->counted_ns;
-        analysis_add_metric(analysis, total->source, "event.count", total->name, count, 1);
+        analysis_add_metric(analysis, total->source, "event.count", total->name, count,
+                            total->coverage);
         table_put_text(table, total->name);
         table_put_int(table, total->count);
-        table_put_real(table, counted_ns ? count * NS_PER_S / (double)counted_ns : NAN);
+        table_put_real(table, total->per_second);
         ranking_chart_add(chart, total->name, &count);
     }
     analysis_add_chart(analysis, chart);

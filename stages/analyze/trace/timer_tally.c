@@ -8,7 +8,7 @@
 
 typedef struct {
     Slice slice;
-    Timer *timer;
+    Timer *timer; /* NULL when another source has the name */
 } Enclosing;
 
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
 
     /* The thread that is being walked. */
     const Source *source;
+    double coverage;
     ThreadId thread;
     NameId label;
     Timer **current; /* by NameId */
@@ -33,7 +34,8 @@ static void timer_free(gpointer data) {
 
 static Timer *add_timer(Walk *walk, GPtrArray *timers, NameId name, const char *thread) {
     Timer *timer = g_new(Timer, 1);
-    *timer = (Timer){names_text(walk->analysis->store->names, name), thread, walk->source};
+    *timer = (Timer){names_text(walk->analysis->store->names, name), thread, walk->source,
+                     walk->coverage};
     g_ptr_array_add(timers, timer);
     return timer;
 }
@@ -70,7 +72,8 @@ static const Enclosing *unwind(GArray *stack, const Slice *slice) {
         const Enclosing *top = &g_array_index(stack, Enclosing, stack->len - 1);
         if (slice && slice_holds(&top->slice, slice))
             return top;
-        top->timer->open--;
+        if (top->timer)
+            top->timer->open--;
     }
     return NULL;
 }
@@ -92,31 +95,35 @@ static void enter_thread(Walk *walk, ThreadId thread) {
     walk->label = names_intern(walk->tally->threads, text_of(label));
 }
 
+/* A slice is not its parent's own time, whichever source its name counts in. */
+static void nest(GArray *stack, Enclosing inner, gint64 kept_ns) {
+    const Enclosing *parent = unwind(stack, &inner.slice);
+    if (parent && parent->timer)
+        parent->timer->self_ns -= (double)kept_ns;
+    if (inner.timer && !inner.timer->open++)
+        inner.timer->total_ns += (double)kept_ns;
+    g_array_append_val(stack, inner);
+}
+
 static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
     gint64 kept_ns = span_kept_ns(span, (Interval){slice->ts_ns, slice->ts_ns + slice->dur_ns});
     if (!kept_ns && (slice->dur_ns || !span_keeps(span, slice->ts_ns)))
         return;
     Timer *timer = current_named(walk, slice->name);
-    if (!timer)
-        return;
-    timer->count++;
-    timer->self_ns += (double)kept_ns;
-    durations_add(&timer->durations, walk->analysis->store->scratch, kept_ns);
-    if (slice->depth == DEPTH_ASYNC) {
-        timer->total_ns += (double)kept_ns;
-        return;
+    if (timer) {
+        timer->count++;
+        timer->self_ns += (double)kept_ns;
+        durations_add(&timer->durations, walk->analysis->store->scratch, kept_ns);
     }
-    const Enclosing *parent = unwind(walk->stack, slice);
-    if (parent)
-        parent->timer->self_ns -= (double)kept_ns;
-    if (!timer->open++)
+    if (slice->depth != DEPTH_ASYNC)
+        nest(walk->stack, (Enclosing){*slice, timer}, kept_ns);
+    else if (timer)
         timer->total_ns += (double)kept_ns;
-    Enclosing enclosing = {*slice, timer};
-    g_array_append_val(walk->stack, enclosing);
 }
 
 static void add_slices(Walk *walk) {
     const Span *span = analysis_span(walk->analysis, walk->source);
+    walk->coverage = analysis_recorded_share(walk->analysis, walk->source);
     for (guint i = 0; i < walk->source->tasks->all->len; i++) {
         const Task *task = walk->source->tasks->all->pdata[i];
         g_auto(SpoolCursor) cursor = spool_cursor(&task->slices);
@@ -166,6 +173,7 @@ static void add_summaries(Walk *walk) {
         if (timer)
             *timer = (Timer){.name = timer->name,
                              .source = timer->source,
+                             .coverage = 1,
                              .count = given->count,
                              .total_ns = given->total_ns,
                              .self_ns = given->self_ns,

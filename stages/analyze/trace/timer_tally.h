@@ -9,6 +9,7 @@ typedef struct {
     const char *name;
     const char *thread; /* NULL in a total over all threads */
     const Source *source;
+    double coverage;
     gint64 count;
     double total_ns;
     double self_ns;

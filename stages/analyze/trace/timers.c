@@ -72,7 +72,7 @@ static void add_metrics(Analysis *analysis, GPtrArray *timers) {
                         analysis_keeps(analysis, "timer.total", timer->name, rank);
         for (int figure = 0; kept && figure < FIGURES; figure++)
             analysis_add_metric(analysis, timer->source, metrics[figure].name, timer->name,
-                                figure_of(timer, figure), 1);
+                                figure_of(timer, figure), timer->coverage);
     }
 }
 

@@ -72,7 +72,7 @@ gboolean tracecat_app_load(Analysis *analysis, const Module *module, Table *tabl
             table_put_int(table, now->process->id);
             table_put_text(table, now->process->name);
             for (int cpu = 0; cpu < usage->source->cpu_count; cpu++)
-                table_put_real(table, process_windows_load(windows, now->cpu_time_ns[cpu]));
+                table_put_real(table, process_windows_load(windows, (double)now->cpu_time_ns[cpu]));
         }
     }
     return TRUE;
