@@ -8,6 +8,7 @@
 #include "stages/store/order.h"
 #include "stages/store/saved_charts.h"
 #include "stages/store/table.h"
+#include "stages/store/verdicts.h"
 
 const char *const side_names[SIDES] = {"before", "after"};
 
@@ -83,6 +84,12 @@ static const char *remark_on(const Change *change) {
     return (after->value > before->value) == (after->better == BETTER_HIGHER) ? "better" : "worse";
 }
 
+static double percent_between(const Metric *before, const Metric *after) {
+    return before && after && g_str_equal(before->unit, after->unit)
+               ? 100 * relative_change(after->value, before->value)
+               : NAN;
+}
+
 static GArray *find_changes(const Comparison *comparison) {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(Change));
     for (int side = BEFORE; side < SIDES; side++) {
@@ -93,11 +100,7 @@ static GArray *find_changes(const Comparison *comparison) {
                 side_metric(&comparison->sides[BEFORE], metric->name, metric->scope);
             const Metric *after =
                 side_metric(&comparison->sides[AFTER], metric->name, metric->scope);
-            Change change = {metric,
-                             {before, after},
-                             before && after && before->value
-                                 ? 100 * (after->value - before->value) / fabs(before->value)
-                                 : NAN};
+            Change change = {metric, {before, after}, percent_between(before, after)};
             if (side == BEFORE || !before)
                 g_array_append_val(changes, change);
         }

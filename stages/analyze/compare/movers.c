@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "stages/analyze/compare/compare.h"
+#include "stages/analyze/module.h"
 #include "stages/analyze/ranking_chart.h"
+#include "stages/store/issue.h"
 #include "stages/store/order.h"
 #include "stages/store/table.h"
 
@@ -12,26 +14,43 @@
     "(timer NOT LIKE '%install%' AND (timer LIKE '%wait%' OR timer LIKE '%stall%' OR timer LIKE "  \
     "'%sleep%' OR timer LIKE '%poll%' OR timer LIKE '%idle time%' OR timer LIKE '%idle' OR timer " \
     "LIKE '%LookingForWork%'))"
-#define TIMERS "SELECT timer, coalesce(self, total), count, total FROM timers WHERE "
+#define TIMERS(cost) "SELECT timer, " cost ", count, total FROM timers WHERE "
+#define SELF_TIMES TIMERS("coalesce(self, total)")
+#define MAIN_EVENT "SELECT event FROM hotspots LIMIT 1"
 
 typedef struct {
     const char *section;
     const char *title;
     const char *subject;
-    const char *table; /* that the SQL reads */
+    const char *label; /* of the cost */
     const char *sql;   /* a name, its cost and, for timers, its calls and total time */
     const char *unit;  /* NULL for timers, which are scaled */
 } Kind;
 
-static const Kind kinds[] = {
-    {"threads", "Threads, by change in load (100% is one core)", "thread", "thread_load",
-     "SELECT process || '/' || thread, load FROM thread_load", "%"},
-    {"processes", "Processes, by change in load (100% is one core)", "process", "app_load",
-     "SELECT process, load FROM app_load", "%"},
-    {"timers", "Timers, by change in self time", "timer", "timers", TIMERS "NOT " WAITS},
-    {"waits", "Timers that wait, by change in self time", "timer", "timers", TIMERS WAITS},
-    {"functions", "Functions, by change in share of the samples", "function", "hotspots",
-     "SELECT function, self FROM hotspots WHERE event = (SELECT event FROM hotspots LIMIT 1)", "%"},
+static const Kind threads = {
+    "threads", "Threads, by change in load (100% is one core)",          "thread",
+    "Load",    "SELECT process || '/' || thread, load FROM thread_load", "%"};
+static const Kind processes = {"processes",
+                               "Processes, by change in load (100% is one core)",
+                               "process",
+                               "Load",
+                               "SELECT process, load FROM app_load",
+                               "%"};
+static const Kind functions = {"functions",
+                               "Functions, by change in share of the samples",
+                               "function",
+                               "Share",
+                               "SELECT function, self FROM hotspots WHERE event = (" MAIN_EVENT ")",
+                               "%"};
+static const Kind by_self_time[] = {
+    {"timers", "Timers, by change in self time", "timer", "Self time", SELF_TIMES "NOT " WAITS},
+    {"waits", "Timers that wait, by change in self time", "timer", "Self time", SELF_TIMES WAITS},
+};
+static const Kind by_total_time[] = {
+    {"timers", "Timers, by change in total time", "timer", "Total time",
+     TIMERS("total") "NOT " WAITS},
+    {"waits", "Timers that wait, by change in total time", "timer", "Total time",
+     TIMERS("total") WAITS},
 };
 
 typedef struct {
@@ -54,20 +73,33 @@ static int most_moved_first(gconstpointer a, gconstpointer b) {
     return ORDER(fabs(change_of(*(Mover *const *)b)), fabs(change_of(*(Mover *const *)a)));
 }
 
-static gboolean has_table(const Side *side, const char *table) {
-    return database_int(side->database, "SELECT 1 FROM view_table WHERE name = ?", "s", table) != 0;
+static gboolean both_have(const Side *sides, const char *table) {
+    const char *sql = "SELECT 1 FROM view_table WHERE name = ?";
+    return database_int(sides[BEFORE].database, sql, "s", table) &&
+           database_int(sides[AFTER].database, sql, "s", table);
+}
+
+/* The overall value if it is of the capture that the timers are, and covers it; else 0. */
+static double beside_timers(const Side *side, const char *name) {
+    const Metric *metric = side_metric(side, name, "");
+    /* A fingerprint starts with the source's format. */
+    return metric && metric->coverage >= USABLE_COVERAGE &&
+                   database_int(side->database,
+                                "SELECT 1 FROM metric WHERE name = 'timer.total' AND "
+                                "instr(fingerprint, substr(?1, 1, instr(?1, ';'))) = 1",
+                                "s", metric->fingerprint)
+               ? metric->value
+               : 0;
 }
 
 static double frames_of(const Side *side) {
     gint64 ticks = database_int(side->database,
                                 "SELECT count FROM timers WHERE timer = 'FEngineLoop::Tick'", "");
-    const Metric *frames = side_metric(side, "frames.count", "");
-    return ticks ? (double)ticks : frames ? frames->value : 0;
+    return ticks ? (double)ticks : beside_timers(side, "frames.count");
 }
 
 static double seconds_of(const Side *side) {
-    const Metric *duration = side_metric(side, "trace.duration", "");
-    return duration ? duration->value : 0;
+    return beside_timers(side, "trace.duration");
 }
 
 /* What timers are divided by: the first that both sides have. Returns their unit. */
@@ -150,8 +182,7 @@ static void add_table(Database *database, const Kind *kind, const char *unit,
 }
 
 static Chart *chart_of(const Kind *kind, const char *unit, const GPtrArray *movers) {
-    Chart *chart = ranking_chart_new(kind->section, kind->title, kind->unit ? "Share" : "Self time",
-                                     unit, movers->len);
+    Chart *chart = ranking_chart_new(kind->section, kind->title, kind->label, unit, movers->len);
     for (int side = BEFORE; side < SIDES; side++)
         chart_new_series(chart, side_names[side], SERIES_LINE);
     for (guint i = 0; i < movers->len; i++) {
@@ -184,18 +215,49 @@ static void add_frame_time(Comparison *comparison) {
         table_put_int(table, (gint64)frames_of(&comparison->sides[side]));
 }
 
+static void add_movers(Comparison *comparison, const Kind *kind) {
+    double divisors[SIDES] = {1, 1};
+    const char *unit = kind->unit ? kind->unit : choose_divisors(comparison->sides, divisors);
+    g_autoptr(GPtrArray) movers = find_movers(comparison->sides, kind, divisors);
+    if (!movers->len)
+        return;
+    add_table(comparison->store->database, kind, unit, movers);
+    comparison_add_chart(comparison, kind->section, chart_of(kind, unit, movers));
+}
+
+static void add_timers(Comparison *comparison) {
+    gboolean both_have_self = TRUE;
+    for (int side = BEFORE; side < SIDES; side++)
+        both_have_self &= database_int(comparison->sides[side].database,
+                                       "SELECT count(self) FROM timers", "") > 0;
+    for (guint i = 0; i < G_N_ELEMENTS(by_self_time); i++)
+        add_movers(comparison, both_have_self ? &by_self_time[i] : &by_total_time[i]);
+}
+
+static void add_functions(Comparison *comparison) {
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(64);
+    const char *events[SIDES];
+    for (int side = BEFORE; side < SIDES; side++) {
+        Database *database = comparison->sides[side].database;
+        g_autoptr(Query) event = database_query(database, MAIN_EVENT, "");
+        events[side] = database_next(database, event) ? query_keep(event, 0, texts) : "";
+    }
+    if (!g_str_equal(events[BEFORE], events[AFTER]))
+        store_add_issue(comparison->store, ISSUE_UNSUPPORTED, "",
+                        "functions are compared by their share of %s before, and of %s after",
+                        events[BEFORE], events[AFTER]);
+    add_movers(comparison, &functions);
+}
+
 void compare_movers(Comparison *comparison) {
     const Side *sides = comparison->sides;
     add_frame_time(comparison);
-    for (const Kind *kind = kinds; kind < kinds + G_N_ELEMENTS(kinds); kind++) {
-        if (!has_table(&sides[BEFORE], kind->table) || !has_table(&sides[AFTER], kind->table))
-            continue;
-        double divisors[SIDES] = {1, 1};
-        const char *unit = kind->unit ? kind->unit : choose_divisors(sides, divisors);
-        g_autoptr(GPtrArray) movers = find_movers(sides, kind, divisors);
-        if (!movers->len)
-            continue;
-        add_table(comparison->store->database, kind, unit, movers);
-        comparison_add_chart(comparison, kind->section, chart_of(kind, unit, movers));
-    }
+    if (both_have(sides, "thread_load"))
+        add_movers(comparison, &threads);
+    if (both_have(sides, "app_load"))
+        add_movers(comparison, &processes);
+    if (both_have(sides, "timers"))
+        add_timers(comparison);
+    if (both_have(sides, "hotspots"))
+        add_functions(comparison);
 }

@@ -21,6 +21,12 @@ static void copy_series(Chart *chart, const Series *series, const char *side) {
 
 static Chart *overlay(const Chart *before, const Chart *after) {
     enum { MAX_PAIRS = 4 };
+    if (g_strcmp0(before->y[0].unit, after->y[0].unit) != 0)
+        return NULL;
+    /* A lone series can change its name, as a GPU's track does, unless it gives the chart's title.
+     */
+    gboolean lone = before->series->len == 1 && after->series->len == 1 &&
+                    g_str_equal(before->title, after->title);
     g_autoptr(Chart) chart = chart_new(CHART_XY, after->name, after->title);
     chart_label_axis(&chart->x, after->x.label, after->x.unit);
     chart_label_axis(&chart->y[0], after->y[0].label, after->y[0].unit);
@@ -30,9 +36,10 @@ static Chart *overlay(const Chart *before, const Chart *after) {
     for (guint i = 0; i < after->series->len; i++) {
         const Series *series = after->series->pdata[i];
         const Series *earlier = series_named(before, series->name);
-        if (!earlier && before->series->len == 1 && after->series->len == 1)
+        if (!earlier && lone)
             earlier = before->series->pdata[0];
-        if (!earlier || series->axis || series->style > SERIES_STEP || pairs++ >= MAX_PAIRS)
+        if (!earlier || earlier->axis || series->axis || series->style > SERIES_STEP ||
+            pairs++ >= MAX_PAIRS)
             continue;
         copy_series(chart, earlier, side_names[BEFORE]);
         copy_series(chart, series, side_names[AFTER]);

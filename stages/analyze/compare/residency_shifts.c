@@ -82,4 +82,5 @@ void compare_residencies(Comparison *comparison) {
     }
     add_shift(comparison, table, "gpu_freq", "");
     add_shift(comparison, table, "ddr_freq", "");
+    add_shift(comparison, table, "dsu_freq", "");
 }
