@@ -53,6 +53,13 @@ void chart_set_note(Chart *chart, const char *format, ...) {
     chart->note = note;
 }
 
+void chart_extend_note(Chart *chart, const char *sentence) {
+    if (chart->note)
+        chart_set_note(chart, "%s. %s", chart->note, sentence);
+    else
+        chart_set_note(chart, "%s", sentence);
+}
+
 guint chart_add_category(Chart *chart, const char *name) {
     g_ptr_array_add(chart->categories, g_strdup(name));
     return chart->categories->len - 1;
@@ -79,28 +86,39 @@ gboolean chart_prune(Chart *chart) {
     return chart->series->len || chart->boxes->len;
 }
 
-gboolean chart_overlay(Chart *chart, Chart *second) {
-    const ChartAxis *wanted = &second->y[0];
+/* Finds or makes room for `wanted` among the y axes, and returns its index. */
+static int share_axis(Chart *chart, const ChartAxis *wanted) {
     int axis = g_strcmp0(chart->y[0].unit, wanted->unit) != 0;
-    if (chart->kind != CHART_XY || second->kind != CHART_XY)
-        return FALSE;
-
     ChartAxis *target = &chart->y[axis];
     if (!target->label) {
         *target = (ChartAxis){.min = wanted->min, .max = wanted->max};
         chart_label_axis(target, wanted->label, wanted->unit);
-    } else {
-        if (g_strcmp0(target->unit, wanted->unit) != 0)
-            chart_label_axis(target, "Mixed units", NULL);
-        target->min = target->min == wanted->min ? wanted->min : NAN;
-        target->max = target->max == wanted->max ? wanted->max : NAN;
+        return axis;
     }
-    chart->x.min = fmin(chart->x.min, second->x.min);
-    chart->x.max = fmax(chart->x.max, second->x.max);
-    while (second->series->len > 0) {
-        Series *series = g_ptr_array_steal_index(second->series, 0);
-        series->axis = axis;
-        g_ptr_array_add(chart->series, series);
+    if (g_strcmp0(target->unit, wanted->unit) != 0)
+        chart_label_axis(target, "Mixed units", NULL);
+    else if (g_strcmp0(target->label, wanted->label) != 0)
+        chart_label_axis(target, "Value", wanted->unit);
+    target->min = target->min == wanted->min ? wanted->min : NAN;
+    target->max = target->max == wanted->max ? wanted->max : NAN;
+    return axis;
+}
+
+gboolean chart_overlay(Chart *chart, Chart *second) {
+    if (chart->kind != CHART_XY || second->kind != CHART_XY)
+        return FALSE;
+    int axes[] = {share_axis(chart, &second->y[0]), 0};
+    if (second->y[1].label)
+        axes[1] = share_axis(chart, &second->y[1]);
+    chart->x.min = isnan(chart->x.min + second->x.min) ? NAN : fmin(chart->x.min, second->x.min);
+    chart->x.max = isnan(chart->x.max + second->x.max) ? NAN : fmax(chart->x.max, second->x.max);
+    if (second->note && g_strcmp0(chart->note, second->note) != 0)
+        chart_extend_note(chart, second->note);
+    for (guint i = 0; i < second->series->len; i++) {
+        Series *series = second->series->pdata[i];
+        series->axis = axes[series->axis];
     }
+    g_ptr_array_extend_and_steal(chart->series, second->series);
+    second->series = g_ptr_array_new_with_free_func(series_free);
     return TRUE;
 }

@@ -73,6 +73,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
 
 void chart_label_axis(ChartAxis *axis, const char *label, const char *unit);
 void chart_set_note(Chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void chart_extend_note(Chart *chart, const char *sentence);
 /* Returns the category's index, which is the x of its points. */
 guint chart_add_category(Chart *chart, const char *name);
 Series *chart_new_series(Chart *chart, const char *name, SeriesStyle style);

@@ -24,7 +24,8 @@ typedef struct {
     Box area;
     Box plot;
     Scale scale;
-    Range *stacks; /* for each category, how far its bars reach each way from zero */
+    Range *stacks;  /* for each category, how far its bars reach each way from zero */
+    double *totals; /* for each category, its whole stack above zero */
 } Bars;
 
 typedef struct {
@@ -67,7 +68,10 @@ static Range value_range(Bars *bars) {
             range_include(&range, pile_up(bars, point).high);
         }
     }
-    memset(bars->stacks, 0, bars->chart->categories->len * sizeof *bars->stacks);
+    for (guint i = 0; i < bars->chart->categories->len; i++) {
+        bars->totals[i] = bars->stacks[i].high;
+        bars->stacks[i] = (Range){0, 0};
+    }
     return range;
 }
 
@@ -167,6 +171,13 @@ static void label_outside(const Bars *bars, Bar bar, double value) {
                     (TextStyle){FONT_SMALL, INK, ALIGN_CENTRE});
 }
 
+/* Shares that fill a fixed axis need no total. */
+static gboolean shows_total(const Bars *bars, guint category) {
+    double total = bars->totals[category];
+    gboolean fills_axis = fabs(total / bars->chart->y[0].max - 1) < 1e-4;
+    return total > 0 && !fills_axis;
+}
+
 static void draw_series(Bars *bars, guint index) {
     const Chart *chart = bars->chart;
     const GArray *points = ((const Series *)chart->series->pdata[index])->points;
@@ -182,26 +193,28 @@ static void draw_series(Bars *bars, guint index) {
         if (bars->stacked && chart->ordinal && fabs(bar.to - bar.from) > 3)
             *(chart->horizontal ? &box.right : &box.top) += chart->horizontal ? -1 : 1;
         canvas_fill_patterned(bars->canvas, box, colour, pattern);
+        gboolean is_total = !chart->ordinal && shows_total(bars, (guint)point.x) &&
+                            point.y == bars->totals[(guint)point.x];
         if (!bars->stacked)
             label_outside(bars, bar, point.y);
-        else if (chart->series->len > 1 && pattern == 0)
+        else if (chart->series->len > 1 && pattern == 0 && !is_total)
             label_inside(bars, box, chart->series->pdata[index], point.y, colour);
     }
 }
 
-/* Shares that fill a fixed axis need no total. */
 static void label_totals(const Bars *bars) {
     for (guint i = 0; i < bars->chart->categories->len; i++) {
         Range stack = bars->stacks[i];
-        gboolean fills_axis = fabs(stack.high / bars->chart->y[0].max - 1) < 1e-4;
-        if (stack.low == 0 && stack.high > 0 && !fills_axis)
+        if (stack.low == 0 && shows_total(bars, i))
             label_outside(bars, place_bar(bars, i, 0, stack), stack.high);
     }
 }
 
 void plot_bars(Canvas *canvas, const Chart *chart, Box area) {
     g_autofree Range *stacks = g_new0(Range, chart->categories->len + 1);
-    Bars bars = {canvas, chart, chart->kind == CHART_STACKED_BARS, area, area, .stacks = stacks};
+    g_autofree double *totals = g_new0(double, chart->categories->len + 1);
+    Bars bars = {canvas,           chart,           chart->kind == CHART_STACKED_BARS, area, area,
+                 .stacks = stacks, .totals = totals};
     Range range = value_range(&bars);
     (chart->horizontal ? draw_horizontal_axes : draw_upright_axes)(&bars, range);
     for (guint i = 0; i < chart->series->len; i++)

@@ -112,6 +112,8 @@ static Chart *chart_of(const char *name, const GroupStays *group) {
     chart_label_axis(&chart->x, "Frequency", "MHz");
     if (group->coverage <= 0 || group->frequencies->len > MAX_NAMED_STATES)
         return chart;
+    if (group->crossed_coverage > 0)
+        chart_set_note(chart, "Each bar is split by C-state");
     g_autoptr(Residency) by_state = residency_new();
     for (guint i = 0; i < group->stays->len; i++)
         residency_add(by_state, g_array_index(group->stays, Stay, i).substate, 0, 0);

@@ -93,6 +93,7 @@ static gboolean run(Analysis *analysis, const Module *module, GError **error) {
 
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "C-state residency", TABLE_RANKED);
     Chart *chart = residency_chart_new(module->name, "C-state residency");
+    chart->y[0].max = 100;
     table_add_column(table, "cpus", COLUMN_TEXT, NULL);
     for (guint i = 0; i < states->len; i++) {
         g_autofree char *name = idle_state_name(g_array_index(states, Stay, i).state);

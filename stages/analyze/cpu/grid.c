@@ -110,7 +110,14 @@ void cpu_grid_plot(const CpuGrid *grid, const GPtrArray *groups, Chart *chart) {
         step_plot_finish(&plot);
     }
     g_autofree char *window = grid->window_ns ? window_describe(grid->window_ns) : NULL;
-    chart_set_note(chart, "Mean of each %s", window ? window : "sampling interval");
+    g_autoptr(GString) missing = g_string_new(NULL);
+    for (guint i = 0; i < groups->len; i++) {
+        const CpuGroup *group = groups->pdata[i];
+        if (isnan(cpu_grid_average(grid, group).mean))
+            g_string_append_printf(missing, "%s%s", missing->len ? ", " : "; no data for ",
+                                   group->name);
+    }
+    chart_set_note(chart, "Mean of each %s%s", window ? window : "sampling interval", missing->str);
 }
 
 Chart *cpu_grid_heat_map(Analysis *analysis, const CpuGrid *grid, const char *name,

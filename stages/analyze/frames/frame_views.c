@@ -67,16 +67,22 @@ static void plot_fps(Analysis *analysis, Chart *chart, const Pacing *pacing, con
     step_plot_finish(&plot);
 }
 
+static void describe_stream(Chart *chart, const Pacing *pacing) {
+    chart_set_note(chart, "%s (%s)", pacing->stream->name, frame_kind_name(pacing->stream->kind));
+    if (pacing->coverage < USABLE_COVERAGE)
+        chart_set_note(chart, "Known for only %d%% of the time: %s", (int)(100 * pacing->coverage),
+                       chart->note);
+}
+
 Chart *fps_chart(Analysis *analysis, const GPtrArray *streams) {
     const Pacing *first = streams->pdata[0];
     Chart *chart = time_chart_new("frames", "Frame rate", first->span, "Frame rate", "fps");
     chart->y[0].min = 0;
     if (streams->len == 1)
-        chart_set_note(chart, "%s (%s)", first->stream->name, frame_kind_name(first->stream->kind));
-    else
-        chart->x.min = chart->x.max = NAN;
+        describe_stream(chart, first);
     for (guint i = 0; i < streams->len; i++) {
         const Pacing *pacing = streams->pdata[i];
+        time_chart_include(chart, pacing->span);
         plot_fps(analysis, chart, pacing, streams->len == 1 ? "FPS" : pacing->stream->name);
     }
     return chart;

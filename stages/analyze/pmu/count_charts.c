@@ -40,14 +40,18 @@ static Chart *totals_chart(const GPtrArray *chosen, const char *name, const char
     const char *unit = ((const Tally *)chosen->pdata[0])->unit;
     Chart *chart = ranking_chart_new(name, title, "Total", *unit ? unit : "events", 0);
     chart_new_series(chart, "Total", SERIES_LINE);
+    gboolean too_low = FALSE;
     for (guint i = 0; i < chosen->len; i++) {
         const Tally *tally = chosen->pdata[i];
+        too_low |= tally->running < 1 && tally->count != tally->estimate;
         if (g_str_equal(tally->unit, unit))
             ranking_chart_add(chart, tally->name, &tally->count);
     }
     if (chart->categories->len < chosen->len)
         chart_set_note(chart, "%u of %u columns; the table has them all", chart->categories->len,
                        chosen->len);
+    if (too_low)
+        chart_extend_note(chart, "Not scaled for multiplexing");
     return chart;
 }
 

@@ -154,9 +154,10 @@ Chart *sampled_chart(Analysis *analysis, const GPtrArray *all, const char *name,
         g_autoptr(Span) span = sampled_span(analysis, sampled);
         chart = chart ? chart : time_chart_new(name, title, span, label, unit);
         plot_sampled(chart, sampled, span, scale);
+        /* Over all of the recording, so that the time without samples shows. */
+        time_chart_include(chart, span);
+        time_chart_include(chart, analysis_span(analysis, sampled->source));
     }
-    if (all->len > 1)
-        chart->x.min = chart->x.max = NAN;
     return chart;
 }
 

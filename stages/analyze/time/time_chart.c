@@ -5,11 +5,15 @@ Chart *time_chart_new(const char *name, const char *title, const Span *span, con
     Chart *chart = chart_new(CHART_XY, name, title);
     chart_label_axis(&chart->x, "Time", "s");
     chart_label_axis(&chart->y[0], y_label, y_unit);
-    if (interval_length(span->whole)) {
-        chart->x.min = span_seconds(span, span->whole.start_ns);
-        chart->x.max = span_seconds(span, span->whole.end_ns);
-    }
+    time_chart_include(chart, span);
     return chart;
+}
+
+void time_chart_include(Chart *chart, const Span *span) {
+    if (!interval_length(span->whole))
+        return;
+    chart->x.min = fmin(chart->x.min, span_seconds(span, span->whole.start_ns));
+    chart->x.max = fmax(chart->x.max, span_seconds(span, span->whole.end_ns));
 }
 
 StepPlot step_plot_start(Chart *chart, const char *name, const Span *span) {

@@ -6,6 +6,8 @@
 
 Chart *time_chart_new(const char *name, const char *title, const Span *span, const char *y_label,
                       const char *y_unit);
+/* Widens the time axis to hold another span. */
+void time_chart_include(Chart *chart, const Span *span);
 
 /* Draws stretches that each have one value as a thinned step series, with gaps between those that
  * do not touch. */
