@@ -10,10 +10,9 @@ typedef struct {
     double longest_ms;
 } FrameWindow;
 
-/* The FrameWindow that hold frames. They widen where there would be more than `most`. */
-static GArray *windows_of(const Pacing *pacing, gint64 window_ns, gint64 most) {
+/* The FrameWindow that hold frames.  */
+static GArray *windows_of(const Pacing *pacing, gint64 window_ns) {
     Interval whole = pacing->span->whole;
-    window_ns = MAX(window_ns, interval_length(whole) / most + 1);
     GArray *windows = g_array_new(FALSE, TRUE, sizeof(FrameWindow));
     FrameWindow *window = NULL;
     for (guint i = 0; i < pacing->times->len; i++) {
@@ -41,7 +40,7 @@ static double fps_of(const FrameWindow *window) {
 }
 
 void fps_table_write(Analysis *analysis, const Pacing *pacing) {
-    g_autoptr(GArray) windows = windows_of(pacing, analysis_window_ns(analysis), MAX_WINDOWS);
+    g_autoptr(GArray) windows = windows_of(pacing, analysis_window_ns(analysis));
     g_autoptr(Table) table =
         analysis_new_table(analysis, "fps", "Frame rate by window", TABLE_SERIES);
     table_add_columns(table, (const Column[]){{"time", COLUMN_REAL, "s"},
@@ -57,8 +56,9 @@ void fps_table_write(Analysis *analysis, const Pacing *pacing) {
 }
 
 static void plot_fps(Analysis *analysis, Chart *chart, const Pacing *pacing, const char *name) {
-    g_autoptr(GArray) windows = windows_of(pacing, analysis_chart_window_ns(analysis, pacing->span),
-                                           (gint64)10 * THINNING_COLUMNS);
+    gint64 finest_ns = interval_length(pacing->span->whole) / 10 / THINNING_COLUMNS;
+    g_autoptr(GArray) windows =
+        windows_of(pacing, MAX(analysis_chart_window_ns(analysis, pacing->span), finest_ns));
     StepPlot plot = step_plot_start(chart, name, pacing->span);
     for (guint i = 0; i < windows->len; i++) {
         const FrameWindow *window = &g_array_index(windows, FrameWindow, i);

@@ -7,4 +7,5 @@
 Chart *fps_chart(Analysis *analysis, const GPtrArray *streams);
 Chart *frame_time_chart(const Pacing *pacing);
 Chart *frame_histogram(const Pacing *pacing);
+/* Its frame times must pass windows_fit(). */
 void fps_table_write(Analysis *analysis, const Pacing *pacing);

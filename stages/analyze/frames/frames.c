@@ -5,6 +5,7 @@
 #include "stages/analyze/frames/render_times.h"
 #include "stages/analyze/frames/worst.h"
 #include "stages/analyze/percentile.h"
+#include "stages/analyze/time/windows.h"
 
 #define METRIC(name, unit, better, ...)                                                            \
     { "frames." name, unit, better, OVERALL_EMPTY, "stream; empty for the main one", __VA_ARGS__ }
@@ -150,6 +151,8 @@ static gboolean run(Analysis *analysis, const Module *module, GError **error) {
     if (!main || !main->times->len)
         return TRUE;
     worst_frames_write(analysis, main);
+    if (!windows_fit(main->drawn_ns, analysis_window_ns(analysis), 1, error))
+        return FALSE;
     fps_table_write(analysis, main);
     if (!analysis_add_plot(analysis, OVERVIEW_FRAMES, error))
         return FALSE;

@@ -19,18 +19,25 @@ gint64 analysis_chart_window_ns(const Analysis *analysis, const Span *span) {
     return window_ns;
 }
 
+static gint64 count_windows(gint64 length_ns, gint64 window_ns) {
+    return (length_ns - 1) / window_ns + 1;
+}
+
+gboolean windows_fit(gint64 length_ns, gint64 window_ns, guint columns, GError **error) {
+    gint64 limit = MIN(MAX_WINDOWS, MAX_WINDOW_CELLS / MAX(columns, 1));
+    g_autofree char *window = window_describe(window_ns);
+    return count_windows(length_ns, window_ns) <= limit ||
+           FAIL(error, ERROR_UNSUPPORTED,
+                "the capture spans %.0f s, which is more than the limit of %d windows of %s; raise "
+                "`window`, or look for a wild timestamp",
+                (double)length_ns / NS_PER_S, (int)limit, window);
+}
+
 GArray *windows_lay(const Span *span, gint64 window_ns, guint columns, GError **error) {
     gint64 length_ns = interval_length(span->whole);
-    gint64 count = (length_ns - 1) / window_ns + 1;
-    gint64 limit = MIN(MAX_WINDOWS, MAX_WINDOW_CELLS / MAX(columns, 1));
-    if (count > limit) {
-        g_autofree char *window = window_describe(window_ns);
-        g_set_error(error, SPPIPE_ERROR, ERROR_UNSUPPORTED,
-                    "the capture spans %.0f s, which is more than the limit of %d windows of %s; "
-                    "raise `window`, or look for a wild timestamp",
-                    (double)length_ns / NS_PER_S, (int)limit, window);
+    if (!windows_fit(length_ns, window_ns, columns, error))
         return NULL;
-    }
+    gint64 count = count_windows(length_ns, window_ns);
     GArray *edges = g_array_sized_new(FALSE, FALSE, sizeof(gint64), count + 1);
     for (gint64 i = 0; i <= count; i++) {
         gint64 edge_ns = i < count ? span->whole.start_ns + i * window_ns : span->whole.end_ns;

@@ -9,8 +9,9 @@ gint64 analysis_window_ns(const Analysis *analysis);
 /* The same, but for a short span when no window was configured: then a finer, round one. */
 gint64 analysis_chart_window_ns(const Analysis *analysis, const Span *span);
 
-/* The gint64 edges, one more than the windows. Refuses more windows than the limits allow for
- * `columns` values in each. The span must have a length. */
+/* Refuses a time that has more windows than the limits allow, for `columns` values in each. */
+gboolean windows_fit(gint64 length_ns, gint64 window_ns, guint columns, GError **error);
+/* The gint64 edges, one more than the windows, if they fit. The span must have a length. */
 GArray *windows_lay(const Span *span, gint64 window_ns, guint columns, GError **error);
 
 /* "500 ms", "1 s". */

@@ -18,7 +18,7 @@ typedef struct {
     const char *name;
     const Source *source;
     gint64 count;
-    double per_second;
+    gint64 counted_ns;
     double coverage;
 } Total;
 
@@ -51,11 +51,11 @@ static gint64 count_kept(const EventTally *tally, const Span *span) {
 }
 
 /* Events from before all CPUs were recorded count too, so their time must. */
-static double rate_of(Analysis *analysis, const Source *source, const EventTally *tally,
-                      gint64 count) {
-    g_autoptr(Span) span =
-        analysis_span_over(analysis, source, interval_hull(source_span(source), tally->extent));
-    return span->counted_ns ? (double)count * NS_PER_S / (double)span->counted_ns : NAN;
+static gint64 counting_time_ns(Analysis *analysis, const Source *source) {
+    g_autoptr(Span) span = analysis_span_over(
+        analysis, source,
+        interval_exists(source->scheduling) ? source->scheduling : source->extent);
+    return span->counted_ns;
 }
 
 static int most_first(gconstpointer a, gconstpointer b) {
@@ -71,12 +71,12 @@ static GArray *find_totals(Analysis *analysis) {
     const Source *source = NULL;
     for (guint i = 0; (source = analysis_source(analysis, i)); i++) {
         const Span *span = analysis_span(analysis, source);
+        gint64 counted_ns = counting_time_ns(analysis, source);
         double coverage = analysis_recorded_share(analysis, source);
         for (guint j = 0; span->kept->len && j < source->events->len; j++) {
             const EventTally *tally = source->events->pdata[j];
-            gint64 count = count_kept(tally, span);
-            Total total = {names_text(analysis->store->names, tally->name), source, count,
-                           rate_of(analysis, source, tally, count), coverage};
+            Total total = {names_text(analysis->store->names, tally->name), source,
+                           count_kept(tally, span), counted_ns, coverage};
             if (tally->count)
                 g_array_append_val(totals, total);
         }
@@ -109,7 +109,8 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
                             total->coverage);
         table_put_text(table, total->name);
         table_put_int(table, total->count);
-        table_put_real(table, total->per_second);
+        table_put_real(table,
+                       total->counted_ns ? count * NS_PER_S / (double)total->counted_ns : NAN);
         ranking_chart_add(chart, total->name, &count);
     }
     analysis_add_chart(analysis, chart);
