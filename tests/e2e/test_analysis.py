@@ -3,10 +3,10 @@ from PIL import Image
 from pytest import approx
 
 from harness import CASES
-from synth import ftrace
+from synth import ftrace, perfetto
 from synth.batch import run_each
 from synth.kernel import Kernel, Task, at
-from synth.samples import GAME, busy_for
+from synth.samples import GAME
 
 
 def marked(*sections):
@@ -92,8 +92,68 @@ def test_the_app_is_kept_beyond_the_top_twenty(sppipe):
 
 
 def test_a_wild_timestamp_is_refused_by_name(sppipe):
-    run = sppipe.analyse(busy_for(1, of=2_000_000_000), code=3)
-    assert "limit of 1000000 windows" in run.issues("unsupported")[0]
+    """The sums of its CPUs' times do not fit in 64 bits."""
+    kernel = Kernel()
+    for cpu in range(8):
+        kernel.switch(at(0), cpu, GAME)
+        kernel.frequency(at(0), cpu, 1000000)
+        kernel.idle(at(0), cpu, 1)
+    for second in (1, 2_000_000_000):
+        kernel.marker(at(second), 0, "B|100|eglSwapBuffers")
+        kernel.marker(at(second) + 1000, 0, "E|100")
+    kernel.switch(at(2_000_000_001), 0, None)
+    run = sppipe.analyse(ftrace.write(kernel.events), code=3)
+    of_frames, of_cpus = run.issues("unsupported")
+    assert "limit of 1000000 windows" in of_frames and "limit of 1000000 windows" in of_cpus
+
+
+def test_counts_say_how_much_of_the_time_they_cover(sppipe):
+    lost = Kernel()
+    lost.switch(at(0), 0, GAME)
+    lost.marker(at(1), 0, "B|100|Draw")
+    lost.marker(at(2), 0, "E|100")
+    lost.lose_events(at(5), 0)
+    lost.run(at(8), at(10), 0, GAME)
+    late = Kernel()
+    for second in range(10):
+        late.run(at(second), at(second + 0.5), 0, GAME)
+    late.log(at(9), 1, ftrace.BUFFER_STARTED)
+    late.run(at(9), at(10), 1, Task("ui", 101, 100))
+    runs = run_each(sppipe, {"lost": ftrace.write(lost.events), "late": ftrace.write(late.events)})
+    for key in (("cpu_load.avg", "all"), ("timer.total", "Draw"), ("event.count", "sched_switch")):
+        assert runs["lost"].metrics[key]["coverage"] == approx(0.4)
+    assert runs["late"].value("trace.duration") == 1
+    assert runs["late"].sql("SELECT count, rate FROM events") == [(22, approx(2.2))]
+
+
+def test_self_time_leaves_out_a_child_that_another_capture_names(sppipe):
+    sppipe.write("run/a.txt", marked(("Inner", 1, 2)))
+    sppipe.write("run/b.csv", "ThreadId,Name,Start,End,Duration,Depth,Metadata\n"
+                              "1,Outer,0,5,5,0,\n1,Inner,1,3,2,1,\n")
+    run = sppipe.run("run")
+    assert run.values("timer.self") == {"Inner": 1000, "Outer": 3000}
+
+
+def test_a_counter_that_the_core_lacks_gives_no_ratio(sppipe):
+    def stat(cycles):
+        return (f"1000.00,msec,task-clock,1000000000,100.00,,\n{cycles},,cycles,1000,100.00,,\n"
+                f"{cycles},,instructions,1000,100.00,,\n0,,stalled-cycles-backend,1000,100.00,,\n")
+
+    runs = run_each(sppipe, {"none": stat(0), "some": stat(2 * 10**9)})
+    names = ("pmu.ghz", "pmu.mips", "pmu.stalled")
+    assert [runs["none"].values(name) for name in names] == [{}, {}, {}]
+    assert [runs["some"].values(name) for name in names] == [{"": 2}, {"": 2000}, {}]
+
+
+def test_polls_are_told_from_events_and_charted_over_the_whole_trace(sppipe):
+    kernel = Kernel()
+    kernel.run(at(0), at(10), 0, GAME)
+    polls = [perfetto.sys_stats(at(second), thermal={"skin": 40}) for second in (2, 3, 12)]
+    run = sppipe.analyse(perfetto.write(kernel.events, extra=polls),
+                         "--set", "charts=['cpu_load,thermal_zone']")
+    assert run.sql("SELECT count() FROM metric WHERE fingerprint LIKE '%;from=polls'") == [(3,)]
+    assert run.sql("SELECT min, max FROM view_axis JOIN view_chart ON id = chart"
+                   " WHERE label = 'Time' AND name LIKE '%thermal_zone'") == [(0, 12)] * 2
 
 
 def test_requested_charts_are_drawn_or_explained(sppipe):

@@ -6,7 +6,9 @@ import openpyxl
 from pytest import approx
 
 from harness import ROOT
-from synth.samples import busy_for
+from synth import dumpsys, ftrace
+from synth.kernel import MS, Kernel, at
+from synth.samples import GAME, busy_for
 
 
 def rows(sppipe, sql):
@@ -54,6 +56,37 @@ def test_timers_are_compared_per_frame_with_waits_apart(sppipe):
         2,
     )
     assert rows(sppipe, "SELECT timer FROM waits") == [("WaitForGPU",)]
+
+
+def test_unlike_things_are_not_set_against_each_other(sppipe):
+    """Each side has frames from another capture, a counter of its own, and a number of its own."""
+    for side, counter, frames, unit in (("a", "Draws", 10, "s"), ("b", "Heap", 100, "ms")):
+        kernel = Kernel()
+        kernel.run(at(0), at(2), 0, GAME)
+        for second, mark in enumerate(("B|100|Draw", f"C|100|{counter}|1", f"C|100|{counter}|2")):
+            kernel.marker(at(0.1 + second / 4), 0, mark)
+        kernel.marker(at(1.1), 0, "E|100")
+        sppipe.write(f"{side}/trace.txt", ftrace.write(kernel.events))
+        sppipe.write(f"{side}/latency.txt",
+                     dumpsys.latency([at(0) + 2000 * MS * i // frames for i in range(frames + 1)]))
+        sppipe.write(f"{side}/own.csv", f"metric,value,unit\nload,{frames},{unit}\n")
+    sppipe("compare", "a", "b")
+    assert rows(sppipe, "SELECT timer, before, after FROM timers") == [("Draw", 500, 500)]
+    assert rows(sppipe, "SELECT change, remark FROM changes WHERE metric = 'user.load'") == [
+        (None, "measured differently")
+    ]
+    assert rows(sppipe, "SELECT name FROM view_chart WHERE name IN ('counters', 'frames')") == [
+        ("frames",)
+    ]
+
+
+def test_self_time_is_not_set_against_total_time(sppipe):
+    sppipe(
+        "compare",
+        sppipe.write("a.csv", "Name,Count,Incl,I.Avg,Excl\nPhysics,1,2,0,0.5\n"),
+        sppipe.write("b.csv", "Name,Count,Incl,I.Avg\nPhysics,1,2,0\n"),
+    )
+    assert rows(sppipe, "SELECT timer, before, after FROM timers") == [("Physics", 2000, 2000)]
 
 
 def test_profiles_give_a_differential_flame_graph(sppipe):

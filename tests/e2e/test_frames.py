@@ -134,6 +134,15 @@ def test_lost_events_and_the_trim_make_no_long_frame(sppipe):
     assert figures(run, "count", "max", "jank") == [112, 20, 0]
 
 
+def test_the_pauses_between_lives_of_a_stream_are_no_frames(sppipe):
+    kernel = recording(6)
+    lives = [Task("Render", tid, 100) for tid in (101, 102, 103)]
+    for task, start in zip(lives, (4, 0.1, 2)):
+        kernel.run(at(0.002) + task.tid * US, at(0.002) + task.tid * US + 500, 1, task)
+        sections(kernel, presents([20] * 10, start), "eglSwapBuffers", task=task)
+    assert figures(sppipe.analyse(ftrace.write(kernel.events)), "count", "max") == [33, 20]
+
+
 def test_the_worst_frame_is_explained(sppipe):
     kernel = sections(recording(2), presents([20] * 40 + [150] + [20] * 50), "eglSwapBuffers")
     kernel.run(at(0.7), at(0.91), 2, WORKER)

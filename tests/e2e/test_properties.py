@@ -159,12 +159,14 @@ def test_random_schedule(sppipe, seed):
     schedule = Schedule(seed)
     events = schedule.kernel.events
     runs = run_each(sppipe, {"text": ftrace.write(events),
-                             "plain": perfetto.write(events, period_ns=300 * MS)})
+                             "plain": perfetto.write(events, period_ns=300 * MS),
+                             "compact": perfetto.write(events, True, period_ns=700 * MS)})
     run = runs["text"]
     check_load(schedule, run)
     check_processes_sum_to_busy_time(schedule, run)
     check_residency(schedule, run)
-    assert metric_values(runs["plain"]) == approx(metric_values(run))
+    for twin in ("plain", "compact"):
+        assert metric_values(runs[twin]) == approx(metric_values(run))
 
     finer = sppipe.analyse(perfetto.write(events, compact=True), "--set", "window=250ms")
     assert finer.values("cpu_load.avg") == approx(run.values("cpu_load.avg"))
@@ -172,13 +174,3 @@ def test_random_schedule(sppipe, seed):
     if not schedule.suspends and not schedule.losses:
         check_windows(schedule, run, 1000)
         check_windows(schedule, finer, 250)
-
-
-@pytest.mark.parametrize("losses", [False, True])
-def test_compact_scheduling_agrees_with_text(sppipe, losses):
-    for schedule in map(Schedule, SEEDS[:4]):
-        if schedule.losses == losses:
-            events = schedule.kernel.events
-            runs = run_each(sppipe, {"text": ftrace.write(events),
-                                     "compact": perfetto.write(events, True, period_ns=700 * MS)})
-            assert metric_values(runs["compact"]) == approx(metric_values(runs["text"]))
