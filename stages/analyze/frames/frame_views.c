@@ -70,8 +70,8 @@ static void plot_fps(Analysis *analysis, Chart *chart, const Pacing *pacing, con
 static void describe_stream(Chart *chart, const Pacing *pacing) {
     chart_set_note(chart, "%s (%s)", pacing->stream->name, frame_kind_name(pacing->stream->kind));
     if (pacing->coverage < USABLE_COVERAGE)
-        chart_set_note(chart, "Known for only %d%% of the time: %s", (int)(100 * pacing->coverage),
-                       chart->note);
+        chart_set_note(chart, "Known for under %d%% of the time: %s",
+                       (int)(100 * pacing->coverage) + 1, chart->note);
 }
 
 Chart *fps_chart(Analysis *analysis, const GPtrArray *streams) {
