@@ -56,7 +56,7 @@ void fps_table_write(Analysis *analysis, const Pacing *pacing) {
 }
 
 static void plot_fps(Analysis *analysis, Chart *chart, const Pacing *pacing, const char *name) {
-    gint64 finest_ns = interval_length(pacing->span->whole) / 10 / THINNING_COLUMNS;
+    gint64 finest_ns = interval_length(pacing->span->whole) / 10 / THINNING_COLUMNS + 1;
     g_autoptr(GArray) windows =
         windows_of(pacing, MAX(analysis_chart_window_ns(analysis, pacing->span), finest_ns));
     StepPlot plot = step_plot_start(chart, name, pacing->span);
