@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "stages/store/order.h"
+
 gboolean build_time_parse(const char *text, gint64 *time_us) {
     g_autoptr(GString) full = g_string_new(text);
     size_t date = strcspn(text, "Tt ");
@@ -29,9 +31,7 @@ static int by_name(gconstpointer a, gconstpointer b) {
 }
 
 static int by_time(gconstpointer left, gconstpointer right) {
-    gint64 a = (*(const Build *const *)left)->time_us;
-    gint64 b = (*(const Build *const *)right)->time_us;
-    return (a > b) - (a < b);
+    return ORDER((*(const Build *const *)left)->time_us, (*(const Build *const *)right)->time_us);
 }
 
 static gboolean name_has_order(const Build *build) {

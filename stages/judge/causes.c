@@ -1,9 +1,9 @@
-/* What else moved when a check failed: where the time went, then the conditions, then the labels.
- */
+/* What else moved when a check failed: where the time went, the conditions, and the labels. */
 #include <math.h>
 #include <string.h>
 
 #include "stages/judge/judging.h"
+#include "stages/store/order.h"
 
 enum { MOST_TIMES = 6, MOST_FUNCTIONS = 3, MOST_CONDITIONS = 3 };
 
@@ -91,9 +91,7 @@ static void find_movers(const Inquiry *inquiry, const char *metric, gboolean wit
 }
 
 static int by_change(gconstpointer left, gconstpointer right) {
-    double a = fabs(((const Mover *)left)->change);
-    double b = fabs(((const Mover *)right)->change);
-    return (a < b) - (a > b);
+    return ORDER(fabs(((const Mover *)right)->change), fabs(((const Mover *)left)->change));
 }
 
 static void name_first(const Inquiry *inquiry, const GArray *movers, guint most) {

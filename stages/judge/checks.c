@@ -2,12 +2,14 @@
 #include <math.h>
 
 #include "stages/judge/timeline.h"
+#include "stages/store/order.h"
 
 typedef struct {
     const Target *target;
     const Rule *rule;
     Subject *subject; /* NULL when the judged build has none that the rule names */
     Check *check;
+    gboolean newly_failed;
 } Case;
 
 static gboolean rule_applies(const Judge *judge, const Rule *rule, const Target *target) {
@@ -39,9 +41,7 @@ static void add_cases(Judge *judge, const Rule *rule, const Target *target, Chec
 }
 
 static int by_target(gconstpointer left, gconstpointer right) {
-    const Target *a = ((const Case *)left)->target;
-    const Target *b = ((const Case *)right)->target;
-    return (a > b) - (a < b);
+    return ORDER(((const Case *)left)->target, ((const Case *)right)->target);
 }
 
 /* Adds the checks rule by rule, and lists them series by series: a long series is then walked
@@ -77,8 +77,20 @@ static Finding judge_budget(const Judge *judge, const Rule *rule, Timeline *time
         }
     }
     finding.verdict = samples[last].failed ? VERDICT_FAIL : VERDICT_PASS;
+    finding.is_new = samples[last].failed && !(last && samples[last - 1].failed);
     finding.baseline = finding.usable ? sum / finding.usable : NAN;
     return finding;
+}
+
+/* A value that is shown as equal to its limit must not seem to fail for nothing. */
+static const char *explain_budget(Judge *judge, const Rule *rule, const Check *check) {
+    double limit = rule_clamp(rule, check->value);
+    g_autofree char *shown = quantity_describe(check->value, "");
+    g_autofree char *shown_limit = quantity_describe(limit, "");
+    g_autofree char *miss = quantity_describe(fabs(check->value - limit), check->unit);
+    return limit != check->value && g_str_equal(shown, shown_limit)
+               ? judge_text(judge, "it misses by %s", miss)
+               : "";
 }
 
 static const char *explain_regression(Judge *judge, const Case *one, const Timeline *timeline,
@@ -110,8 +122,8 @@ static void add_causes(Judge *judge, const Case *one, const Timeline *timeline,
 }
 
 /* `method` is NULL for a budget. */
-static void judge_past(Judge *judge, const Case *one, Method *method, const Shape *shape,
-                       Check *check) {
+static void judge_past(Judge *judge, Case *one, Method *method, const Shape *shape) {
+    Check *check = one->check;
     g_auto(Timeline) timeline = timeline_load(judge, one->target, one->rule, one->subject, shape);
     if (!timeline.samples->len)
         return;
@@ -125,14 +137,18 @@ static void judge_past(Judge *judge, const Case *one, Method *method, const Shap
         check->detectable = finding.detectable;
         check->band_low = finding.baseline - finding.detectable;
         check->band_high = finding.baseline + finding.detectable;
-        check->reason = method ? explain_regression(judge, one, &timeline, &finding) : "";
+        if (finding.verdict == VERDICT_PASS)
+            check->value = rule_clamp(one->rule, check->value); /* less what rounding added */
+        check->reason = method ? explain_regression(judge, one, &timeline, &finding)
+                               : explain_budget(judge, one->rule, check);
+        one->newly_failed = finding.is_new && !check->stale;
     }
     timeline_describe(&timeline, judge->verdicts, check);
     if (check->verdict == VERDICT_FAIL)
         add_causes(judge, one, &timeline, &finding, check);
 }
 
-static void judge_case(Judge *judge, const Case *one, Method *method) {
+static void judge_case(Judge *judge, Case *one, Method *method) {
     Check *check = one->check;
     if (!one->target->build) {
         check->reason = target_lack(judge, one->target);
@@ -153,15 +169,23 @@ static void judge_case(Judge *judge, const Case *one, Method *method) {
         return;
     check->unit = verdicts_keep(judge->verdicts, found.shape->unit);
     check->better = found.shape->better;
-    judge_past(judge, one, method, found.shape, check);
+    judge_past(judge, one, method, found.shape);
 }
 
-void judge_metrics(Judge *judge) {
+/* Returns whether any failed newly. */
+static gboolean judge_cases(Judge *judge, GArray *cases, Method *method) {
+    gboolean any_new = FALSE;
+    for (guint i = 0; i < cases->len; i++) {
+        judge_case(judge, &g_array_index(cases, Case, i), method);
+        any_new |= g_array_index(cases, Case, i).newly_failed;
+    }
+    return any_new;
+}
+
+gboolean judge_metrics(Judge *judge) {
     g_autoptr(GArray) budgets = list_cases(judge, judge->rules->budgets, CHECK_BUDGET);
     g_autoptr(GArray) watches = list_cases(judge, judge->rules->watches, CHECK_REGRESSION);
     Method method = regression_method(judge->rules->baseline_builds, watches->len);
-    for (guint i = 0; i < budgets->len; i++)
-        judge_case(judge, &g_array_index(budgets, Case, i), NULL);
-    for (guint i = 0; i < watches->len; i++)
-        judge_case(judge, &g_array_index(watches, Case, i), &method);
+    gboolean any_new = judge_cases(judge, budgets, NULL);
+    return judge_cases(judge, watches, &method) || any_new;
 }

@@ -34,7 +34,8 @@ static void mark_arrivals(History *history, const GArray *arrivals) {
     }
 }
 
-static void note_failures(Judge *judge, const GArray *arrivals) {
+/* A judged run answers with what it gave this time. The others keep what they ever gave. */
+static void screen_arrivals(Judge *judge, GArray *arrivals) {
     g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < judge->targets->len; i++) {
         const Build *build = g_array_index(judge->targets, Target, i).build;
@@ -42,12 +43,13 @@ static void note_failures(Judge *judge, const GArray *arrivals) {
             g_hash_table_add(judged, build->runs->pdata[j]);
     }
     for (guint i = 0; i < arrivals->len; i++) {
-        const Arrival *arrival = &g_array_index(arrivals, Arrival, i);
+        Arrival *arrival = &g_array_index(arrivals, Arrival, i);
         PastRun *run = run_of(judge->history, arrival);
         gboolean failed = arrival->entry->status == RUN_FAILED;
         gboolean is_judged = g_hash_table_contains(judged, run);
-        /* The history's values are not tonight's. */
-        if (is_judged && arrival->hollow)
+        if (!is_judged)
+            record_salvage(judge->history->database, arrival, FALSE);
+        else if (arrival->hollow)
             run->unusable = failed ? "the run failed" : "the run gave no values";
         /* Without a build label or a place in the order, nothing says that a run is an old one. */
         if (failed && (is_judged || !arrival->labelled || !run))
@@ -83,19 +85,23 @@ static void report_refusals(Judge *judge, const GArray *arrivals, GPtrArray *war
     }
 }
 
-static void report_old_builds(const Judge *judge, GPtrArray *warnings) {
-    for (guint i = 0; !judge->request->build && i < judge->targets->len; i++) {
+static void report_stale_series(const Judge *judge, GPtrArray *warnings) {
+    for (guint i = 0; i < judge->targets->len; i++) {
         const Target *target = &g_array_index(judge->targets, Target, i);
-        if (!target->build->labelled)
+        if (!target->stale || !target->build->labelled)
             continue;
-        if (target->behind)
-            g_ptr_array_add(warnings, g_strdup_printf("%s is stale: its newest build is %s",
-                                                      target->series->name, target->build->name));
-        else if (target_is_outrun(target))
-            g_ptr_array_add(warnings, g_strdup_printf("%s is judged at %s, though the history goes "
-                                                      "on to %s",
-                                                      target->series->name, target->build->name,
-                                                      series_newest(target->series)->name));
+        const Build *other = target->passed_over;
+        const char *why = "its newest build is";
+        if (other == series_newest(target->series))
+            why = "this job's newest build of it is";
+        else if (other)
+            why = "the order of builds ends at";
+        else if (!target->behind)
+            why = "only an earlier job had its build";
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s is stale: %s %s%s%s", target->series->name, why,
+                                        target->build->name, other ? ", and not " : "",
+                                        other ? other->name : ""));
     }
 }
 
@@ -110,15 +116,16 @@ static const char *newest_judged_build(const Judge *judge) {
     return verdicts_keep(judge->verdicts, newest);
 }
 
-static void judge_history(Judge *judge, const GArray *arrivals, Judgement *judgement) {
+static void judge_history(Judge *judge, GArray *arrivals, Judgement *judgement) {
     mark_arrivals(judge->history, arrivals);
     g_autoptr(GArray) targets = judge->targets = targets_choose(judge->history, judge->request);
-    note_failures(judge, arrivals);
+    screen_arrivals(judge, arrivals);
     judge->verdicts->build = newest_judged_build(judge);
     report_refusals(judge, arrivals, judgement->warnings);
     report_nothing_judged(judge, arrivals);
-    report_old_builds(judge, judgement->warnings);
-    judge_metrics(judge);
+    report_stale_series(judge, judgement->warnings);
+    if (judge_metrics(judge))
+        judgement->previous_status = JOB_PASS;
     judge_expected_runs(judge);
     judge_tables(judge);
     verdicts_sort(judge->verdicts);
@@ -148,6 +155,8 @@ Judgement *judge_runs(const GPtrArray *runs, const JudgeRules *rules, const Judg
     g_autoptr(History) history = history_load(database);
     Judge judge = {history, rules, request, NULL, judgement->verdicts};
     judge_history(&judge, arrivals, judgement);
+    for (guint i = 0; i < arrivals->len; i++)
+        record_salvage(database, &g_array_index(arrivals, Arrival, i), TRUE);
     return history_commit(database, error) ? g_steal_pointer(&judgement) : NULL;
 }
 

@@ -19,6 +19,8 @@ typedef struct {
 typedef struct {
     Verdicts *verdicts;
     JobStatus status;
+    /* The last job's. JOB_PASS when there was none, and when a check fails that did not at the
+     * build before: that is a change even on a night that was red already. */
     JobStatus previous_status;
     GPtrArray *warnings; /* char * */
     gint64 job;          /* its row in the history */

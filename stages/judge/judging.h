@@ -10,6 +10,8 @@ typedef struct {
     const Build *build;           /* NULL when it lacks the one asked for */
     gboolean in_job;              /* this job had a run of that build */
     gboolean behind;              /* another series has gone on to a build that this one lacks */
+    gboolean stale;               /* its verdicts may not be about the latest build */
+    const Build *passed_over;     /* one of its own that is newer, or came later; can be NULL */
     const BuildSeries *reference; /* where its baseline is: itself unless --baseline; can be NULL */
 } Target;
 
@@ -30,8 +32,6 @@ typedef struct {
 
 /* targets.c: chooses the builds to judge. Runs must know whether they are in the job. */
 GArray *targets_choose(const History *history, const JudgeRequest *request);
-/* Its series has a newer build in the history. */
-gboolean target_is_outrun(const Target *target);
 /* A check with the target's series, build and staleness. */
 Check *target_add_check(Judge *judge, const Target *target, CheckKind kind);
 /* Why the target has no build. */
@@ -39,6 +39,8 @@ const char *target_lack(Judge *judge, const Target *target);
 
 /* values.c */
 const char *judge_text(Judge *judge, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* "cpu_load.avg[big]", with the rule's own scope unless one is given. */
+const char *rule_name(Judge *judge, const Rule *rule, const char *scope);
 gboolean rule_covers(const Judge *judge, const Rule *rule, PastRun *run);
 /* Subject *: those that the rule names, and that one of the runs (PastRun *) has. */
 GPtrArray *rule_subjects(Judge *judge, const Rule *rule, const GPtrArray *runs);
@@ -48,8 +50,8 @@ const char *run_unusable(Judge *judge, PastRun *run);
 BuildValue runs_value(Judge *judge, const Rule *rule, const Subject *subject, const GPtrArray *runs,
                       GPtrArray *used);
 
-/* checks.c: budgets and regressions. */
-void judge_metrics(Judge *judge);
+/* checks.c: budgets and regressions. Returns whether one fails that did not at the build before. */
+gboolean judge_metrics(Judge *judge);
 /* causes.c: compares `build` with the builds (Build *, newest first) of the check's baseline. */
 void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtrArray *baseline,
                   Check *check);

@@ -1,8 +1,4 @@
-/* The config's `tables`: a metric over the judged builds, by a label and a scope or second label.
- */
-#include <math.h>
-#include <string.h>
-
+/* The config's `tables`: a metric over the judged builds, by a label and a scope or label. */
 #include "stages/judge/judging.h"
 
 static gboolean is_by_build(const Rule *rule) {
@@ -30,6 +26,14 @@ static GPtrArray *table_runs(const Judge *judge, const Rule *rule) {
                 add_runs(judge, rule, builds->pdata[j], runs);
     }
     return runs;
+}
+
+static gboolean has_stale_runs(const Judge *judge, const Rule *rule) {
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (guint i = 0; !is_by_build(rule) && i < judge->targets->len; i++)
+        if (g_array_index(judge->targets, Target, i).stale)
+            add_runs(judge, rule, g_array_index(judge->targets, Target, i).build, runs);
+    return runs->len > 0;
 }
 
 static const char *label_of(const Judge *judge, PastRun *run, const char *key) {
@@ -92,10 +96,9 @@ static void add_pivot(Judge *judge, const Rule *rule) {
     g_autoptr(GPtrArray) subjects = rule_subjects(judge, rule, runs);
     g_autoptr(GArray) rows = group_by(judge, runs, rule->rows);
     g_autoptr(GArray) columns = group_by(judge, runs, rule->columns);
-    g_autofree char *subject =
-        check_subject(&(Check){.metric = rule->metric, .scope = rule->scope ? rule->scope : ""});
     Pivot *pivot = verdicts_add_pivot(judge->verdicts);
-    pivot->title = judge_text(judge, "%s by %s", subject, rule->rows);
+    pivot->title = judge_text(judge, "%s by %s%s", rule_name(judge, rule, NULL), rule->rows,
+                              has_stale_runs(judge, rule) ? ", with stale runs" : "");
     pivot->row_label = verdicts_keep(judge->verdicts, rule->rows);
     for (guint i = 0; i < columns->len; i++)
         for (guint j = 0; j < subjects->len; j++)

@@ -5,6 +5,7 @@
 #include "stages/judge/build_order.h"
 #include "stages/judge/history_file.h"
 #include "stages/judge/judge.h"
+#include "stages/judge/salvage.h"
 
 typedef struct {
     Database *database;
@@ -210,8 +211,10 @@ static gboolean record_run(Recorder *recorder, Arrival *arrival) {
     arrival->hollow = had_worked && !result->metrics->len;
     if (arrival->hollow)
         return FALSE;
-    if (known)
+    if (known) {
+        arrival->salvage = salvage_take(database, arrival->id, result);
         delete_run(database, arrival->id);
+    }
     arrival->id = insert_run(recorder, build, arrival, result);
     return !known && result->metrics->len;
 }
@@ -256,4 +259,13 @@ GArray *record_runs(Database *database, gint64 job, const GPtrArray *runs, gbool
     if (recorder.has_new_label)
         history_update_view(database);
     return recorder.arrivals;
+}
+
+void record_salvage(Database *database, Arrival *arrival, gboolean was_judged) {
+    g_autoptr(GArray) salvage = g_steal_pointer(&arrival->salvage);
+    if (!salvage)
+        return;
+    salvage_restore(database, salvage, arrival->id);
+    if (was_judged)
+        database_run(database, "UPDATE run SET stamp = NULL WHERE id = ?", "l", arrival->id);
 }

@@ -13,6 +13,7 @@ typedef struct {
     const char *stamp;   /* changes whenever its results can */
     const char *refusal; /* why it has no place in the order of builds, or NULL */
     gboolean hollow;     /* it gave no value, so the history keeps an earlier attempt's */
+    GArray *salvage;     /* an earlier attempt's values, until record_salvage(); can be NULL */
     gint64 id;           /* of its row; 0 when it was refused */
 } Arrival;
 
@@ -20,3 +21,7 @@ typedef struct {
  * repeats may be missing from `runs`. Failures show in database_check(). */
 GArray *record_runs(Database *database, gint64 job, const GPtrArray *runs, gboolean partial,
                     GStringChunk *texts);
+
+/* Puts back the values that only an earlier attempt gave. A run that was judged gets them after
+ * its verdicts, and the next job that has it will take them out again. */
+void record_salvage(Database *database, Arrival *arrival, gboolean was_judged);

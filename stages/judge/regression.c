@@ -141,8 +141,12 @@ static Step likeliest_step(const Replay *replay, guint index, Step best) {
     return best;
 }
 
+static guint anchor_builds(const Replay *replay) {
+    return replay->was_accepted ? 1 : FEWEST_BASELINE_BUILDS;
+}
+
 static Baseline drift_anchor(const Replay *replay) {
-    Baseline anchor = {.count = replay->was_accepted ? 1 : FEWEST_BASELINE_BUILDS};
+    Baseline anchor = {.count = anchor_builds(replay)};
     for (guint i = 0; i < anchor.count; i++)
         anchor.mean += member_value(replay, replay->anchor + i) / anchor.count;
     return anchor;
@@ -175,7 +179,7 @@ static double allowed_drift(const Rule *rule, double level) {
 }
 
 static gboolean has_drifted(const Replay *replay, guint index, double *from) {
-    guint anchor_end = replay->anchor + (replay->was_accepted ? 1 : FEWEST_BASELINE_BUILDS);
+    guint anchor_end = replay->anchor + anchor_builds(replay);
     if (replay->samples[index].alone || anchor_end > replay->member_count ||
         replay->members[anchor_end - 1].index + LONGEST_STEP > index)
         return FALSE;
@@ -252,8 +256,7 @@ static void judge_sample(Replay *replay, guint index, Finding *finding) {
     if (replay->drifting) {
         first = index;
         finding->baseline = from;
-        describe_members(replay, replay->anchor, replay->was_accepted ? 1 : FEWEST_BASELINE_BUILDS,
-                         finding);
+        describe_members(replay, replay->anchor, anchor_builds(replay), finding);
     }
     if (stepped || replay->drifting) {
         finding->verdict = VERDICT_FAIL;
@@ -274,11 +277,13 @@ Finding regression_judge(Method *method, const Rule *rule, Better better, Sample
     Replay replay = {method, rule, better, samples, members};
     Finding finding = {VERDICT_NO_BASELINE};
     for (guint index = 0; index < count; index++) {
+        gboolean was_failing = finding.verdict == VERDICT_FAIL;
         samples[index].failed = finding.drifted = FALSE;
         if (samples[index].accepted)
             accept_sample(&replay, index, &finding);
         else
             judge_sample(&replay, index, &finding);
+        finding.is_new = finding.verdict == VERDICT_FAIL && !was_failing;
     }
     return finding;
 }

@@ -25,6 +25,7 @@ typedef struct {
 /* The verdict on the last sample. */
 typedef struct {
     Verdict verdict;
+    gboolean is_new; /* it fails, and the sample before did not when that was the last */
     gboolean drifted;
     double baseline;                     /* after drift, the level that it drifted from */
     double detectable;                   /* both are NaN without a baseline */

@@ -1,6 +1,8 @@
 /* What a config asks of the judge. Text is borrowed from the config. */
 #pragma once
 
+#include <math.h>
+
 #include "stages/store/verdicts.h"
 
 typedef struct {
@@ -33,6 +35,13 @@ typedef struct {
     gboolean (*where_matches)(gconstpointer where, GTree *labels);
 } JudgeRules;
 
+/* The nearest value within the limits. */
+static inline double rule_clamp(const Rule *rule, double value) {
+    return value < rule->min ? rule->min : value > rule->max ? rule->max : value;
+}
+
+/* Limits are inclusive, and the median of 0.1 and 0.2 is no more than 0.15. */
 static inline gboolean rule_allows(const Rule *rule, double value) {
-    return !(value < rule->min) && !(value > rule->max);
+    const double rounding = 1e-13;
+    return fabs(value - rule_clamp(rule, value)) <= rounding * fabs(value);
 }

@@ -102,11 +102,32 @@ static gboolean is_missed(const Target *absent, const GArray *present,
     return has_company;
 }
 
-static gboolean shares_build(const Target *target, const GArray *others) {
-    for (guint i = 0; i < others->len; i++)
-        if (g_array_index(others, Target, i).build->name == target->build->name)
+/* A series that had no run in this job is up to date only at a build that the job has. */
+static gboolean lags(const Target *target, const GArray *present) {
+    gboolean is_current = FALSE;
+    for (guint i = 0; i < present->len; i++) {
+        const Target *other = &g_array_index(present, Target, i);
+        if (is_behind(target, other))
             return TRUE;
-    return FALSE;
+        is_current |=
+            other->build->name == target->build->name && same_branch(other->series, target->series);
+    }
+    return !is_current;
+}
+
+/* A stray name that sorts last, or a time in the future, would hide every build that follows. */
+static const Build *find_passed_over(const Target *target) {
+    const Build *newest = series_newest(target->series);
+    if (!target->build->labelled)
+        return NULL;
+    if (newest != target->build)
+        return newest;
+    for (guint i = target->series->builds->len; i-- > 0;) {
+        const Build *build = target->series->builds->pdata[i];
+        if (!build->is_void && build->job > target->build->job && build_is_in_job(build))
+            return build;
+    }
+    return NULL;
 }
 
 static const BuildSeries *find_reference(const History *history, const BuildSeries *series,
@@ -123,6 +144,11 @@ static const BuildSeries *find_reference(const History *history, const BuildSeri
             return other;
     }
     return NULL;
+}
+
+static void mark_if_stale(Target *target) {
+    target->passed_over = find_passed_over(target);
+    target->stale = target->behind || !target->in_job || target->passed_over;
 }
 
 static void ask_for_build(Target *target, const char *name) {
@@ -142,17 +168,17 @@ GArray *targets_choose(const History *history, const JudgeRequest *request) {
     for (guint i = 0; i < history->series->len; i++) {
         const BuildSeries *series = history->series->pdata[i];
         Target target = {series, newest_in_job(series), TRUE};
-        for (guint j = 0; target.build && !target.behind && j < present->len; j++)
-            target.behind = is_behind(&target, &g_array_index(present, Target, j));
         if (!target.build) {
             target = (Target){series, series_newest(series)};
             if (!target.build || !is_of_this_job(history, &target, request) ||
                 !is_missed(&target, present, request))
                 continue;
-            target.behind = !shares_build(&target, present);
         }
+        target.behind = lags(&target, present);
         if (request->build)
             ask_for_build(&target, request->build);
+        else
+            mark_if_stale(&target);
         /* A broken night that lost its labels is a series of its own, which never goes on. */
         if (target.behind && !ever_worked(series))
             continue;
@@ -162,18 +188,12 @@ GArray *targets_choose(const History *history, const JudgeRequest *request) {
     return targets;
 }
 
-gboolean target_is_outrun(const Target *target) {
-    return target->build && target->build->labelled &&
-           target->build != series_newest(target->series);
-}
-
 Check *target_add_check(Judge *judge, const Target *target, CheckKind kind) {
     Check *check = verdicts_add_check(judge->verdicts, kind);
     check->series = verdicts_keep(judge->verdicts, target->series->name);
     check->build =
         verdicts_keep(judge->verdicts, target->build ? target->build->name : judge->request->build);
-    check->stale =
-        !judge->request->build && (target->behind || !target->in_job || target_is_outrun(target));
+    check->stale = target->stale;
     for (int i = 0; i < SERIES_LABELS; i++) {
         KeyValue label = {series_labels[i],
                           verdicts_keep(judge->verdicts, target->series->labels[i])};

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "stages/judge/judging.h"
+#include "stages/store/order.h"
 
 static const double least_coverage = 0.8;
 
@@ -12,6 +13,13 @@ const char *judge_text(Judge *judge, const char *format, ...) {
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
     return verdicts_keep(judge->verdicts, text);
+}
+
+const char *rule_name(Judge *judge, const Rule *rule, const char *scope) {
+    scope = scope ? scope : rule->scope;
+    g_autofree char *name =
+        check_subject(&(Check){.metric = rule->metric, .scope = scope ? scope : ""});
+    return verdicts_keep(judge->verdicts, name);
 }
 
 gboolean rule_covers(const Judge *judge, const Rule *rule, PastRun *run) {
@@ -41,25 +49,21 @@ GPtrArray *rule_subjects(Judge *judge, const Rule *rule, const GPtrArray *runs) 
 
 static const char *breach_of(Judge *judge, const Rule *rule, PastRun *run) {
     g_autoptr(GPtrArray) subjects = rule_subjects(judge, rule, &(GPtrArray){(gpointer *)&run, 1});
-    if (!subjects->len) {
-        g_autofree char *name = check_subject(
-            &(Check){.metric = rule->metric, .scope = rule->scope ? rule->scope : ""});
-        return judge_text(judge, "%s has no %s, which valid_if needs", run->name, name);
-    }
+    if (!subjects->len)
+        return judge_text(judge, "%s has no %s, which valid_if needs", run->name,
+                          rule_name(judge, rule, NULL));
     for (guint i = 0; i < subjects->len; i++) {
         Subject *subject = subjects->pdata[i];
         history_preload(judge->history, subject);
         Reading reading = history_read(judge->history, subject, run);
         if (rule_allows(rule, reading.value))
             continue;
-        gboolean low = reading.value < rule->min;
-        g_autofree char *name =
-            check_subject(&(Check){.metric = subject->name, .scope = subject->scope});
-        g_autofree char *value = quantity_describe(reading.value, reading.shape->unit);
-        g_autofree char *limit =
-            quantity_describe(low ? rule->min : rule->max, reading.shape->unit);
-        return judge_text(judge, "%s breaks valid_if: %s is %s, %s %s", run->name, name, value,
-                          low ? "under" : "over", limit);
+        const char *unit = reading.shape->unit;
+        g_autofree char *value = quantity_describe(reading.value, unit);
+        g_autofree char *limit = quantity_describe(rule_clamp(rule, reading.value), unit);
+        return judge_text(judge, "%s breaks valid_if: %s is %s, %s %s", run->name,
+                          rule_name(judge, rule, subject->scope), value,
+                          reading.value < rule->min ? "under" : "over", limit);
     }
     return NULL;
 }
@@ -75,10 +79,9 @@ const char *run_unusable(Judge *judge, PastRun *run) {
     return run->unusable;
 }
 
-static int ascending(const void *left, const void *right) {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+/* A table's cell can hold several devices, whose clusters and sources differ. */
+static gboolean can_pool(const Rule *rule, const Shape *a, const Shape *b) {
+    return rule->rows ? a->unit == b->unit : shapes_compare(a, b);
 }
 
 /* Why the reading does not count, or NULL. */
@@ -111,14 +114,14 @@ BuildValue runs_value(Judge *judge, const Rule *rule, const Subject *subject, co
             result.shape = reading.shape;
         if (lack) {
             result.lack = lack;
-        } else if (shapes_compare(result.shape, reading.shape)) {
+        } else if (can_pool(rule, result.shape, reading.shape)) {
             values[count++] = reading.value;
             if (used)
                 g_ptr_array_insert(used, 0, run);
         }
     }
     if (count > 2)
-        qsort(values, count, sizeof *values, ascending);
+        qsort(values, count, sizeof *values, order_doubles);
     if (count)
         result.value = values[(count - 1) / 2] / 2 + values[count / 2] / 2;
     return result;

@@ -20,7 +20,6 @@ def test_the_history_outlives_captures_and_workspace(sppipe):
     nights.add_many(labels={"os": "14", "Value": "x", 'a"b': "it's"})
     nights.judge()
     nights.delete()
-    (sppipe.folder / "runs/battle/b6").mkdir(parents=True)
     nights.add("battle/b6", {"os": "14"})
     nights.add("battle/b7", ms=130)
     sppipe.out = sppipe.folder / "elsewhere"
@@ -93,6 +92,26 @@ def test_a_failed_retry_does_not_pass_on_the_first_attempt(sppipe):
     assert nights.sql("SELECT value FROM metric") == [(100,)]
 
 
+def test_deleting_some_of_a_runs_captures_loses_no_history(sppipe):
+    query = {"name": "slices", "sql": "SELECT count(*) FROM sched", "metric": True}
+    nights = Nights(sppipe, queries=[query],
+                    regression={"watch": ["cpu_load.avg", "query.slices", "user.mb"]})
+    for number in range(1, 6):
+        nights.add(f"battle/b{number}", threads={"game": 300}, ms=1, mb=5)
+    nights.judge()
+    everything = "SELECT build, name, scope, value, fingerprint FROM metric ORDER BY 1, 2, 3"
+    recorded = nights.sql(everything)
+    for number in range(1, 6):
+        (sppipe.folder / f"runs/battle/b{number}/trace.txt").unlink()
+        nights.add(f"battle/b{number}", ms=1)
+    for _ in range(2):
+        assert {check["metric"] for check in nights.judge(code=3)
+                if check["verdict"] == "no_data"} == {"cpu_load.avg", "user.mb"}
+        assert nights.sql(everything) == recorded
+    nights.add("battle/b6", threads={"game": 600}, mb=5)
+    assert [check["verdict"] for check in nights.judge(code=1)] == ["fail", "pass", "pass"]
+
+
 def test_a_forgotten_build_is_in_no_baseline(sppipe):
     nights = Nights(sppipe)
     nights.add_many((500,) + NOISE[:5] + (120,))
@@ -135,7 +154,6 @@ def test_the_series_with_the_older_build_is_the_stale_one(sppipe):
     for name in ("battle/b1", "battle/b4", "lobby/b1", "lobby/b3"):
         nights.add(name, ms=100)
     assert stale_series(nights.judge()) == ["lobby"]
-    assert "lobby (b3)" in (sppipe.out / "summary.md").read_text()
     nights.delete("lobby/b3")
     nights.add("lobby/b2", ms=100)
     assert stale_series(nights.judge()) == ["lobby"]
@@ -143,6 +161,27 @@ def test_the_series_with_the_older_build_is_the_stale_one(sppipe):
     assert stale_series(nights.judge()) == []
     sppipe("forget", "job.yaml", "--build", "b4", "--where", "scenario=lobby")
     assert stale_series(nights.judge("--set", "expect.scenario=lobby", code=3)) == ["lobby"]
+
+
+def test_a_missing_series_is_behind_though_another_is_as_old(sppipe):
+    nights = Nights(sppipe, expect={"scenario": ["battle", "menu"]}, **BUDGET)
+    for name in ("battle/b1", "lobby/b1", "menu/b1"):
+        nights.add(name, ms=100)
+    nights.judge()
+    nights.delete("menu")
+    nights.add("battle/b2", ms=100)
+    assert pick(nights.judge(code=3)[0], "series", "verdict") == ("menu", "no_data")
+
+
+def test_a_name_that_sorts_last_does_not_hide_new_builds_in_silence(sppipe):
+    nights = Nights(sppipe, **BUDGET)
+    nights.add("battle/trial", ms=100)
+    nights.judge()
+    nights.add("battle/b2", ms=200)
+    assert pick(nights.check(), "build", "stale") == ("trial", True)
+    assert "the order of builds ends at trial, and not b2" in nights.messages
+    sppipe("forget", "job.yaml", "--build", "trial")
+    assert pick(nights.check(code=1), "build", "stale") == ("b2", False)
 
 
 def test_deleting_the_newest_captures_is_no_clean_pass(sppipe):

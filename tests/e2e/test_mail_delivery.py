@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from mail_server import PASSWORD, USER, MailServer, make_certificate
+from synth.nights import Nights
 
 LOGIN = {"user": USER, "password": "${SMTP_PASSWORD}"}
 
@@ -122,6 +123,21 @@ def test_when(sppipe, when, sent):
             night(sppipe, server.url, when=when, build=f"b{index}", fps=fps, code=int(fps < 55))
             assert len(server.received) == sum(sent[:index + 1])
             assert f"b{index}" in (sppipe.out / "mail.eml").read_text().split("MIME-Version")[0]
+
+
+def test_a_step_found_late_is_a_change_on_a_red_night(sppipe):
+    with MailServer() as server:
+        nights = Nights(sppipe, budgets=[{"metric": "user.mb", "max": 1}], mail={
+            "smtp": server.url, "from": "a@example.com", "to": "b@example.com", "when": "change"})
+        nights.add_many([102, 98] * 3, mb=2)
+        sent = []
+        for number in (7, 8, 9):
+            nights.add(f"battle/b{number}", ms=108, mb=2)
+            sppipe("run", "job.yaml", code=1, env={"no_proxy": "*"})
+            sent.append(len(server.received))
+            if number == 7:
+                assert sppipe.summary()["checks"][1]["verdict"] == "pass"
+    assert sent == [1, 2, 2] and sppipe.summary()["checks"][1]["since"] == "b7"
 
 
 def test_an_unset_variable_matters_only_when_mail_may_go(sppipe):

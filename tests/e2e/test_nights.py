@@ -89,6 +89,15 @@ def test_budgets_are_inclusive_and_a_failure_wins_over_missing_data(sppipe):
     assert pick(nights.judge(code=1)[0], "series", "since", "last_good") == ("lobby", "b2", "b1")
 
 
+def test_rounding_neither_breaks_a_budget_nor_hides_a_miss(sppipe):
+    nights = Nights(sppipe, layout="{scenario}/{build}/{try}", regression=None, budgets=[
+        {"metric": "user.ms", "max": 0.15}, {"metric": "user.fps", "min": 60}])
+    nights.add("battle/b1/1", ms=0.1, fps=59.999)
+    nights.add("battle/b1/2", ms=0.2, fps=59.999)
+    assert [pick(check, "verdict", "reason") for check in nights.judge(code=1)] == \
+        [("fail", "it misses by 0.001"), ("pass", "")]
+
+
 def test_a_where_or_scope_that_matches_nothing_is_no_data(sppipe):
     nights = Nights(sppipe, regression=None, budgets=[
         {"metric": "user.ms", "max": 200, "where": {"device": "pixle"}},
@@ -236,6 +245,16 @@ def test_tables_pivot_the_judged_builds(sppipe):
     assert [pick(table, "rows", "columns", "values") for table in sppipe.summary()["tables"]] == [
         (["battle", "lobby"], ["a", "b"], [[2, 3], [4, None]]),
         (["b1", "b2"], ["battle", "lobby"], [[1, None], [2, 4]])]
+
+
+def test_a_tables_cell_pools_devices_whose_settings_differ(sppipe):
+    nights = Nights(sppipe, layout="{device}/{build}", regression=None, clusters={"big": "0"},
+                    overrides=[{"where": {"device": "two"}, "trim": {"start": "200ms"}}],
+                    tables=[{"metric": "cpu_load.avg", "scope": "big"}])
+    nights.add("one/b1", threads={"game": 200})
+    nights.add("two/b1", threads={"game": 600})
+    nights.judge()
+    assert sppipe.summary()["tables"][0]["values"] == [[approx((20 + 50) / 2)]]
 
 
 def test_the_example_passes_and_its_bad_night_names_render_thread(sppipe):

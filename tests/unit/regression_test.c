@@ -66,7 +66,8 @@ static void test_simulation(void) {
     }
 }
 
-/* A letter for each night's verdict after twenty quiet builds: fail, improved or pass. */
+/* A letter for each night's verdict after twenty quiet builds: fail (F on its first night),
+ * improved or pass. */
 static void assert_nights(const double *values, const char *expected) {
     Method method = regression_method(BUILDS, METRICS);
     Sample samples[2 * BUILDS];
@@ -75,25 +76,26 @@ static void assert_nights(const double *values, const char *expected) {
     g_autoptr(GString) seen = g_string_new(NULL);
     for (guint i = 0; expected[i]; i++) {
         samples[BUILDS + i] = (Sample){values[i]};
-        g_string_append_c(seen, *verdict_name(verdict_of(&method, samples, BUILDS + i + 1)));
+        Finding finding = regression_judge(&method, &rule, BETTER_LOWER, samples, BUILDS + i + 1);
+        g_string_append_c(seen, finding.is_new ? 'F' : *verdict_name(finding.verdict));
     }
     g_assert_cmpstr(seen->str, ==, expected);
 }
 
 static void test_a_small_step_fails_once_it_has_lasted(void) {
-    assert_nights((const double[]){105, 105, 105, 105, 105, 100}, "ppfffp");
+    assert_nights((const double[]){105, 105, 105, 105, 105, 100}, "ppFffp");
 }
 
 static void test_a_fix_passes_on_a_noisy_night(void) {
-    assert_nights((const double[]){150, 150, 104}, "ffp");
+    assert_nights((const double[]){150, 150, 104}, "Ffp");
 }
 
 static void test_a_freak_gain_hides_no_regression(void) {
-    assert_nights((const double[]){20, 100, 112}, "ipf");
+    assert_nights((const double[]){20, 100, 112}, "ipF");
 }
 
 static void test_a_lasting_gain_is_the_new_level(void) {
-    assert_nights((const double[]){70, 70, 70, 71, 100}, "iiipf");
+    assert_nights((const double[]){70, 70, 70, 71, 100}, "iiipF");
 }
 
 /* From printed tables of the t distribution. */

@@ -1,0 +1,76 @@
+#include "stages/judge/salvage.h"
+
+#include "stages/store/text.h"
+
+typedef enum {
+    VALUE_RENEWED,     /* the new result has this metric, from the same captures */
+    VALUE_DROPPED,     /* it lacks the metric */
+    VALUE_SOURCE_GONE, /* the run no longer has a capture of the value's format */
+    VALUE_OF_QUERY,    /* renewed, but from whichever captures are left */
+} Fate;
+
+typedef struct {
+    gint64 subject;
+    double value;
+    double coverage;
+    gint64 shape;
+    Fate fate;
+} OldValue;
+
+static gboolean has_format(const RunResult *run, Text format) {
+    for (guint i = 0; i < run->files->len; i++)
+        if (text_equal(text_of(g_array_index(run->files, KeyValue, i).value), format))
+            return TRUE;
+    return FALSE;
+}
+
+static Fate fate_of(const RunResult *again, gboolean has_metric, Text fingerprint) {
+    Text source = text_take_until(&fingerprint, ';');
+    text_take(&source, TEXT("source="));
+    gboolean is_query = text_equal(source, TEXT("sql"));
+    if (!is_query && !has_format(again, source))
+        return VALUE_SOURCE_GONE;
+    return !has_metric ? VALUE_DROPPED : is_query ? VALUE_OF_QUERY : VALUE_RENEWED;
+}
+
+static GArray *load_old_values(Database *database, gint64 run, const RunResult *again) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < again->metrics->len; i++)
+        g_hash_table_add(names, (gpointer)g_array_index(again->metrics, Metric, i).name);
+    g_autoptr(Query) rows = database_query(
+        database,
+        "SELECT subject.id, value, coverage, shape.id, name, fingerprint FROM subject"
+        " CROSS JOIN reading ON reading.subject = subject.id AND run = ?"
+        " JOIN shape ON shape.id = reading.shape WHERE name || fingerprint NOT NULL",
+        "l", run);
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(OldValue));
+    while (database_next(database, rows)) {
+        OldValue old = {sqlite3_column_int64(rows, 0), query_double(rows, 1), query_double(rows, 2),
+                        sqlite3_column_int64(rows, 3),
+                        fate_of(again, g_hash_table_contains(names, query_text(rows, 4)),
+                                text_of(query_text(rows, 5)))};
+        g_array_append_val(values, old);
+    }
+    return values;
+}
+
+GArray *salvage_take(Database *database, gint64 run, const RunResult *again) {
+    g_autoptr(GArray) values = load_old_values(database, run, again);
+    gboolean any_source_gone = FALSE;
+    for (guint i = 0; i < values->len; i++)
+        any_source_gone |= g_array_index(values, OldValue, i).fate == VALUE_SOURCE_GONE;
+    for (guint i = values->len; i-- > 0;) {
+        Fate fate = g_array_index(values, OldValue, i).fate;
+        if (fate == VALUE_RENEWED || (fate == VALUE_OF_QUERY && !any_source_gone))
+            g_array_remove_index_fast(values, i);
+    }
+    return values->len ? g_steal_pointer(&values) : NULL;
+}
+
+void salvage_restore(Database *database, const GArray *salvage, gint64 run) {
+    for (guint i = 0; i < salvage->len; i++) {
+        const OldValue *old = &g_array_index(salvage, OldValue, i);
+        database_run(database, "INSERT OR REPLACE INTO reading VALUES (?, ?, ?, ?, ?)", "llddl",
+                     old->subject, run, old->value, old->coverage, old->shape);
+    }
+}
