@@ -63,6 +63,15 @@ static gboolean remove_empty_output(const char *path) {
     return TRUE;
 }
 
+/* For the user to paste, so the run's name must stay one word. */
+static void append_pull_command(GString *problem, const Target *target, const Job *job) {
+    g_string_append(problem, "; its recording stays on the device: adb -s");
+    append_quoted(problem, target->serial);
+    g_string_append(problem, " pull");
+    append_quoted(problem, job->kept);
+    append_quoted(problem, job->output);
+}
+
 static void report(Process *process) {
     const Job *job = process->job;
     const Target *target = process->recording->target;
@@ -76,8 +85,7 @@ static void report(Process *process) {
     if (process->complaint->len)
         g_string_append_printf(problem, ": %s", process->complaint->str);
     if (lost && process->started && job->kept && target->kind == TARGET_ADB)
-        g_string_append_printf(problem, "; its recording stays on the device: adb -s %s pull %s %s",
-                               target->serial, job->kept, job->output);
+        append_pull_command(problem, target, job);
     else if (!lost && job->hint)
         g_string_append_printf(problem, "; %s", job->hint);
     recording_fail(process->recording, "%s %s", job->name, problem->str);

@@ -12,6 +12,8 @@ from synth.kernel import SECOND, Kernel, Task
 TOYBOX = "cat chmod date grep printf rm sleep".split()
 HOST_TOOLS = "adb xcrun".split()
 DEVICE_TOOLS = "su perfetto simpleperf dumpsys am mkdir rmdir".split()
+APP = "com.example.game"
+LAYER = f"SurfaceView[{APP}/{APP}.Main](BLAST)#214"
 CPU = "sys/devices/system/cpu"
 ZONE = "sys/class/thermal/thermal_zone"
 NODES = {

@@ -1,5 +1,4 @@
-/* Kernel events as text: in place of Perfetto, and to place simpleperf's start on the boot clock.
- */
+/* Kernel events as text: in place of Perfetto, and to put simpleperf's start on the boot clock. */
 #include "stages/capture/embedded.h"
 #include "stages/capture/sources/sources.h"
 #include "stages/capture/supervisor.h"

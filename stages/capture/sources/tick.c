@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stages/store/order.h"
+
 static void string_free(gpointer string) {
     g_string_free(string, TRUE);
 }
@@ -65,7 +67,7 @@ static gboolean is_member(const char *pattern, Member *member) {
 }
 
 static int compare_members(gconstpointer a, gconstpointer b) {
-    return ((const Member *)a)->number - ((const Member *)b)->number;
+    return ORDER(((const Member *)a)->number, ((const Member *)b)->number);
 }
 
 GArray *tick_members(const Tick *tick, const DeviceNode *node) {
