@@ -1,5 +1,6 @@
 # GitHub Actions: copy to .github/workflows/. The runner has sppipe and the phones; ./record.sh is
-# yours, and leaves captures where perf.yaml's `runs` points.
+# yours, and leaves captures where perf.yaml's `runs` points. A pull request runs its own code on
+# that runner, so this is for a private repository.
 name: performance
 on:
   schedule: [{cron: "0 2 * * *"}]
@@ -20,7 +21,8 @@ jobs:
           restore-keys: sppipe-
       - run: ./record.sh
 
-      - if: github.event_name == 'schedule'
+      # After a failure the job is red, but what was recorded is still judged and mailed.
+      - if: ${{ !cancelled() && github.event_name == 'schedule' }}
         env:
           SMTP_USER: ${{ secrets.SMTP_USER }}
           SMTP_PASSWORD: ${{ secrets.SMTP_PASSWORD }}
@@ -34,7 +36,7 @@ jobs:
           path: history.db
           key: sppipe-${{ github.run_id }}-${{ github.run_attempt }}
 
-      - if: github.event_name == 'pull_request'
+      - if: ${{ !cancelled() && github.event_name == 'pull_request' }}
         run: >
           sppipe run perf.yaml --out out --history history.db --label branch="$GITHUB_HEAD_REF"
           --label build="$GITHUB_RUN_NUMBER" --baseline branch=main --no-record --no-mail
