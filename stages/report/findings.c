@@ -1,9 +1,5 @@
 #include "stages/report/findings.h"
 
-#include <math.h>
-
-#include "stages/report/printable.h"
-
 static void failure_group_free(gpointer data) {
     FailureGroup *group = data;
     g_free(group->title);
@@ -81,77 +77,4 @@ void findings_free(Findings *findings) {
     g_array_unref(findings->missing);
     g_string_chunk_free(findings->texts);
     g_free(findings);
-}
-
-const char *findings_verdict(const Findings *findings) {
-    JobStatus status = findings->job->status;
-    return status == JOB_PASS ? "PASS" : status == JOB_FAIL ? "FAIL" : "INCOMPLETE";
-}
-
-const char *findings_other_gap(const Findings *findings) {
-    if (findings->job->status != JOB_INCOMPLETE || findings->missing->len)
-        return NULL;
-    return findings->job->runs->len
-               ? "A folder, the history, an output or the mail failed. The job's log says which."
-               : "No runs were found.";
-}
-
-static void add_count(GString *line, guint count, const char *what) {
-    if (count)
-        g_string_append_printf(line, ", %u %s", count, what);
-}
-
-char *findings_rest(const Findings *findings) {
-    const JobResult *job = findings->job;
-    guint passed = verdicts_count(job->verdicts, VERDICT_PASS);
-    guint degraded = 0;
-    guint failed = 0;
-    for (guint i = 0; i < job->runs->len; i++) {
-        degraded += ((const RunEntry *)job->runs->pdata[i])->status == RUN_DEGRADED;
-        failed += ((const RunEntry *)job->runs->pdata[i])->status == RUN_FAILED;
-    }
-    GString *line = g_string_new(job->verdicts->checks->len ? NULL : "No checks were made");
-    if (job->verdicts->checks->len)
-        g_string_append_printf(line, "%u check%s passed", passed, passed == 1 ? "" : "s");
-    add_count(line, verdicts_count(job->verdicts, VERDICT_IMPROVED), "improved");
-    add_count(line, verdicts_count(job->verdicts, VERDICT_NO_BASELINE), "had no baseline");
-    g_string_append_printf(line, "; %u run%s", job->runs->len, job->runs->len == 1 ? "" : "s");
-    add_count(line, degraded, "degraded");
-    add_count(line, failed - findings->failed_runs->len, "failed in other builds");
-    return g_string_free(g_string_append_c(line, '.'), FALSE);
-}
-
-char *check_change_text(const Check *check) {
-    double change = check_change(check);
-    char percent[G_ASCII_DTOSTR_BUF_SIZE];
-    if (!isfinite(change))
-        return g_strdup("");
-    return g_strconcat(g_ascii_formatd(percent, sizeof percent, "%+.1f", change * 100), "%", NULL);
-}
-
-char *check_onset(const Check *check) {
-    const char *first_bad = *check->since ? check->since : check->build;
-    return *check->last_good
-               ? g_strdup_printf("last good %s, first bad %s", check->last_good, first_bad)
-               : g_strdup_printf("first bad %s, no good build on record", first_bad);
-}
-
-char *check_limits(const Check *check, const char *unit) {
-    GString *limits = g_string_new(NULL);
-    const double values[] = {check->min, check->max};
-    for (guint i = 0; check->kind == CHECK_BUDGET && i < G_N_ELEMENTS(values); i++) {
-        g_autofree char *quantity = isnan(values[i]) ? NULL : quantity_describe(values[i], unit);
-        if (quantity)
-            g_string_append_printf(limits, "%s%s %s", limits->len ? ", " : "", i ? "max" : "min",
-                                   quantity);
-    }
-    return g_string_free(limits, FALSE);
-}
-
-char *findings_clip(const char *text, guint max_width) {
-    char *line = printable_within(text, max_width);
-    glong max_letters = 2L * max_width;
-    if (g_utf8_strlen(line, -1) > max_letters)
-        *g_utf8_offset_to_pointer(line, max_letters) = '\0';
-    return line;
 }

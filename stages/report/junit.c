@@ -1,6 +1,8 @@
 #include "stages/report/junit.h"
 
+#include "stages/report/check_text.h"
 #include "stages/report/printable.h"
+#include "stages/report/verdict_notes.h"
 #include "stages/store/output_file.h"
 
 typedef enum { CASE_PASSED, CASE_FAILURE, CASE_ERROR, CASE_SKIPPED, CASE_OUTCOMES } Outcome;
@@ -44,26 +46,31 @@ static void add_case(Suite *suite, const char *class_name, const char *name, Out
 
 static GStrv describe(const Check *check) {
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    g_ptr_array_add(lines, check_describe(check));
+    g_autofree char *what = check_describe(check);
+    g_ptr_array_add(lines, g_strconcat(check->stale ? "stale: " : "", what, NULL));
     if (*check->build)
-        g_ptr_array_add(
-            lines, g_strdup_printf("build %s%s", check->build, check->stale ? " (stale)" : ""));
+        g_ptr_array_add(lines, g_strconcat("build ", check->build, NULL));
     if (check->verdict == VERDICT_FAIL)
         g_ptr_array_add(lines, check_onset(check));
-    for (guint i = 0; i < check->causes->len; i++) {
-        g_autofree char *cause = cause_describe(&g_array_index(check->causes, Cause, i));
-        g_ptr_array_add(lines, g_strconcat("likely cause: ", cause, NULL));
-    }
+    g_autoptr(GPtrArray) causes = check_causes(check, G_MAXUINT);
+    for (guint i = 0; i < causes->len; i++)
+        g_ptr_array_add(lines, g_strconcat("likely cause: ", causes->pdata[i], NULL));
     g_ptr_array_add(lines, NULL);
     return (GStrv)g_ptr_array_steal(lines, NULL);
 }
 
-static void add_check(Suite *suite, const Check *check) {
+/* A pass on earlier data tested nothing tonight. */
+static Outcome outcome_of(const Check *check) {
     static const Outcome outcomes[] = {[VERDICT_FAIL] = CASE_FAILURE,
                                        [VERDICT_NO_DATA] = CASE_ERROR,
                                        [VERDICT_NO_BASELINE] = CASE_SKIPPED,
                                        [VERDICT_IMPROVED] = CASE_PASSED,
                                        [VERDICT_PASS] = CASE_PASSED};
+    Outcome outcome = outcomes[check->verdict];
+    return check->stale && outcome == CASE_PASSED ? CASE_SKIPPED : outcome;
+}
+
+static void add_check(Suite *suite, const Check *check) {
     g_autofree char *subject = check_subject(check);
     /* The unit is unknown on a night with no data, so it cannot be part of the name. */
     g_autofree char *limits = check_limits(check, "");
@@ -72,7 +79,7 @@ static void add_check(Suite *suite, const Check *check) {
             ? g_strdup(subject)
             : g_strjoin(" ", subject, check_kind_name(check->kind), *limits ? limits : NULL, NULL);
     g_auto(GStrv) lines = describe(check);
-    add_case(suite, *check->series ? check->series : "checks", name, outcomes[check->verdict],
+    add_case(suite, *check->series ? check->series : "checks", name, outcome_of(check),
              (const char *const *)lines);
 }
 
@@ -81,8 +88,8 @@ static void add_runs(Suite *suite, const Findings *findings) {
         const KeyValue *run = &g_array_index(findings->failed_runs, KeyValue, i);
         add_case(suite, "runs", run->key, CASE_ERROR, (const char *[]){run->value, NULL});
     }
-    const char *gap = findings_other_gap(findings);
-    g_autofree char *rest = findings_rest(findings);
+    const char *gap = job_other_gap(findings->job);
+    g_autofree char *rest = job_rest(findings->job);
     if (!findings->failed_runs->len)
         add_case(suite, "runs", "job", gap ? CASE_ERROR : CASE_PASSED,
                  (const char *[]){gap ? gap : rest, NULL});

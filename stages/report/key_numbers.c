@@ -51,6 +51,8 @@ void key_numbers_add(KeyNumbers *numbers, const RunEntry *entry, const RunResult
     for (guint i = 0; i < row.labels->len; i++) {
         KeyValue *label = &g_array_index(row.labels, KeyValue, i);
         *label = (KeyValue){keep(numbers, label->key), keep(numbers, label->value)};
+        if (!g_ptr_array_find(numbers->label_keys, label->key, NULL))
+            g_ptr_array_add(numbers->label_keys, (gpointer)label->key);
     }
     for (guint i = 0; i < row.issues->len; i++) {
         RunIssue *issue = &g_array_index(row.issues, RunIssue, i);
@@ -73,6 +75,7 @@ static void key_row_clear(gpointer data) {
 KeyNumbers *key_numbers_new(void) {
     KeyNumbers *numbers = g_new(KeyNumbers, 1);
     *numbers = (KeyNumbers){.columns = g_array_new(FALSE, FALSE, sizeof(Metric)),
+                            .label_keys = g_ptr_array_new(),
                             .rows = g_array_new(FALSE, FALSE, sizeof(KeyRow)),
                             .texts = g_string_chunk_new(4096)};
     g_array_set_clear_func(numbers->rows, key_row_clear);
@@ -93,9 +96,14 @@ void key_numbers_free(KeyNumbers *numbers) {
     if (!numbers)
         return;
     g_array_unref(numbers->columns);
+    g_ptr_array_unref(numbers->label_keys);
     g_array_unref(numbers->rows);
     g_string_chunk_free(numbers->texts);
     g_free(numbers);
+}
+
+char *key_column_name(const Metric *column) {
+    return g_strconcat(column->name, *column->scope ? " " : "", column->scope, NULL);
 }
 
 double key_row_value(const KeyRow *row, guint column) {

@@ -18,9 +18,10 @@ typedef struct {
 } KeyRow;
 
 typedef struct {
-    GArray *columns;     /* Metric, as first seen; only name, scope, unit and module are set */
-    gboolean overflowed; /* some metric got no column */
-    GArray *rows;        /* KeyRow */
+    GArray *columns;       /* Metric, as first seen; only name, scope, unit and module are set */
+    gboolean overflowed;   /* some metric got no column */
+    GPtrArray *label_keys; /* const char *: those of all rows, as first seen */
+    GArray *rows;          /* KeyRow */
     GStringChunk *texts;
 } KeyNumbers;
 
@@ -31,6 +32,8 @@ KeyNumbers *key_numbers_load(const GPtrArray *entries);
 void key_numbers_free(KeyNumbers *numbers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(KeyNumbers, key_numbers_free)
 
+/* "cpu_load.avg big" */
+char *key_column_name(const Metric *column);
 /* NaN when the run lacks that metric. */
 double key_row_value(const KeyRow *row, guint column);
 

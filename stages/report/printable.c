@@ -42,7 +42,7 @@ guint printable_width(const char *text) {
     return width;
 }
 
-char *printable_within(const char *text, guint max_width) {
+static char *elided(const char *text, guint max_width) {
     g_autofree char *whole = printable_text(text);
     guint rest = printable_width(whole);
     if (rest <= max_width)
@@ -55,6 +55,29 @@ char *printable_within(const char *text, guint max_width) {
     for (rest -= head; *at && head + 1 + rest > max_width; at = g_utf8_next_char(at))
         rest -= letter_width(at);
     return g_strdup_printf("%.*s…%s", head_bytes, whole, at);
+}
+
+char *printable_within(const char *text, guint max_width) {
+    char *line = elided(text, max_width);
+    glong max_letters = 2L * max_width; /* combining marks take no width */
+    if (g_utf8_strlen(line, -1) > max_letters)
+        *g_utf8_offset_to_pointer(line, max_letters) = '\0';
+    return line;
+}
+
+void append_column(GString *line, const char *printable, guint width, gboolean right_aligned) {
+    int padding = (int)(width - printable_width(printable));
+    int before = right_aligned ? padding : 0;
+    g_string_append_printf(line, "%*s%s%*s", before, "", printable, padding - before + COLUMN_GAP,
+                           "");
+}
+
+double round_to_digits(double value, int digits) {
+    double size = fabs(value);
+    if (!(size > 1e-12 && size < 1e15))
+        return value;
+    double scale = pow(10, fmax(digits - 1 - floor(log10(size)), 0));
+    return round(value * scale) / scale;
 }
 
 char *name_with_unit(const char *name, const char *unit) {

@@ -11,6 +11,13 @@ char *printable_within(const char *text, guint max_width);
 /* The columns that valid UTF-8 takes: two for a CJK character, none for a combining mark. */
 guint printable_width(const char *text);
 
+enum { COLUMN_GAP = 2 };
+/* Appends a cell of a terminal's table, padded to `width`, and the gap after it. */
+void append_column(GString *line, const char *printable, guint width, gboolean right_aligned);
+
+/* Rounds only the fraction, to keep that many significant digits: less to print and to pack. */
+double round_to_digits(double value, int digits);
+
 /* "name (unit)", or only the name when the unit is NULL or empty. */
 char *name_with_unit(const char *name, const char *unit);
 /* How many decimals are worth showing of a value in that unit. */

@@ -65,13 +65,14 @@ static void hold_cell(GPtrArray *cells, ColumnShape *shape, const char *text) {
 }
 
 static void print_cells(GPtrArray *cells, const ColumnShape *shapes, guint columns, FILE *stream) {
+    g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < cells->len; i++) {
         const ColumnShape *shape = &shapes[i % columns];
-        int padding = (int)(shape->width - printable_width(cells->pdata[i]));
-        gboolean last = (i + 1) % columns == 0;
-        fprintf(stream, "%*s%s%*s%s", shape->numeric ? padding : 0, "",
-                (const char *)cells->pdata[i], shape->numeric || last ? 0 : padding, "",
-                last ? "\n" : "  ");
+        append_column(line, cells->pdata[i], shape->width, shape->numeric);
+        if ((i + 1) % columns == 0) {
+            fprintf(stream, "%s\n", g_strchomp(line->str));
+            g_string_truncate(line, 0);
+        }
     }
     g_ptr_array_set_size(cells, 0);
 }

@@ -1,6 +1,7 @@
 #include "stages/report/run_overview.h"
 
 #include "stages/report/key_numbers.h"
+#include "stages/report/run_outline.h"
 
 static void add_section(Sheet *sheet, const char *first, const char *second, const char *third,
                         const char *fourth) {
@@ -54,18 +55,6 @@ static void add_pairs(Sheet *sheet, const char *heading, const GArray *pairs) {
     }
 }
 
-/* The name is the title already, and the hashes mean nothing to a reader. */
-static GArray *settings_among(const GArray *properties) {
-    static const char *const hidden[] = {"name", "content", "cache_key", NULL};
-    GArray *settings = g_array_new(FALSE, FALSE, sizeof(KeyValue));
-    for (guint i = 0; i < properties->len; i++) {
-        KeyValue pair = g_array_index(properties, KeyValue, i);
-        if (*pair.value && !g_strv_contains(hidden, pair.key))
-            g_array_append_val(settings, pair);
-    }
-    return settings;
-}
-
 /* With the format first, as a path is too long for the first column. */
 static GArray *sources_of(GArray *files) {
     GArray *sources = g_array_copy(files);
@@ -77,7 +66,7 @@ static GArray *sources_of(GArray *files) {
 }
 
 void overview_fill(Sheet *overview, const RunResult *run) {
-    g_autoptr(GArray) settings = settings_among(run->properties);
+    g_autoptr(GArray) settings = outline_settings(run);
     g_autoptr(GArray) sources = sources_of(run->files);
     sheet_add_title(overview, run->name);
     sheet_put_text(overview, "Status");

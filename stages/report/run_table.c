@@ -5,9 +5,10 @@
 
 #include "stages/report/key_numbers.h"
 #include "stages/report/printable.h"
+#include "stages/report/run_outline.h"
 
 enum { MAX_RUNS = 30, MAX_NUMBERS = 6, MAX_ISSUES_PER_RUN = 3, HEADER_LINES = 2 };
-enum { LINE_WIDTH = 100, NAME_WIDTH = 36, HEADER_WIDTH = 22, ISSUE_WIDTH = 400, GAP = 2 };
+enum { LINE_WIDTH = 100, NAME_WIDTH = 36, HEADER_WIDTH = 22, ISSUE_WIDTH = 400 };
 
 typedef struct {
     GPtrArray *cells; /* char *, the header's lines first */
@@ -100,8 +101,8 @@ static void add_number_columns(GArray *columns, const KeyNumbers *numbers, guint
             if (is_first_of_module(numbers->columns, i) != firsts)
                 continue;
             TextColumn column = number_column(numbers, i);
-            chosen[i] = GAP + column.width <= room;
-            room -= chosen[i] ? GAP + column.width : 0;
+            chosen[i] = COLUMN_GAP + column.width <= room;
+            room -= chosen[i] ? COLUMN_GAP + column.width : 0;
             count += chosen[i];
             column_clear(&column);
         }
@@ -116,10 +117,7 @@ static void print_line(const GArray *columns, guint index, FILE *stream) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < columns->len; i++) {
         const TextColumn *column = &g_array_index(columns, TextColumn, i);
-        const char *cell = column->cells->pdata[index];
-        int padding = (int)(column->width - printable_width(cell));
-        int before = column->numeric ? padding : 0;
-        g_string_append_printf(line, "%*s%s%*s", before, "", cell, padding - before + GAP, "");
+        append_column(line, column->cells->pdata[index], column->width, column->numeric);
     }
     if (*g_strchomp(line->str))
         fprintf(stream, "%s\n", line->str);
@@ -137,7 +135,7 @@ static void print_table(const KeyNumbers *numbers, FILE *stream) {
     g_array_set_clear_func(columns, column_clear);
     g_array_append_val(columns, names);
     g_array_append_val(columns, statuses);
-    add_number_columns(columns, numbers, LINE_WIDTH - names.width - GAP - statuses.width);
+    add_number_columns(columns, numbers, LINE_WIDTH - names.width - COLUMN_GAP - statuses.width);
     for (guint line = 0; line < HEADER_LINES + numbers->rows->len; line++)
         print_line(columns, line, stream);
 }
@@ -156,9 +154,7 @@ static void print_issues(const KeyRow *row, FILE *stream) {
     g_autofree char *name = printable_within(row->name, ISSUE_WIDTH);
     fprintf(stream, "\n%s: %s\n", name, run_status_name(row->status));
     for (guint i = 0; i < MIN(row->issues->len, MAX_ISSUES_PER_RUN); i++) {
-        const RunIssue *issue = &g_array_index(row->issues, RunIssue, i);
-        g_autofree char *text = g_strdup_printf("%s: %s%s%s", issue->kind, issue->source,
-                                                *issue->source ? ": " : "", issue->message);
+        g_autofree char *text = issue_describe(&g_array_index(row->issues, RunIssue, i));
         g_autofree char *line = printable_within(text, ISSUE_WIDTH);
         fprintf(stream, "  %s\n", line);
     }

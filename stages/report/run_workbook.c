@@ -1,5 +1,6 @@
 /* report.xlsx: the overview, each module's tables and charts, and the metrics. */
 #include "stages/report/report.h"
+#include "stages/report/run_outline.h"
 #include "stages/report/run_overview.h"
 #include "stages/report/table_sheet.h"
 
@@ -12,20 +13,6 @@ typedef struct {
     const GArray *tables;    /* TableInfo */
     const GPtrArray *charts; /* Chart * */
 } Contents;
-
-static void add_module_once(GPtrArray *modules, const char *module) {
-    if (module && !g_ptr_array_find_with_equal_func(modules, module, g_str_equal, NULL))
-        g_ptr_array_add(modules, (gpointer)module);
-}
-
-static GPtrArray *modules_in_order(const Contents *contents) {
-    GPtrArray *modules = g_ptr_array_new();
-    for (guint i = 0; i < contents->tables->len; i++)
-        add_module_once(modules, g_array_index(contents->tables, TableInfo, i).module);
-    for (guint i = 0; i < contents->charts->len; i++)
-        add_module_once(modules, ((const Chart *)contents->charts->pdata[i])->module);
-    return modules;
-}
 
 static Sheet *add_table(Contents *contents, const TableInfo *table, const char *sheet_name) {
     Sheet *sheet = book_add_sheet(contents->book, sheet_name);
@@ -77,10 +64,8 @@ static void add_charts(Contents *contents, const char *module, Sheet *sheet) {
 
 static void add_metrics(Contents *contents, const GArray *metrics) {
     Sheet *sheet = book_add_sheet(contents->book, "metrics");
-    static const char *const headers[] = {"name", "scope", "value", "unit", "better"};
-    for (guint i = 0; i < G_N_ELEMENTS(headers); i++)
-        sheet_add_column(sheet, headers[i], NULL);
-    sheet_add_column(sheet, "coverage", "%");
+    sheet_add_columns(sheet, (const char *const[]){"name", "scope", "value", "unit", "better",
+                                                   "coverage (%)", NULL});
     for (guint i = 0; i < MIN(metrics->len, MAX_METRIC_ROWS); i++) {
         const Metric *metric = &g_array_index(metrics, Metric, i);
         sheet_put_text(sheet, metric->name);
@@ -106,7 +91,7 @@ gboolean report_run_workbook(Database *database, const RunResult *run, const GPt
         return FALSE;
     Contents contents = {book, book_add_sheet(book, "Overview"), database, tables, charts};
     overview_fill(contents.overview, run);
-    g_autoptr(GPtrArray) modules = modules_in_order(&contents);
+    g_autoptr(GPtrArray) modules = outline_modules(tables, charts);
     for (guint i = 0; i < modules->len; i++)
         add_charts(&contents, modules->pdata[i], add_tables(&contents, modules->pdata[i]));
     add_charts(&contents, NULL, NULL);

@@ -1,7 +1,6 @@
 /* Writes a job's summaries. One that fails does not stop the others. */
 #include "stages/report/summary.h"
 
-#include "stages/report/html/pages.h"
 #include "stages/report/pivot_chart.h"
 #include "stages/report/report.h"
 
@@ -17,13 +16,14 @@ gboolean report_summary_files(const JobResult *job, GError **error) {
     g_autoptr(GPtrArray) pivot_charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
     for (guint i = 0; i < job->verdicts->pivots->len; i++)
         g_ptr_array_add(pivot_charts, pivot_chart_new(job->verdicts->pivots->pdata[i], i + 1));
-    Summary summary = {job, trends, pivot_charts};
+    g_autoptr(Findings) findings = findings_new(job);
+    Summary summary = {job, findings, trends, pivot_charts};
 
     GThread *painter = g_thread_new("charts", write_charts, &summary);
     g_autoptr(KeyNumbers) numbers = key_numbers_new();
     gboolean written = summary_json_write(&summary, numbers, error);
     written &= summary_workbook_write(&summary, numbers, written ? error : NULL);
-    written &= report_index_page(job, numbers, written ? error : NULL);
+    written &= summary_page_write(&summary, numbers, written ? error : NULL);
     GError *undrawn = g_thread_join(painter);
     if (!undrawn)
         return written;

@@ -1,12 +1,13 @@
 /* What the writers of a job's summaries share. */
 #pragma once
 
+#include "stages/report/findings.h"
 #include "stages/report/key_numbers.h"
 #include "stages/report/trend_charts.h"
-#include "stages/store/job_result.h"
 
 typedef struct {
     const JobResult *job;
+    const Findings *findings;
     Trends *trends;
     GPtrArray *pivot_charts; /* Chart *, one for each of the job's pivots */
 } Summary;
@@ -16,3 +17,5 @@ gboolean summary_charts_write(const Summary *summary, GError **error);
 /* Adds each run to `numbers` as it goes, so that no run is read twice. */
 gboolean summary_json_write(const Summary *summary, KeyNumbers *numbers, GError **error);
 gboolean summary_workbook_write(const Summary *summary, const KeyNumbers *numbers, GError **error);
+/* index.html */
+gboolean summary_page_write(const Summary *summary, const KeyNumbers *numbers, GError **error);

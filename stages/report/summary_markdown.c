@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stages/report/check_text.h"
+#include "stages/report/printable.h"
 #include "stages/report/verdict_notes.h"
 #include "stages/store/output_file.h"
 
@@ -11,7 +13,7 @@ enum { MAX_SECTION_BYTES = 10000, MAX_SECTION_ITEMS = 30, NAME_WIDTH = 80, LINE_
 
 /* The fence is longer than any run of backticks inside, so the text cannot close it. */
 static void add_code(GString *page, const char *before, const char *text, guint max_width) {
-    g_autofree char *line = findings_clip(text, max_width);
+    g_autofree char *line = printable_within(text, max_width);
     size_t longest = 0;
     for (const char *at = line; *at; at++)
         longest = MAX(longest, strspn(at, "`"));
@@ -34,8 +36,6 @@ static char *quantity_or_nothing(double value, const char *unit) {
 }
 
 static void add_check_row(GString *page, const Findings *findings, guint index) {
-    static const char *const words[] = {"**fail**", "**no data**", "no baseline", "improved",
-                                        "pass"};
     const Check *check = findings->job->verdicts->checks->pdata[index];
     g_autofree char *subject = check_subject(check);
     g_autofree char *value = quantity_or_nothing(check->value, check->unit);
@@ -46,7 +46,9 @@ static void add_check_row(GString *page, const Findings *findings, guint index) 
     gboolean compared =
         check->verdict != VERDICT_NO_DATA && (!budget || check->verdict == VERDICT_FAIL);
     g_autofree char *change = compared ? check_change_text(check) : g_strdup("");
-    g_string_append_printf(page, "| %s%s", words[check->verdict], check->stale ? " (stale)" : "");
+    g_autofree char *verdict = g_strdelimit(check_verdict_text(check), "_", ' ');
+    const char *stress = check->verdict <= VERDICT_NO_DATA ? "**" : "";
+    g_string_append_printf(page, "| %s%s%s", stress, verdict, stress);
     add_cell(page, check->series);
     add_cell(page, subject);
     add_cell(page, value);
@@ -62,10 +64,9 @@ static void add_failure(GString *page, const Findings *findings, guint index) {
     add_code(page, ": ", onset, LINE_WIDTH);
     if (*worst->reason)
         add_code(page, "; ", worst->reason, LINE_WIDTH);
-    for (guint i = 0; i < MIN(worst->causes->len, TOP_CAUSES); i++) {
-        g_autofree char *cause = cause_describe(&g_array_index(worst->causes, Cause, i));
-        add_code(page, "\n  - likely cause: ", cause, LINE_WIDTH);
-    }
+    g_autoptr(GPtrArray) causes = check_causes(worst, TOP_CAUSES);
+    for (guint i = 0; i < causes->len; i++)
+        add_code(page, "\n  - likely cause: ", causes->pdata[i], LINE_WIDTH);
     g_string_append_c(page, '\n');
 }
 
@@ -92,18 +93,17 @@ static void add_section(GString *page, const char *head, const Findings *finding
 gboolean summary_markdown_write(const Findings *findings, GError **error) {
     const JobResult *job = findings->job;
     g_autoptr(GString) page = g_string_new("## ");
-    g_string_append(page, findings_verdict(findings));
+    g_string_append(page, job_verdict(job));
     add_code(page, ": ", job->name, NAME_WIDTH);
     if (*job->verdicts->build)
         add_code(page, ", build ", job->verdicts->build, NAME_WIDTH);
-    g_autofree char *rest = findings_rest(findings);
+    g_autofree char *rest = job_rest(job);
     guint failed = verdicts_count(job->verdicts, VERDICT_FAIL);
     g_string_append(page, "\n\n");
     if (failed)
         g_string_append_printf(page, "**%u check%s failed.** ", failed, failed == 1 ? "" : "s");
     g_string_append_printf(page, "%s\n", rest);
-    const char *warnings[] = {findings_other_gap(findings),
-                              verdicts_baseline_warning(job->verdicts)};
+    const char *warnings[] = {job_other_gap(job), verdicts_baseline_warning(job->verdicts)};
     for (guint i = 0; i < G_N_ELEMENTS(warnings); i++)
         if (warnings[i])
             g_string_append_printf(page, "\n**%s**\n", warnings[i]);

@@ -1,20 +1,6 @@
 /* summary.xlsx: the verdicts, the runs side by side, and what was wrong with their data. */
 #include "stages/report/verdict_sheets.h"
 
-/* The keys of all runs' labels, as first seen. */
-static GPtrArray *label_keys(const KeyNumbers *numbers) {
-    GPtrArray *keys = g_ptr_array_new();
-    for (guint i = 0; i < numbers->rows->len; i++) {
-        const GArray *labels = g_array_index(numbers->rows, KeyRow, i).labels;
-        for (guint j = 0; j < labels->len; j++) {
-            const char *key = g_array_index(labels, KeyValue, j).key;
-            if (!g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
-                g_ptr_array_add(keys, (gpointer)key);
-        }
-    }
-    return keys;
-}
-
 static void add_run_columns(Sheet *sheet, const KeyNumbers *numbers, const GPtrArray *keys) {
     sheet_add_column(sheet, "run", NULL);
     sheet_add_column(sheet, "status", NULL);
@@ -22,8 +8,7 @@ static void add_run_columns(Sheet *sheet, const KeyNumbers *numbers, const GPtrA
         sheet_add_column(sheet, keys->pdata[i], NULL);
     for (guint i = 0; i < numbers->columns->len; i++) {
         const Metric *metric = &g_array_index(numbers->columns, Metric, i);
-        g_autofree char *name =
-            g_strconcat(metric->name, *metric->scope ? " " : "", metric->scope, NULL);
+        g_autofree char *name = key_column_name(metric);
         sheet_add_column(sheet, name, metric->unit);
     }
     sheet_add_column(sheet, "issues", NULL);
@@ -31,7 +16,7 @@ static void add_run_columns(Sheet *sheet, const KeyNumbers *numbers, const GPtrA
 
 static void add_runs(Book *book, const KeyNumbers *numbers) {
     Sheet *sheet = book_add_sheet(book, "Runs");
-    g_autoptr(GPtrArray) keys = label_keys(numbers);
+    const GPtrArray *keys = numbers->label_keys;
     add_run_columns(sheet, numbers, keys);
     for (guint i = 0; i < numbers->rows->len; i++) {
         const KeyRow *row = &g_array_index(numbers->rows, KeyRow, i);
@@ -58,9 +43,7 @@ static void put_issue(Sheet *sheet, const char *run, RunIssue issue, Tone tone) 
 
 static void add_data_issues(Book *book, const KeyNumbers *numbers, const GArray *skipped) {
     Sheet *sheet = book_add_sheet(book, "Data issues");
-    static const char *const headers[] = {"run", "kind", "file", "message"};
-    for (guint i = 0; i < G_N_ELEMENTS(headers); i++)
-        sheet_add_column(sheet, headers[i], NULL);
+    sheet_add_columns(sheet, (const char *const[]){"run", "kind", "file", "message", NULL});
     guint count = skipped->len;
     for (guint i = 0; i < numbers->rows->len; i++) {
         const KeyRow *row = &g_array_index(numbers->rows, KeyRow, i);
@@ -82,7 +65,7 @@ gboolean summary_workbook_write(const Summary *summary, const KeyNumbers *number
     g_autoptr(Book) book = book_new(path, job->name ? job->name : "", error);
     if (!book)
         return FALSE;
-    add_verdict_sheet(book, job);
+    add_verdict_sheet(book, summary->findings);
     add_trend_sheet(book, summary->trends);
     add_runs(book, numbers);
     add_pivot_sheets(book, summary);

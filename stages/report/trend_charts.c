@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stages/report/chart_file.h"
+#include "stages/report/check_text.h"
 #include "stages/store/output_file.h"
 
 static const Check *check_at(const GPtrArray *checks, guint index) {
@@ -71,10 +72,11 @@ static Chart *chart_of(const GPtrArray *checks, const char *name) {
     g_autofree char *subject = check_subject(worst);
     g_autofree char *title = g_strjoin(": ", worst->series, subject, NULL);
     g_autofree char *description = check_describe(worst);
+    g_autofree char *verdict = check_verdict_text(worst);
     Chart *chart = chart_new(CHART_XY, name, title);
     /* The title has the subject, with which a description starts. */
-    chart_set_note(chart, "%s%s%s%s", verdict_name(worst->verdict), worst->stale ? " (stale)" : "",
-                   isnan(worst->value) ? "" : ":", description + strlen(subject));
+    chart_set_note(chart, "%s%s%s", verdict, isnan(worst->value) ? "" : ":",
+                   description + strlen(subject));
     chart_label_axis(&chart->y[0], "", shown->unit);
     Series *values = chart_new_series(chart, "value", SERIES_LINE);
     for (guint i = 0; i < shown->trend->len; i++)

@@ -1,17 +1,11 @@
 #include "stages/report/verdict_json.h"
 
 #include "stages/report/chart_file.h"
+#include "stages/report/json_lists.h"
 #include "stages/report/verdict_notes.h"
 
 static void put_unless_empty(JsonWriter *json, const char *text) {
     json_put_string(json, *text ? text : NULL);
-}
-
-static void put_texts(JsonWriter *json, const GPtrArray *texts) {
-    json_open_array(json);
-    for (guint i = 0; i < texts->len; i++)
-        json_put_string(json, texts->pdata[i]);
-    json_close_array(json);
 }
 
 static void put_causes(JsonWriter *json, const GArray *causes) {
@@ -54,7 +48,7 @@ static void put_check(JsonWriter *json, const Check *check, const Trend *trend) 
     json_put_real(json_key(json, "min"), check->min);
     json_put_real(json_key(json, "max"), check->max);
     json_put_real(json_key(json, "detectable"), check->detectable);
-    put_texts(json_key(json, "runs"), check->runs);
+    json_put_strings(json_key(json, "runs"), check->runs);
     json_put_string(json_key(json, "chart"), trend ? trend->path : NULL);
     json_close_object(json);
 }
@@ -65,8 +59,8 @@ static void put_pivot(JsonWriter *json, const Pivot *pivot, const Chart *chart) 
     json_open_object(json);
     json_put_string(json_key(json, "title"), pivot->title);
     json_put_string(json_key(json, "unit"), pivot->unit);
-    put_texts(json_key(json, "rows"), pivot->rows);
-    put_texts(json_key(json, "columns"), pivot->columns);
+    json_put_strings(json_key(json, "rows"), pivot->rows);
+    json_put_strings(json_key(json, "columns"), pivot->columns);
     json_open_array(json_key(json, "values"));
     for (guint row = 0; row < pivot->rows->len; row++) {
         json_open_array(json);
@@ -81,9 +75,9 @@ static void put_pivot(JsonWriter *json, const Pivot *pivot, const Chart *chart) 
 
 void json_add_verdicts(JsonWriter *json, const Summary *summary) {
     const Verdicts *verdicts = summary->job->verdicts;
-    g_autoptr(GPtrArray) warnings = verdicts_warnings(verdicts);
+    g_autoptr(GPtrArray) warnings = job_warnings(summary->job);
     put_unless_empty(json_key(json, "build"), verdicts->build);
-    put_texts(json_key(json, "warnings"), warnings);
+    json_put_strings(json_key(json, "warnings"), warnings);
     json_open_array(json_key(json, "checks"));
     for (guint i = 0; i < verdicts->checks->len; i++) {
         const Check *check = verdicts->checks->pdata[i];

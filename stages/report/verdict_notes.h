@@ -1,13 +1,21 @@
-/* What a summary says about the verdicts as a whole. */
+/* What a summary says about a job's verdicts as a whole. */
 #pragma once
 
-#include "stages/store/verdicts.h"
+#include "stages/store/job_result.h"
 
-/* "3 checks: 1 fail, 2 pass" */
+/* "PASS", "FAIL" or "INCOMPLETE". */
+const char *job_verdict(const JobResult *job);
+/* "3 checks: 1 fail, 2 pass; 1 stale" */
 char *verdicts_tally(const Verdicts *verdicts);
+/* One line of counts for all that did not fail. */
+char *job_rest(const JobResult *job);
+guint verdicts_count_stale_series(const Verdicts *verdicts);
 
-/* What weakens the verdicts, as a sentence or NULL. Only the second holds users' text. */
+/* Each is a sentence, or NULL where it does not apply. Only the last holds users' text. */
+
+/* Why a job is incomplete though no run failed and no check lacks data. */
+const char *job_other_gap(const JobResult *job);
 const char *verdicts_baseline_warning(const Verdicts *verdicts);
 char *verdicts_stale_warning(const Verdicts *verdicts);
-/* Those of the two (char *) that apply. */
-GPtrArray *verdicts_warnings(const Verdicts *verdicts);
+/* Those of the three (char *) that apply. */
+GPtrArray *job_warnings(const JobResult *job);

@@ -1,18 +1,18 @@
 #include "stages/report/verdict_sheets.h"
 
-#include <math.h>
-
+#include "stages/report/check_text.h"
 #include "stages/report/verdict_notes.h"
 
-enum { MAX_PIVOT_COLUMNS = 1000, SHORT_PIVOT_ROWS = 20 };
+enum { MAX_PIVOT_COLUMNS = 1000, SHORT_PIVOT_ROWS = 20, MAX_BANNER_RUNS = 3 };
 
-static Tone verdict_tone(Verdict verdict) {
+static Tone check_tone(const Check *check) {
     static const Tone tones[] = {[VERDICT_FAIL] = TONE_BAD,
                                  [VERDICT_NO_DATA] = TONE_WARNING,
                                  [VERDICT_NO_BASELINE] = TONE_NEUTRAL,
                                  [VERDICT_IMPROVED] = TONE_GOOD,
                                  [VERDICT_PASS] = TONE_GOOD};
-    return tones[verdict];
+    Tone tone = tones[check->verdict];
+    return check->stale && tone != TONE_BAD ? TONE_WARNING : tone;
 }
 
 static void put_banner_line(Sheet *sheet, const char *word, Tone tone, const char *text) {
@@ -21,7 +21,18 @@ static void put_banner_line(Sheet *sheet, const char *word, Tone tone, const cha
     sheet_end_row(sheet);
 }
 
-static void add_banner(Sheet *sheet, const JobResult *job) {
+static void add_failed_runs(Sheet *sheet, const GArray *runs) {
+    for (guint i = 0; i < MIN(runs->len, MAX_BANNER_RUNS); i++) {
+        const KeyValue *run = &g_array_index(runs, KeyValue, i);
+        g_autofree char *text = g_strjoin(": ", run->key, run->value, NULL);
+        put_banner_line(sheet, "warning", TONE_WARNING, text);
+    }
+    if (runs->len > MAX_BANNER_RUNS)
+        put_banner_line(sheet, "warning", TONE_WARNING, "More failed runs are in Data issues.");
+}
+
+static void add_banner(Sheet *sheet, const Findings *findings) {
+    const JobResult *job = findings->job;
     static const Tone tones[] = {
         [JOB_PASS] = TONE_GOOD, [JOB_FAIL] = TONE_BAD, [JOB_INCOMPLETE] = TONE_WARNING};
     g_autofree char *title =
@@ -29,7 +40,8 @@ static void add_banner(Sheet *sheet, const JobResult *job) {
     sheet_add_title(sheet, g_strchomp(title));
     g_autofree char *tally = verdicts_tally(job->verdicts);
     put_banner_line(sheet, job_status_name(job->status), tones[job->status], tally);
-    g_autoptr(GPtrArray) warnings = verdicts_warnings(job->verdicts);
+    add_failed_runs(sheet, findings->failed_runs);
+    g_autoptr(GPtrArray) warnings = job_warnings(job);
     for (guint i = 0; i < warnings->len; i++)
         put_banner_line(sheet, "warning", TONE_WARNING, warnings->pdata[i]);
     sheet_end_row(sheet);
@@ -37,66 +49,42 @@ static void add_banner(Sheet *sheet, const JobResult *job) {
 
 /* The reason, then the causes. */
 static void put_why(Sheet *sheet, const Check *check) {
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) lines = check_causes(check, G_MAXUINT);
     if (*check->reason)
-        g_ptr_array_add(lines, g_strdup(check->reason));
-    for (guint i = 0; i < check->causes->len; i++)
-        g_ptr_array_add(lines, cause_describe(&g_array_index(check->causes, Cause, i)));
+        g_ptr_array_insert(lines, 0, g_strdup(check->reason));
     sheet_put_lines(sheet, lines);
 }
 
-static const struct {
-    const char *name;
-    const char *unit;
-} CHECK_COLUMNS[] = {
-    {"verdict"},
-    {"series"},
-    {"metric"},
-    {"check"},
-    {"value"},
-    {"baseline"},
-    {"unit"},
-    {"change", "%"},
-    {"since"},
-    {"why"},
-    {"budget min"},
-    {"budget max"},
-    {"smallest detectable change"},
-    {"last good"},
-    {"build"},
-};
-
 static void put_check(Sheet *sheet, const Check *check) {
+    g_autofree char *verdict = check_verdict_text(check);
     g_autofree char *subject = check_subject(check);
-    sheet_put_status(sheet, verdict_name(check->verdict), verdict_tone(check->verdict));
+    sheet_put_status(sheet, verdict, check_tone(check));
     sheet_put_text(sheet, check->series);
     sheet_put_text(sheet, subject);
     sheet_put_text(sheet, check_kind_name(check->kind));
     sheet_put_real(sheet, check->value, check->unit);
     sheet_put_real(sheet, check->baseline, check->unit);
     sheet_put_text(sheet, check->unit);
-    sheet_put_real(sheet, 100 * relative_change(check->value, check->baseline), "%");
-    sheet_put_text(sheet, check->since);
-    put_why(sheet, check);
+    sheet_put_real(sheet, check_baseline_change(check), "%");
     sheet_put_real(sheet, check->min, check->unit);
     sheet_put_real(sheet, check->max, check->unit);
-    sheet_put_real(sheet, check->detectable, NULL);
+    sheet_put_text(sheet, check->since);
+    put_why(sheet, check);
+    sheet_put_real(sheet, check->detectable, check->unit);
     sheet_put_text(sheet, check->last_good);
-    g_autofree char *stale = g_strconcat(check->build, " (stale)", NULL);
-    if (check->stale)
-        sheet_put_status(sheet, g_strchug(stale), TONE_WARNING);
-    else
-        sheet_put_text(sheet, check->build);
+    sheet_put_text(sheet, check->build);
 }
 
-void add_verdict_sheet(Book *book, const JobResult *job) {
-    const GPtrArray *checks = job->verdicts->checks;
+void add_verdict_sheet(Book *book, const Findings *findings) {
+    const GPtrArray *checks = findings->job->verdicts->checks;
     if (checks->len == 0)
         return;
     Sheet *sheet = book_add_sheet(book, "Verdicts");
-    add_banner(sheet, job);
-    for (guint i = 0; i < G_N_ELEMENTS(CHECK_COLUMNS); i++)
-        sheet_add_column(sheet, CHECK_COLUMNS[i].name, CHECK_COLUMNS[i].unit);
+    add_banner(sheet, findings);
+    sheet_add_columns(sheet, (const char *const[]){
+                                 "verdict", "series", "metric", "check", "value", "baseline",
+                                 "unit", "change (%)", "budget min", "budget max", "since", "why",
+                                 "smallest detectable change", "last good", "build", NULL});
     for (guint i = 0; i < checks->len; i++)
         put_check(sheet, checks->pdata[i]);
 }
@@ -120,9 +108,8 @@ void add_trend_sheet(Book *book, const Trends *trends) {
     if (trends->drawn->len == 0)
         return;
     Sheet *sheet = book_add_sheet(book, "Trends");
-    static const char *const headers[] = {"series", "metric", "build", "value", "unit"};
-    for (guint i = 0; i < G_N_ELEMENTS(headers); i++)
-        sheet_add_column(sheet, headers[i], NULL);
+    sheet_add_columns(sheet,
+                      (const char *const[]){"series", "metric", "build", "value", "unit", NULL});
     for (guint i = 0; i < trends->drawn->len; i++)
         put_trend(sheet, trends->drawn->pdata[i]);
     if (trends->left_out)
@@ -134,7 +121,7 @@ void add_trend_sheet(Book *book, const Trends *trends) {
 
 static void add_pivot_sheet(Book *book, const Pivot *pivot, const Chart *chart) {
     /* A sheet's name is short, and can hold neither brackets nor a scope's "*". */
-    g_autofree char *sheet_name = g_strndup(pivot->title, strcspn(pivot->title, "["));
+    g_autofree char *sheet_name = g_strndup(pivot->title, strcspn(pivot->title, "[,"));
     Sheet *sheet = book_add_sheet(book, sheet_name);
     if (pivot->rows->len <= SHORT_PIVOT_ROWS)
         sheet_place_charts_below(sheet);

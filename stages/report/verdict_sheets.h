@@ -3,6 +3,6 @@
 
 #include "stages/report/summary.h"
 
-void add_verdict_sheet(Book *book, const JobResult *job);
+void add_verdict_sheet(Book *book, const Findings *findings);
 void add_trend_sheet(Book *book, const Trends *trends);
 void add_pivot_sheets(Book *book, const Summary *summary);

@@ -119,6 +119,28 @@ def test_each_verdict_has_its_place(sppipe):
     assert places == sorted(places) and text.count("\nuser.fps\n") == 1
     assert text.count("broken: user.fps") == 1
     assert "No check had a baseline" in (sppipe.out / "summary.md").read_text()
+    sheet = openpyxl.load_workbook(sppipe.out / "summary.xlsx")["Verdicts"]
+    assert sheet["B3"].value.startswith("broken/b2: the run failed")
+
+
+def test_a_stale_pass_says_so_everywhere(sppipe):
+    for run in ("alive/b1", "alive/b2", "dead/b1"):
+        record(sppipe, run, fps=60)
+    printed = job(sppipe, 0, budgets=[{"metric": "user.fps", "min": 55}],
+                  tables=[{"metric": "user.fps", "rows": "device"}]).stdout
+    assert printed.splitlines()[-1].startswith("PASS (2 checks: 2 pass; 1 stale)")
+    assert [junit(sppipe)[device, "user.fps budget min 55"][0] for device in ("alive", "dead")] == \
+        ["system-out", "skipped"]
+    message = mail(sppipe)
+    assert message["Subject"] == "PASS game b2 (1 series stale)"
+    warning = "Stale, so judged on earlier data: dead (b1)."
+    assert warning in body(message, "html") and "2 checks passed (1 stale)" in body(message, "html")
+    sheet = openpyxl.load_workbook(sppipe.out / "summary.xlsx")["Verdicts"]
+    for text in (printed, str(list(sheet.values)), (sppipe.out / "summary.md").read_text(),
+                 (sppipe.out / "index.html").read_text()):
+        assert warning in text and text.count("pass (stale)") in (1, 2)  # a page's trend has it too
+    assert sppipe.summary()["warnings"] == [warning]
+    assert sppipe.summary()["tables"][0]["title"] == "user.fps by device, with stale runs"
 
 
 def test_names_stay_text(sppipe):
@@ -182,7 +204,8 @@ def test_an_output_that_fails_makes_the_others_say_incomplete(sppipe):
 
 def test_no_runs_is_an_error_everywhere(sppipe):
     (sppipe.folder / "runs").mkdir()
-    job(sppipe, 3)
-    assert junit(sppipe) == {("runs", "job"): ("error", "No runs were found.")}
+    job(sppipe, 3, budgets=[{"metric": "user.fps", "min": 55}])
+    assert junit(sppipe)["runs", "job"] == ("error", "No runs were found.")
+    assert sppipe.summary()["warnings"] == ["No runs were found."]
     assert "No runs were found." in (sppipe.out / "summary.md").read_text()
     assert mail(sppipe)["Subject"] == "INCOMPLETE game: no runs were found"

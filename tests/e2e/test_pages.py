@@ -138,6 +138,16 @@ def test_tables_sort_and_names_stay_text(browser, trace_page):
     assert any(MARKUP in name for name in browser.texts(".bars .row > span"))
 
 
+def test_a_narrow_page_breaks_no_word_of_a_header(browser, trace_page):
+    browser.open(trace_page)
+    lines = browser.driver.execute_script("""
+        document.querySelector('main').style.width = '300px';
+        return [...document.querySelectorAll('th button')].map(each => [
+            each.textContent, each.offsetHeight / parseFloat(getComputedStyle(each).lineHeight)
+        ])""")
+    assert lines and all(round(count) <= len(text.split()) for text, count in lines)
+
+
 def test_the_policy_stops_a_request(chromium, trace_page):
     chromium.open(trace_page)
     directive = chromium.driver.execute_async_script("""

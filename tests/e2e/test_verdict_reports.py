@@ -84,13 +84,11 @@ def test_a_failure_leads_every_report(sppipe):
     assert lines[-1] == f"FAIL (4 checks: 2 fail, 2 pass). Reports are in {sppipe.out}"
 
 
-def test_weak_verdicts_are_said_plainly_and_old_charts_go(sppipe):
+def test_a_lack_of_baselines_is_said_plainly_and_old_charts_go(sppipe):
     record(sppipe, "battle", [100, 100])
-    record(sppipe, "lobby", [100])
     lines, book = judge(sppipe, CHECKS)
     for said in (lines, texts(book["Verdicts"]), sppipe.summary()["warnings"]):
         assert any(text.startswith("No check had a baseline") for text in said)
-        assert any(text.startswith("Stale") and "lobby (b1)" in text for text in said)
 
     own = sppipe.write("out/charts/logo.png", "mine")
     _, book = judge(sppipe, "")

@@ -5,6 +5,8 @@
 #include "charts/palette.h"
 #include "charts/thinning.h"
 #include "stages/report/html/pages.h"
+#include "stages/report/json_lists.h"
+#include "stages/store/order.h"
 
 /* A point takes up to 20 bytes, and a box 30. */
 enum { MAX_PAGE_POINTS = 120000, MAX_FLAME_BOXES = 20000, MIN_ALLOWANCE = 30 };
@@ -85,13 +87,6 @@ static void put_series(Page *page, const Chart *chart, guint index, guint allowa
     json_close_object(json);
 }
 
-static void put_texts(JsonWriter *json, const GPtrArray *texts) {
-    json_open_array(json);
-    for (guint i = 0; texts && i < texts->len; i++)
-        json_put_string(json, texts->pdata[i]);
-    json_close_array(json);
-}
-
 static void put_ramp(JsonWriter *json, guint32 (*colour_at)(double), double from) {
     json_open_array(json_key(json, "ramp"));
     for (int i = 0; i <= RAMP_STEPS; i++)
@@ -100,13 +95,10 @@ static void put_ramp(JsonWriter *json, guint32 (*colour_at)(double), double from
 }
 
 static int widest_first(gconstpointer a, gconstpointer b) {
-    double first = ((const FlameBox *)a)->width;
-    double second = ((const FlameBox *)b)->width;
-    return (first < second) - (first > second);
+    return ORDER(((const FlameBox *)b)->width, ((const FlameBox *)a)->width);
 }
 
-/* Boxes of this width or less are left out. No child is wider than its parent, so the tree holds.
- */
+/* Boxes this narrow are left out. No child is wider than its parent, so the tree holds. */
 static double too_narrow(GArray *boxes) {
     if (boxes->len <= MAX_FLAME_BOXES)
         return -INFINITY;
@@ -164,11 +156,11 @@ void page_add_chart(Page *page, const Chart *chart, guint allowance, const GPtrA
     for (guint i = 0; i < chart->series->len; i++)
         put_series(page, chart, i, allowance);
     json_close_array(json);
-    put_texts(json_key(json, "links"), links);
+    json_put_strings(json_key(json, "links"), links);
     if (chart->kind == CHART_FLAME)
         put_flame(page, chart);
     else
-        put_texts(json_key(json, "categories"), chart->categories);
+        json_put_strings(json_key(json, "categories"), chart->categories);
     if (chart->kind == CHART_HEAT_MAP)
         put_ramp(json, heat_colour, 0);
     json_close_object(json);

@@ -1,10 +1,10 @@
 /* index.html: a job's verdicts, its trends and tables, and its runs. */
-#include "stages/report/findings.h"
+#include <math.h>
+
+#include "stages/report/check_text.h"
 #include "stages/report/html/chart_block.h"
-#include "stages/report/html/pages.h"
-#include "stages/report/key_numbers.h"
-#include "stages/report/pivot_chart.h"
-#include "stages/report/trend_charts.h"
+#include "stages/report/json_lists.h"
+#include "stages/report/summary.h"
 #include "stages/report/verdict_notes.h"
 
 /* Failures past MAX_EXPLAINED are only in the table of checks. */
@@ -12,7 +12,7 @@ enum { MAX_EXPLAINED = 50, CELL_DIGITS = 6 };
 
 typedef struct {
     Page *page;
-    const JobResult *job;
+    const Summary *summary;
     const KeyNumbers *numbers;
     GHashTable *links; /* a run's name -> the address of its page */
 } Index;
@@ -45,12 +45,8 @@ static void add_failure(const Index *index, const Check *check) {
     json_put_string(json_key(json, "series"), check->series);
     json_put_string(json_key(json, "text"), description);
     json_put_string(json_key(json, "onset"), onset);
-    json_open_array(json_key(json, "causes"));
-    for (guint i = 0; i < check->causes->len; i++) {
-        g_autofree char *cause = cause_describe(&g_array_index(check->causes, Cause, i));
-        json_put_string(json, cause);
-    }
-    json_close_array(json);
+    g_autoptr(GPtrArray) causes = check_causes(check, G_MAXUINT);
+    json_put_strings(json_key(json, "causes"), causes);
     json_open_array(json_key(json, "runs"));
     for (guint i = 0; i < check->runs->len; i++)
         put_run(index, check->runs->pdata[i]);
@@ -62,8 +58,10 @@ static void put_check(const Index *index, const Check *check) {
     Page *page = index->page;
     g_autofree char *subject = check_subject(check);
     g_autofree char *limits = check_limits(check, check->unit);
+    g_autofree char *verdict = check_verdict_text(check);
+    gboolean weak = check->stale && check->verdict != VERDICT_FAIL;
     json_open_array(&page->json);
-    page_put_status(page, verdict_name(check->verdict));
+    page_put_status(page, verdict, weak ? "stale" : verdict_name(check->verdict));
     json_put_string(&page->json, check->series);
     page_put_link(page, check->build, first_link(index, check));
     json_put_string(&page->json, check_kind_name(check->kind));
@@ -71,22 +69,22 @@ static void put_check(const Index *index, const Check *check) {
     page_put_rounded(page, check->value, CELL_DIGITS);
     page_put_rounded(page, check->baseline, CELL_DIGITS);
     json_put_string(&page->json, check->unit);
+    json_put_real(&page->json, round(10 * check_baseline_change(check)) / 10 + 0.0); /* no -0 */
+    page_put_rounded(page, check->detectable, 3);
     json_put_string(&page->json, limits);
-    page_put_rounded(page, check_change(check) * 100, 3);
     json_put_string(&page->json, check->since);
     json_put_string(&page->json, check->reason);
     json_close_array(&page->json);
 }
 
 static void add_checks(const Index *index) {
-    static const char *const headers[] = {"verdict", "series",     "build",    "kind",
-                                          "metric",  "value",      "baseline", "unit",
-                                          "limit",   "change (%)", "since",    "reason"};
-    const Verdicts *verdicts = index->job->verdicts;
+    const Verdicts *verdicts = index->summary->job->verdicts;
     g_autofree char *tally = verdicts_tally(verdicts);
     page_open_table(index->page, tally, FALSE);
-    for (guint i = 0; i < G_N_ELEMENTS(headers); i++)
-        page_add_column(index->page, headers[i], NULL);
+    page_add_columns(index->page,
+                     (const char *const[]){"verdict", "series", "build", "kind", "metric", "value",
+                                           "baseline", "unit", "change (%)", "detectable", "budget",
+                                           "since", "reason", NULL});
     page_start_rows(index->page);
     for (guint i = 0; i < verdicts->checks->len; i++)
         put_check(index, verdicts->checks->pdata[i]);
@@ -97,8 +95,7 @@ static void add_pairs(Page *page, const char *title, gboolean folded, const GArr
     if (!pairs->len)
         return;
     JsonWriter *json = page_open_table(page, title, folded);
-    page_add_column(page, "name", NULL);
-    page_add_column(page, "reason", NULL);
+    page_add_columns(page, (const char *const[]){"name", "reason", NULL});
     page_start_rows(page);
     for (guint i = 0; i < pairs->len; i++) {
         json_open_array(json);
@@ -110,17 +107,15 @@ static void add_pairs(Page *page, const char *title, gboolean folded, const GArr
 }
 
 static void add_verdicts(const Index *index) {
-    const GPtrArray *checks = index->job->verdicts->checks;
-    g_autoptr(Findings) findings = findings_new(index->job);
-    g_autoptr(GPtrArray) warnings = verdicts_warnings(index->job->verdicts);
+    const GPtrArray *checks = index->summary->job->verdicts->checks;
+    g_autoptr(GPtrArray) warnings = job_warnings(index->summary->job);
     page_open_section(index->page, "Verdicts");
-    page_add_note(index->page, "incomplete", findings_other_gap(findings));
     for (guint i = 0; i < warnings->len; i++)
         page_add_note(index->page, "incomplete", warnings->pdata[i]);
     for (guint i = 0; i < MIN(checks->len, MAX_EXPLAINED); i++)
         if (((const Check *)checks->pdata[i])->verdict == VERDICT_FAIL)
             add_failure(index, checks->pdata[i]);
-    add_pairs(index->page, "Missing data", FALSE, findings->missing);
+    add_pairs(index->page, "Missing data", FALSE, index->summary->findings->missing);
     if (checks->len)
         add_checks(index);
     else
@@ -151,7 +146,7 @@ static char *link_to_build(const Index *index, const Check *check, const char *b
 }
 
 static void add_trends(const Index *index) {
-    g_autoptr(Trends) trends = trends_new(index->job->verdicts);
+    const Trends *trends = index->summary->trends;
     page_open_section(index->page, "Trends");
     for (guint i = 0; i < trends->drawn->len; i++) {
         const Trend *trend = trends->drawn->pdata[i];
@@ -167,33 +162,18 @@ static void add_trends(const Index *index) {
 }
 
 static void add_pivots(const Index *index) {
-    const GPtrArray *pivots = index->job->verdicts->pivots;
+    const GPtrArray *charts = index->summary->pivot_charts;
     page_open_section(index->page, "Tables");
-    for (guint i = 0; i < pivots->len; i++) {
-        g_autoptr(Chart) chart = pivot_chart_new(pivots->pdata[i], i + 1);
-        page_add_chart(index->page, chart, G_MAXUINT, NULL);
-    }
+    for (guint i = 0; i < charts->len; i++)
+        page_add_chart(index->page, charts->pdata[i], G_MAXUINT, NULL);
     page_close_section(index->page);
-}
-
-static GPtrArray *label_keys(const Index *index) {
-    GPtrArray *keys = g_ptr_array_new();
-    for (guint i = 0; i < index->numbers->rows->len; i++) {
-        const GArray *labels = row_at(index, i)->labels;
-        for (guint j = 0; j < labels->len; j++) {
-            const char *key = g_array_index(labels, KeyValue, j).key;
-            if (!g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
-                g_ptr_array_add(keys, (gpointer)key);
-        }
-    }
-    return keys;
 }
 
 static void put_run_row(const Index *index, const KeyRow *row, const GPtrArray *keys) {
     JsonWriter *json = &index->page->json;
     json_open_array(json);
     put_run(index, row->name);
-    page_put_status(index->page, run_status_name(row->status));
+    page_put_status(index->page, run_status_name(row->status), run_status_name(row->status));
     json_put_int(json, row->issues->len);
     for (guint i = 0; i < keys->len; i++)
         json_put_string(json, key_values_find(row->labels, keys->pdata[i]));
@@ -204,18 +184,16 @@ static void put_run_row(const Index *index, const KeyRow *row, const GPtrArray *
 
 static void add_runs(const Index *index) {
     Page *page = index->page;
-    g_autoptr(GPtrArray) keys = label_keys(index);
+    const GPtrArray *keys = index->numbers->label_keys;
     page_open_section(page, "Runs");
     page_open_table(page, NULL, FALSE);
-    page_add_column(page, "run", NULL);
-    page_add_column(page, "status", NULL);
-    page_add_column(page, "issues", NULL);
+    page_add_columns(page, (const char *const[]){"run", "status", "issues", NULL});
     for (guint i = 0; i < keys->len; i++)
         page_add_column(page, keys->pdata[i], NULL);
     for (guint i = 0; i < index->numbers->columns->len; i++) {
         const Metric *metric = &g_array_index(index->numbers->columns, Metric, i);
-        g_autofree char *name = g_strjoin(" ", metric->name, metric->scope, NULL);
-        page_add_column(page, g_strchomp(name), metric->unit);
+        g_autofree char *name = key_column_name(metric);
+        page_add_column(page, name, metric->unit);
     }
     page_start_rows(page);
     for (guint i = 0; i < index->numbers->rows->len; i++)
@@ -223,11 +201,12 @@ static void add_runs(const Index *index) {
     page_close_table(page, index->numbers->overflowed
                                ? "Some key numbers have no column. summary.json has them all."
                                : NULL);
-    add_pairs(page, "Skipped files", TRUE, index->job->skipped);
+    add_pairs(page, "Skipped files", TRUE, index->summary->job->skipped);
     page_close_section(page);
 }
 
-gboolean report_index_page(const JobResult *job, const KeyNumbers *numbers, GError **error) {
+gboolean summary_page_write(const Summary *summary, const KeyNumbers *numbers, GError **error) {
+    const JobResult *job = summary->job;
     g_autofree char *path = g_build_filename(job->folder, "index.html", NULL);
     g_autofree char *title = g_strjoin(" ", job->name, job->verdicts->build, NULL);
     g_autoptr(Page) page =
@@ -235,7 +214,7 @@ gboolean report_index_page(const JobResult *job, const KeyNumbers *numbers, GErr
     if (!page)
         return FALSE;
     g_autoptr(GHashTable) links = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    const Index index = {page, job, numbers, links};
+    const Index index = {page, summary, numbers, links};
     link_runs(&index);
     add_verdicts(&index);
     add_trends(&index);

@@ -1,8 +1,7 @@
 #include "stages/report/html/page.h"
 
-#include <math.h>
-
 #include "stages/report/html/assets.h"
+#include "stages/report/printable.h"
 
 enum { MAX_SCRIPTS = 3 };
 
@@ -120,6 +119,11 @@ void page_add_column(Page *page, const char *name, const char *unit) {
     json_close_object(&page->json);
 }
 
+void page_add_columns(Page *page, const char *const *names) {
+    for (; *names; names++)
+        page_add_column(page, *names, NULL);
+}
+
 void page_start_rows(Page *page) {
     json_close_array(&page->json);
     json_open_array(json_key(&page->json, "rows"));
@@ -142,15 +146,10 @@ void page_put_link(Page *page, const char *text, const char *href) {
     put_marked(&page->json, text, "href", href);
 }
 
-void page_put_status(Page *page, const char *status) {
-    put_marked(&page->json, status, "status", status);
+void page_put_status(Page *page, const char *text, const char *status) {
+    put_marked(&page->json, text, "status", status);
 }
 
 void page_put_rounded(Page *page, double value, int digits) {
-    double size = fabs(value);
-    if (size > 1e-12 && size < 1e15) {
-        double scale = pow(10, fmax(digits - 1 - floor(log10(size)), 0));
-        value = round(value * scale) / scale;
-    }
-    json_put_real(&page->json, value);
+    json_put_real(&page->json, round_to_digits(value, digits));
 }

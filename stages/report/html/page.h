@@ -30,11 +30,12 @@ void page_add_note(Page *page, const char *status, const char *text);
 /* A table is these calls in this order, with each row an array of cells. Texts can be NULL. */
 JsonWriter *page_open_table(Page *page, const char *title, gboolean folded);
 void page_add_column(Page *page, const char *name, const char *unit);
+void page_add_columns(Page *page, const char *const *names); /* with no units; ends with NULL */
 void page_start_rows(Page *page);
 void page_close_table(Page *page, const char *note);
 
 /* Cells besides plain JSON values. A NULL `href` gives plain text. */
 void page_put_link(Page *page, const char *text, const char *href);
-void page_put_status(Page *page, const char *status);
-/* Rounds the fraction to keep `digits` significant ones, which keeps the page small. */
+void page_put_status(Page *page, const char *text, const char *status);
+/* As round_to_digits() does, which keeps the page small. */
 void page_put_rounded(Page *page, double value, int digits);

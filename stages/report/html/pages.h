@@ -3,8 +3,7 @@
 #pragma once
 
 #include "charts/chart.h"
-#include "stages/report/key_numbers.h"
-#include "stages/store/job_result.h"
+#include "stages/store/run_result.h"
 
 /* A run's issues, key numbers, declared tables, charts (Chart *) and IR graphs. */
 gboolean report_run_page(Database *database, const RunResult *run, const GPtrArray *charts,
@@ -13,6 +12,3 @@ gboolean report_run_page(Database *database, const RunResult *run, const GPtrArr
 /* One chart alone. `caption` says what it is of, and can be NULL. */
 gboolean report_chart_page(const Chart *chart, const char *caption, const char *path,
                            GError **error);
-
-/* Writes index.html in the job's folder: its verdicts, trends and runs. */
-gboolean report_index_page(const JobResult *job, const KeyNumbers *numbers, GError **error);

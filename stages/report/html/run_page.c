@@ -2,6 +2,7 @@
 #include "stages/report/html/chart_block.h"
 #include "stages/report/html/ir_block.h"
 #include "stages/report/html/pages.h"
+#include "stages/report/run_outline.h"
 #include "stages/report/table_excerpt.h"
 
 /* The tables share the page's cells evenly. */
@@ -19,9 +20,7 @@ typedef struct {
 static void add_issues(Page *page, const RunResult *run) {
     page_open_section(page, "Data issues");
     for (guint i = 0; i < run->issues->len; i++) {
-        const RunIssue *issue = &g_array_index(run->issues, RunIssue, i);
-        g_autofree char *text = g_strdup_printf(
-            "%s%s%s: %s", issue->kind, *issue->source ? " in " : "", issue->source, issue->message);
+        g_autofree char *text = issue_describe(&g_array_index(run->issues, RunIssue, i));
         page_add_note(page, run->status == RUN_FAILED ? "failed" : "degraded", text);
     }
     page_close_section(page);
@@ -98,18 +97,10 @@ static void add_module(const Contents *contents, const char *module) {
 }
 
 static void add_modules(const Contents *contents) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) modules = outline_modules(contents->tables, contents->charts);
     add_module(contents, NULL);
-    for (guint i = 0; i < contents->tables->len; i++) {
-        const char *module = g_array_index(contents->tables, TableInfo, i).module;
-        if (g_hash_table_add(seen, (gpointer)module))
-            add_module(contents, module);
-    }
-    for (guint i = 0; i < contents->charts->len; i++) {
-        char *module = ((const Chart *)contents->charts->pdata[i])->module;
-        if (module && g_hash_table_add(seen, module))
-            add_module(contents, module);
-    }
+    for (guint i = 0; i < modules->len; i++)
+        add_module(contents, modules->pdata[i]);
 }
 
 static void add_metrics(Page *page, const GArray *metrics) {
@@ -117,9 +108,8 @@ static void add_metrics(Page *page, const GArray *metrics) {
         return;
     page_open_section(page, "Metrics");
     JsonWriter *json = page_open_table(page, "All metrics", TRUE);
-    static const char *const headers[] = {"name", "scope", "value", "unit", "better", "coverage"};
-    for (guint i = 0; i < G_N_ELEMENTS(headers); i++)
-        page_add_column(page, headers[i], NULL);
+    page_add_columns(
+        page, (const char *const[]){"name", "scope", "value", "unit", "better", "coverage", NULL});
     page_start_rows(page);
     for (guint i = 0; i < MIN(metrics->len, MAX_METRIC_ROWS); i++) {
         const Metric *metric = &g_array_index(metrics, Metric, i);
@@ -138,12 +128,10 @@ static void add_metrics(Page *page, const GArray *metrics) {
     page_close_section(page);
 }
 
-/* `hidden` lists the keys to leave out, and can be NULL. */
-static void put_facts(JsonWriter *json, const char *kind, const GArray *pairs,
-                      const char *const *hidden) {
+static void put_facts(JsonWriter *json, const char *kind, const GArray *pairs) {
     for (guint i = 0; i < pairs->len; i++) {
         const KeyValue *pair = &g_array_index(pairs, KeyValue, i);
-        if (!*pair->value || (hidden && g_strv_contains(hidden, pair->key)))
+        if (!*pair->value)
             continue;
         json_open_array(json);
         json_put_string(json, kind);
@@ -156,15 +144,13 @@ static void put_facts(JsonWriter *json, const char *kind, const GArray *pairs,
 static void add_facts(Page *page, const RunResult *run) {
     page_open_section(page, "About the run");
     JsonWriter *json = page_open_table(page, NULL, FALSE);
-    page_add_column(page, "kind", NULL);
-    page_add_column(page, "name", NULL);
-    page_add_column(page, "value", NULL);
+    page_add_columns(page, (const char *const[]){"kind", "name", "value", NULL});
     page_start_rows(page);
-    put_facts(json, "label", run->labels, NULL);
-    put_facts(json, "setting", run->properties,
-              (const char *const[]){"name", "content", "cache_key", NULL});
-    put_facts(json, "source", run->files, NULL);
-    put_facts(json, "recording", run->info, NULL);
+    g_autoptr(GArray) settings = outline_settings(run);
+    put_facts(json, "label", run->labels);
+    put_facts(json, "setting", settings);
+    put_facts(json, "source", run->files);
+    put_facts(json, "recording", run->info);
     page_close_table(page, NULL);
     page_close_section(page);
 }

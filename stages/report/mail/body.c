@@ -1,5 +1,7 @@
 #include "stages/report/mail/body.h"
 
+#include "stages/report/check_text.h"
+#include "stages/report/printable.h"
 #include "stages/report/verdict_notes.h"
 
 enum { MAX_DEVICES = 8, MAX_MISSING = 20, NAME_WIDTH = 60, LINE_WIDTH = 300 };
@@ -36,7 +38,7 @@ static void add_line(Body *body, const Style *style, const char *format, ...) {
     va_start(args, format);
     g_autofree char *whole = g_strdup_vprintf(format, args);
     va_end(args);
-    g_autofree char *line = findings_clip(whole, LINE_WIDTH);
+    g_autofree char *line = printable_within(whole, LINE_WIDTH);
     g_autofree char *escaped = g_markup_escape_text(line, -1);
     g_autoptr(GString) markup = g_string_new(escaped);
     /* A phone then wraps before a thread's name, not inside it. */
@@ -77,10 +79,9 @@ static void add_group(Body *body, const FailureGroup *group, const char *trend_i
     if (worst->causes->len)
         add_line(body, &caption, "Likely causes%s%s", group->checks->len > 1 ? " in " : "",
                  group->checks->len > 1 ? worst->series : "");
-    for (guint i = 0; i < MIN(worst->causes->len, TOP_CAUSES); i++) {
-        g_autofree char *cause = cause_describe(&g_array_index(worst->causes, Cause, i));
-        add_line(body, &cause_line, "%s", cause);
-    }
+    g_autoptr(GPtrArray) causes = check_causes(worst, TOP_CAUSES);
+    for (guint i = 0; i < causes->len; i++)
+        add_line(body, &cause_line, "%s", (const char *)causes->pdata[i]);
 }
 
 static void add_missing(Body *body, const GArray *missing) {
@@ -114,26 +115,23 @@ void mail_body(const Findings *findings, const MailExtras *extras, GString *text
                           "</head>\n<body style=\"margin:0\">\n"
                           "<div style=\"max-width:600px;margin:0 auto;padding:12px;color:#1f2328;"
                           "background:#fff;font:15px/1.4 sans-serif;word-break:break-word\">\n");
-    add_line(&body, &banners[job->status], "%s: %s %s", findings_verdict(findings), job->name,
+    add_line(&body, &banners[job->status], "%s: %s %s", job_verdict(job), job->name,
              job->verdicts->build);
     for (guint i = 0; i < MIN(findings->failures->len, MAIL_MAX_GROUPS); i++)
         add_group(&body, findings->failures->pdata[i], extras->trend_ids[i]);
     add_overflow(&body, &closing, findings->failures->len, MAIL_MAX_GROUPS);
     add_missing(&body, findings->missing);
-    g_autofree char *stale = verdicts_stale_warning(job->verdicts);
-    const char *warnings[] = {findings_other_gap(findings),
-                              verdicts_baseline_warning(job->verdicts), stale};
-    for (guint i = 0; i < G_N_ELEMENTS(warnings); i++)
-        if (warnings[i])
-            add_line(&body, &warning, "%s", warnings[i]);
-    g_autofree char *rest = findings_rest(findings);
+    g_autoptr(GPtrArray) warnings = job_warnings(job);
+    for (guint i = 0; i < warnings->len; i++)
+        add_line(&body, &warning, "%s", (const char *)warnings->pdata[i]);
+    g_autofree char *rest = job_rest(job);
     add_line(&body, &closing, "%s", rest);
     add_pointers(&body, extras);
     g_string_append(html, "</div></body></html>\n");
 }
 
 static void add_clipped(GString *line, const char *lead, const char *text) {
-    g_autofree char *clipped = findings_clip(text, NAME_WIDTH);
+    g_autofree char *clipped = printable_within(text, NAME_WIDTH);
     if (*clipped)
         g_string_append_printf(line, "%s%s", lead, clipped);
 }
@@ -149,21 +147,28 @@ static void add_change(GString *line, const Check *check) {
     add_clipped(line, " in ", check->series);
 }
 
+static void add_gap(GString *line, const KeyValue *gap) {
+    add_clipped(line, ": no data for ", *gap->key ? gap->key : gap->value);
+}
+
 char *mail_subject(const Findings *findings) {
     const JobResult *job = findings->job;
     guint failed = verdicts_count(job->verdicts, VERDICT_FAIL);
-    GString *line = g_string_new(findings_verdict(findings));
+    GString *line = g_string_new(job_verdict(job));
     add_clipped(line, " ", job->name);
     add_clipped(line, " ", job->verdicts->build);
     if (failed)
         add_change(line, ((const FailureGroup *)findings->failures->pdata[0])->checks->pdata[0]);
-    else if (findings->missing->len)
-        add_clipped(line, ": no data for ", g_array_index(findings->missing, KeyValue, 0).key);
     else if (!job->runs->len)
         g_string_append(line, ": no runs were found");
+    else if (findings->missing->len)
+        add_gap(line, &g_array_index(findings->missing, KeyValue, 0));
     guint problems = failed + findings->missing->len;
-    if (problems > 1)
+    if (problems > 1 && (failed || job->runs->len))
         g_string_append_printf(line, ", and %u more", problems - 1);
+    guint stale = verdicts_count_stale_series(job->verdicts);
+    if (stale)
+        g_string_append_printf(line, " (%u series stale)", stale);
     if (verdicts_lack_baseline(job->verdicts))
         g_string_append(line, " (no check had a baseline)");
     return g_string_free(line, FALSE);

@@ -4,6 +4,7 @@
 
 #include "stages/report/mail/body.h"
 #include "stages/report/mail/mime.h"
+#include "stages/report/printable.h"
 #include "stages/report/trend_charts.h"
 
 /* Servers limit a message as it is sent, so files count in their encoded size. */
@@ -60,7 +61,8 @@ static void add_workbook(Files *files, const char *relative_path, const char *ti
     g_autoptr(GBytes) book = take_file(files, relative_path, &files->extras.workbooks_left_out);
     if (!book)
         return;
-    g_autofree char *stem = g_strdelimit(findings_clip(title, FILE_NAME_WIDTH), "/\\:*?\"<>|", '-');
+    g_autofree char *stem =
+        g_strdelimit(printable_within(title, FILE_NAME_WIDTH), "/\\:*?\"<>|", '-');
     g_autofree char *name = g_strconcat(stem, ".xlsx", NULL);
     mime_next_part(files->workbooks, "mixed");
     mime_file_part(files->workbooks, XLSX_TYPE, name, NULL, book);
@@ -151,19 +153,8 @@ GString *mail_compose(const Findings *findings, const MailSettings *settings,
     return message;
 }
 
-/* A new failure on a night that was already red is a change too. */
-static gboolean has_new_failure(const Verdicts *verdicts) {
-    for (guint i = 0; i < verdicts->checks->len; i++) {
-        const Check *check = verdicts->checks->pdata[i];
-        if (check->verdict == VERDICT_FAIL && !check->stale &&
-            g_str_equal(check->since, check->build))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 gboolean mail_is_due(const JobResult *job, MailWhen when) {
     if (when == MAIL_ON_CHANGE)
-        return job->status != job->previous_status || has_new_failure(job->verdicts);
+        return job->status != job->previous_status;
     return when == MAIL_ALWAYS || (when == MAIL_ON_FAILURE && job->status != JOB_PASS);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "stages/report/findings.h"
+#include "stages/report/printable.h"
 
 enum {
     LINE_COLUMNS = 76,
@@ -48,7 +48,7 @@ void mime_text_header(GString *message, const char *name, const char *text) {
 }
 
 static void add_address(GString *message, const MailAddress *address) {
-    g_autofree char *name = findings_clip(address->name, NAME_WIDTH);
+    g_autofree char *name = printable_within(address->name, NAME_WIDTH);
     if (!*name) {
         g_string_append_printf(message, " %s", address->mailbox);
     } else if (is_plain(name) && !strpbrk(name, "\"\\")) {

@@ -27,6 +27,8 @@ Sheet *book_add_sheet(Book *book, const char *name);
 /* Adds a header to the current row, which is then frozen and filters the rows below. All columns
  * come before their first cell, and a row ends by itself at the last column. `unit` can be NULL. */
 void sheet_add_column(Sheet *sheet, const char *name, const char *unit);
+/* Several with no unit. `names` end with NULL. */
+void sheet_add_columns(Sheet *sheet, const char *const *names);
 
 /* Each of these fills the next cell. NULL text leaves it empty; `unit` picks the number format. */
 void sheet_put_text(Sheet *sheet, const char *text);

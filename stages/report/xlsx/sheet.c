@@ -105,6 +105,11 @@ void sheet_add_column(Sheet *sheet, const char *name, const char *unit) {
     sheet_widen(sheet, sheet->columns++, width + FILTER_BUTTON_WIDTH);
 }
 
+void sheet_add_columns(Sheet *sheet, const char *const *names) {
+    for (; *names; names++)
+        sheet_add_column(sheet, *names, NULL);
+}
+
 void sheet_put_text(Sheet *sheet, const char *text) {
     put_styled(sheet, text, STYLE_PLAIN);
 }

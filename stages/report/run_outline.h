@@ -1,0 +1,11 @@
+/* What a run's workbook and its page both list, and in which order. Texts are borrowed. */
+#pragma once
+
+#include "stages/store/run_result.h"
+
+/* The modules (const char *) that have one of the tables (TableInfo) or charts (Chart *). */
+GPtrArray *outline_modules(const GArray *tables, const GPtrArray *charts);
+/* KeyValue: the run's properties that mean something to a reader. */
+GArray *outline_settings(const RunResult *run);
+/* "data_loss: perfetto.trace: 3 events were lost" */
+char *issue_describe(const RunIssue *issue);
