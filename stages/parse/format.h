@@ -32,9 +32,11 @@ typedef struct {
 
     /* Sees up to PROBE_BYTES, unwrapped and in UTF-8, and never the file's name. */
     Probe (*probe)(Text start);
+    /* Optional: when no probe knows the bytes but they nearly are of this format, says why not. */
+    char *(*explain_refusal)(Text start);
     /* Streams the input into `source`. Damage that leaves something usable is reported on the
      * source, and is no failure. FALSE takes the whole source back; its message gives the line or
-     * offset, and not the path. The caller reports an input that ended on a read error. */
+     * offset, and not the path. The caller reports a read error, and lines that are too long. */
     gboolean (*parse)(Input *input, Source *source, const ParseOptions *options, GError **error);
     /* Optional: called once after the last file of a source, if that file was of this format. */
     void (*finish)(Source *source);
@@ -45,4 +47,6 @@ extern const Format *const all_formats[];
 
 /* NULL when no format knows these bytes. */
 const Format *format_identify(Text start);
+/* For bytes that no format knows: why one that came close does not, or NULL. */
+char *format_explain_refusal(Text start);
 const char *format_family(const Format *format);

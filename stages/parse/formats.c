@@ -73,6 +73,15 @@ const Format *format_identify(Text start) {
     return best;
 }
 
+char *format_explain_refusal(Text start) {
+    start.size = MIN(start.size, PROBE_BYTES);
+    char *reason = NULL;
+    for (const Format *const *format = all_formats; *format && !reason; format++)
+        if ((*format)->explain_refusal)
+            reason = (*format)->explain_refusal(start);
+    return reason;
+}
+
 const char *format_family(const Format *format) {
     return format->family ? format->family : format->name;
 }

@@ -4,7 +4,7 @@
 #include "stages/parse/format.h"
 #include "stages/parse/input/csv.h"
 
-enum { MAX_ROWS = 100000, MAX_LISTED_FAULTS = 10 };
+enum { MAX_ROWS = 100000, MAX_LISTED_FAULTS = 10, SHOWN_BYTES = 40 };
 enum { METRIC, VALUE, SCOPE, UNIT, BETTER, NOTE, COLUMNS };
 
 static const CsvColumn columns[] = {
@@ -17,28 +17,40 @@ static const CsvColumn columns[] = {
     {0},
 };
 
-/* A table with more columns, such as a time or a file, is another tool's. */
-static gboolean has_only_known_columns(const CsvReader *csv) {
+/* At the header. `last` is set to the last of them. */
+static int count_unknown_columns(const CsvReader *csv, Text *last) {
     int unknown = 0;
-    for (int position = 0; position < csv->count; position++)
-        unknown += text_trim(csv_reader_cell(csv, position)).size > 0;
-    for (int column = 0; column < COLUMNS; column++)
-        unknown -= csv_reader_position(csv, column) != CSV_ABSENT;
-    return !unknown;
+    for (int position = 0; position < csv->count; position++) {
+        Text title = text_trim(csv_reader_cell(csv, position));
+        gboolean known = !title.size;
+        for (int column = 0; column < COLUMNS; column++)
+            known |= csv_reader_position(csv, column) == position;
+        unknown += !known;
+        *last = known ? *last : title;
+    }
+    return unknown;
 }
 
-/* Below other text, the header can be an example in a document: then the rows must bear it out. */
+/* A table with more columns, such as a time or a file, can hold each metric many times. */
 static Probe probe(Text start) {
     g_autoptr(CsvReader) csv = csv_reader_probe(start, columns);
-    if (!csv || !has_only_known_columns(csv))
-        return PROBE_NO;
-    int balance = 0;
-    while (csv->title_rows && csv_reader_next(csv)) {
-        if (text_starts(csv_reader_cell(csv, 0), TEXT("```")))
-            return PROBE_NO;
-        balance += csv_reader_field(csv, VALUE).size ? 1 : -1;
-    }
-    return !csv->title_rows || balance > 0 ? PROBE_MAYBE : PROBE_NO;
+    return csv && !count_unknown_columns(csv, &(Text){0}) && csv_reader_is_table(csv, VALUE)
+               ? PROBE_MAYBE
+               : PROBE_NO;
+}
+
+static char *explain_refusal(Text start) {
+    g_autoptr(CsvReader) csv = csv_reader_probe(start, columns);
+    Text title = TEXT("");
+    if (!csv || !count_unknown_columns(csv, &title))
+        return NULL;
+    g_autofree char *shown = text_to_utf8((Text){title.at, MIN(title.size, SHOWN_BYTES)});
+    gint64 line = csv->line;
+    if (!csv_reader_is_table(csv, VALUE))
+        return NULL;
+    return g_strdup_printf("line %" G_GINT64_FORMAT ": the column \"%s\" is not known; a table of "
+                           "your own metrics has only metric, value, scope, unit, better and note",
+                           line, shown);
 }
 
 #define FAIL_ROW(csv, error, format, ...)                                                          \
@@ -109,5 +121,6 @@ const Format own_metrics_format = {
     .description = "Your own numbers: a CSV of metric,value and optionally scope, unit and better",
     .role = ROLE_PIECE,
     .probe = probe,
+    .explain_refusal = explain_refusal,
     .parse = parse,
 };

@@ -1,5 +1,6 @@
 #include "stages/parse/parse.h"
 
+#include "stages/parse/damage.h"
 #include "stages/parse/input/container.h"
 
 CaptureFile *capture_file_ref(CaptureFile *file) {
@@ -11,6 +12,7 @@ static void capture_file_clear(gpointer data) {
     g_free(file->path);
     g_free(file->name);
     g_clear_error(&file->problem);
+    g_free(file->zip_damage);
 }
 
 void capture_file_unref(CaptureFile *file) {
@@ -35,38 +37,52 @@ CaptureFile *capture_file_unreadable(const char *path, const char *name, GError 
     return file;
 }
 
-/* Sets `problem` when there was nothing, or not enough, to go by. */
+/* Without a format, sets `problem` if there is more to say than that. */
 static const Format *identify(Input *input, GError **problem) {
     Text start = input_peek(input, PROBE_BYTES);
     const Format *format = format_identify(start);
-    if (!format && input_failure(input))
+    if (format)
+        return format;
+    g_autofree char *refusal = format_explain_refusal(start);
+    if (input_failure(input))
         g_propagate_error(problem, g_error_copy(input_failure(input)));
-    else if (!format && !start.size)
+    else if (!start.size)
         g_set_error(problem, SPPIPE_ERROR, ERROR_EMPTY, "the file is empty");
-    return format;
+    else if (refusal)
+        g_set_error_literal(problem, SPPIPE_ERROR, ERROR_NOT_MINE, refusal);
+    return NULL;
+}
+
+static gboolean is_damage(const GError *problem) {
+    return problem && problem->code != ERROR_EMPTY && problem->code != ERROR_NOT_MINE;
 }
 
 void parse_identify(const char *path, const char *name, GPtrArray *files) {
-    guint before = files->len;
     g_autoptr(GError) problem = NULL;
     g_autoptr(Container) container = container_open(path, &problem);
+    CaptureFile *last = NULL;
     const char *member_name = NULL;
     Input *input = NULL;
     for (int member = 0; container && (input = container_next(container, &member_name)); member++) {
-        g_clear_error(&problem);
-        const Format *format = identify(input, &problem);
+        if (!is_damage(problem))
+            g_clear_error(&problem);
+        const Format *format = identify(input, problem ? NULL : &problem);
         if (format) {
-            CaptureFile *file = capture_file_new(path, name, member_name);
-            file->format = format;
-            file->member = member;
-            g_ptr_array_add(files, file);
+            last = capture_file_new(path, name, member_name);
+            last->format = format;
+            last->member = member;
+            g_ptr_array_add(files, last);
         }
     }
-    if (container && container_damage(container) && !problem && files->len == before)
-        g_set_error(&problem, SPPIPE_ERROR, ERROR_CORRUPT, "the zip cannot be read: %s",
+    if (container && container_damage(container) && !is_damage(problem)) {
+        g_clear_error(&problem);
+        g_set_error(&problem, SPPIPE_ERROR, ERROR_CORRUPT, "the zip cannot be read to its end: %s",
                     container_damage(container));
-    if (files->len == before)
+    }
+    if (!last)
         g_ptr_array_add(files, capture_file_unreadable(path, name, g_steal_pointer(&problem)));
+    else if (is_damage(problem))
+        last->zip_damage = g_strdup(problem->message);
 }
 
 static IssueKind issue_kind_of(const GError *error) {
@@ -99,6 +115,7 @@ static gboolean parse_input(Source *source, Input *input, const Format *format, 
     g_autoptr(GError) failure = NULL;
     gboolean parsed = format->parse(input, source, options, &failure);
     source_end_file(source);
+    damage_from_long_lines(source, input);
 
     const GError *stopped = input_failure(input);
     if (parsed && stopped && stopped->code == ERROR_CUT_SHORT) {
@@ -110,6 +127,10 @@ static gboolean parse_input(Source *source, Input *input, const Format *format, 
         return FAIL(error, stopped->code, "%s, at offset %" G_GINT64_FORMAT " of its content",
                     stopped->message, input_offset(input));
     }
+    /* A failure takes back the issues, and the lines that were left out can be its cause. */
+    g_autofree char *long_lines = input_describe_long_lines(input);
+    if (!parsed && long_lines)
+        g_prefix_error(&failure, "%s; ", long_lines);
     if (!parsed)
         g_propagate_error(error, g_steal_pointer(&failure));
     return parsed;
@@ -126,7 +147,12 @@ static gboolean parse_file(Source *source, const CaptureFile *file, const ParseO
         input = container_next(container, &member_name);
     if (!input)
         return FAIL(error, ERROR_CORRUPT, "the zip changed while it was being read");
-    return parse_input(source, input, file->format, file->name, options, error);
+    if (!parse_input(source, input, file->format, file->name, options, error))
+        return FALSE;
+    if (file->zip_damage && !input_failure(input))
+        source_add_issue(source, ISSUE_CORRUPT, "other files of its zip may be lost, as %s",
+                         file->zip_damage);
+    return TRUE;
 }
 
 static void keep(Store *store, Source *source, const Format *last) {

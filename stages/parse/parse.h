@@ -9,7 +9,8 @@ typedef struct {
     char *name; /* for reports: below the run's folder, with the member's name after a slash */
     int member; /* its place in the container, from 0 */
     const Format *format; /* NULL when it is no capture */
-    GError *problem;      /* set when that could not be told, or the file is empty */
+    GError *problem;      /* then: why that could not be told, or what it nearly is, or empty */
+    char *zip_damage;     /* on a zip's last capture: why another member could not be read */
 } CaptureFile;
 
 /* Reference-counted, as repeats share their folder's other files. */

@@ -67,19 +67,12 @@ def test_wrappers(sppipe, write):
     }))
 
 
-def test_byte_order_marks(sppipe):
+def test_utf16_of_either_order_and_inside_a_wrapper(sppipe):
     bare = ftrace.write(events(500))
-    text = bare.decode()
-    powershell = codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le")
+    big = codecs.BOM_UTF16_BE + bare.decode().encode("utf-16-be")
     assert_all_equal_bare(run_each(sppipe, {
-        "bare": bare,
-        "utf8": codecs.BOM_UTF8 + bare,
-        "utf8_no_header": codecs.BOM_UTF8 + bare.split(b"#\n", 1)[1],
-        "utf16_little": powershell,
-        "utf16_big": codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-        "utf16_in_gzip": gzip.compress(powershell),
-        "utf16_in_zip": zipped({"trace.txt": powershell}),
-    }))
+        "bare": bare, "gzip": gzip.compress(big),
+        "zip": zipped({"trace.txt": bare.decode().encode("utf-16")})}))
 
 
 @pytest.mark.parametrize("write", [ftrace.write, perfetto.write], ids=["text", "perfetto"])
@@ -113,6 +106,13 @@ def test_a_wrapper_that_fails_its_checksum_gives_no_numbers(sppipe):
     for name, run in runs.items():
         assert (run["status"], run["metrics"]) == ("failed", []), name
         assert run.issues("corrupt"), name
+
+
+def test_a_zip_that_is_cut_after_a_whole_capture_says_so(sppipe):
+    content = zipped({"a.csv": "metric,value\nload,4\n", "b.csv": "metric,value\nscore,7\n"})
+    run = sppipe.analyse(content[:content.index(b"b.csv")])
+    assert run.value("user.load") == 4
+    assert "other files of its zip may be lost" in run.issues("corrupt")[0]
 
 
 def test_a_zip_with_no_capture_fails(sppipe):

@@ -18,12 +18,10 @@ def coverage(run):
     return run.metrics["frames.fps", ""]["coverage"]
 
 
-def test_overlapping_polls_are_joined_however_they_were_saved(sppipe):
+def test_overlapping_polls_are_joined_also_from_a_spreadsheet(sppipe):
     text = (CASES / "surfaceflinger_overlapping_polls.txt").read_text()
     runs = run_each(sppipe, {
-        "clean": text, "powershell": text.replace("\n", "\r\n").encode("utf-16"),
-        "old_adb": text.replace("\n", "\r\r\n"), "banner": "Night run\n\n" + text,
-        "spreadsheet": text.replace("\t", ";").replace("\n", ";;\n")})
+        "clean": text, "spreadsheet": text.replace("\t", ";").replace("\n", ";;\n")})
     expected = {"count": 180, "fps": 110.7217, "jank": 1, "big_jank": 1, "p50": 8.3333,
                 "max": 133.3333}
     assert {name: runs["clean"].value(f"frames.{name}") for name in expected} == approx(
@@ -177,6 +175,19 @@ def test_time_in_state(sppipe):
     assert runs["named"].values("time_in_state.avg") == approx({"cpu0": 1100})
     assert runs["named"].values("time_in_state.boot_avg") == approx({"cpu4": 600})
     assert "counts fall" in runs["fell"].issues("corrupt")[0]
+
+
+def test_a_stray_line_inside_a_dump_is_reported(sppipe):
+    stats = dumpsys.framestats([*map(dumpsys.row, every(20, 9))])
+    runs = run_each(sppipe, {
+        "framestats": stats.replace(f"\n0,0,{at(0) + 100 * MS}", f"\nadb: retry\n0,0,{at(0)}"),
+        "cpuinfo": dumpsys.cpuinfo(10, 20, 10).replace("15% user", "15"),
+        "meminfo": "Applications Memory Usage (in Kilobytes):\nTotal PSS by process:\n"
+                   "  1,200,5\n  2,000K: logd (pid 9)\n"})
+    assert {name: run.issues("corrupt")[0].split(": ")[1] for name, run in runs.items()} == {
+        "framestats": "4, the first at line 18", "cpuinfo": "1, the first at line 3",
+        "meminfo": "1, the first at line 3"}
+    assert runs["meminfo"].values("memory.pss") == {"logd": 2000}
 
 
 def test_other_files_are_left_alone(sppipe):

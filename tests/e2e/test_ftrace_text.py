@@ -43,7 +43,8 @@ def test_every_column_layout_can_share_a_file(sppipe):
     ]
     text = "".join(f"{layout.format(10 + i)} {switch_body(GAME, GAME)}\n"
                    for i, layout in enumerate(layouts))
-    run = sppipe.analyse(text)
+    through_adb = ("capturing trace... done\nTRACE:\n" + HEADER + text).replace("\n", "\r\r\n")
+    run = sppipe.analyse(through_adb)
     assert run["issues"] == []
     assert run["sources"][0]["format"] == "ftrace"
     assert run.sql("SELECT DISTINCT cpu, tid, thread, pid FROM sched_view") == [
@@ -102,6 +103,7 @@ def test_clocks_sensors_and_nameless_events(sppipe):
         ("counter", "bus_clk", 19200000), ("dsu_freq", "dsufreq", 600000),
         ("gpu_freq", "gpu1", 434000), ("gpu_freq", "gpu0", 310000),
         ("thermal", "big core", 41.5), ("counter", "VSYNC", 1)}
+    assert run.sql("SELECT number FROM track WHERE name = 'big core'") == [(0,)]
     for name in ("tracing_mark_write", "sys_enter_read", "sys_exit_read"):
         assert run.value("event.count", name) == 1
 
@@ -128,7 +130,7 @@ def test_time_after_a_lost_switch_is_unknown(sppipe, notice, kind):
 def test_unreadable_lines_are_counted_once(sppipe):
     run = sppipe.analyse(HEADER + QUARTER + "adb: device offline\n"
                          + line(14, "tracing_mark_write: B|100|two") + "lines\n"
-                         + switch(14, GAME, IDLE)[25:] + line(14, "cpu_idle: state=1 cpu_id=9999"))
+                         + switch(14, GAME, IDLE)[25:] + line(14, "cpu_idle: state=1 cpu_id=-1"))
     assert_quarter(run)
     assert run.issues("corrupt") == ["events that could not be read: 3, the first at line 6"]
 
@@ -144,17 +146,6 @@ def test_a_cut_last_line_is_left_out(sppipe, cut):
     assert_quarter(run)
     assert run.sql("SELECT count(*) FROM counter") == [(0,)]
     assert [issue["kind"] for issue in run["issues"]] == ["truncated"]
-
-
-@pytest.mark.parametrize("text", [
-    QUARTER.rstrip("\n"),
-    ("capturing trace... done\nTRACE:\n" + HEADER + QUARTER).replace("\n", "\r\r\n"),
-    "Nightly run 12\n==========\n\n" + QUARTER,
-], ids=["no last newline", "adb", "banner"])
-def test_harmless_differences(sppipe, text):
-    run = sppipe.analyse(text)
-    assert_quarter(run)
-    assert run["issues"] == []
 
 
 @pytest.mark.parametrize("text, kind, cause", [

@@ -1,7 +1,9 @@
 /* The log of ark_aot_compiler --compiler-log=all012 --log-level=info. */
 #include "stages/parse/ark/dumps.h"
 #include "stages/parse/ark/gate_line.h"
+#include "stages/parse/damage.h"
 #include "stages/parse/format.h"
+#include "stages/parse/input/banner.h"
 
 #define TAG "[compiler]"
 
@@ -46,7 +48,7 @@ static Probe probe(Text start) {
     g_autoptr(Input) input = input_from_memory(start.at, start.size);
     g_autoptr(GString) scratch = g_string_new(NULL);
     Line line;
-    while (input_line(input, &line) && !text_starts(line.text, TEXT("```"))) {
+    while (input_line(input, &line) && !is_code_fence(line.text)) {
         Text text = without_colours(line.text, scratch);
         if (take_tag(&text) &&
             ((text_starts(text, TEXT("aot method [")) && text_ends(text, TEXT("log:"))) ||
@@ -70,12 +72,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
             !is_tagged && take_other_tag(&text) && !text_starts(text, TEXT(GATE_OPENING));
         if ((!is_tagged && !text.size) || dumps_read_line(dumps, text, line.number) || is_foreign)
             continue;
-        if (line.unterminated)
-            source_add_issue(source, ISSUE_TRUNCATED,
-                             "the log ends in the middle of line %" G_GINT64_FORMAT, line.number);
-        else
-            source_count_damage(source, ISSUE_CORRUPT, "lines that could not be read", "line",
-                                line.number);
+        damage_in_line(source, UNREADABLE_LINES, line.number, line.unterminated);
     }
     return dumps_finish(dumps) ||
            FAIL(error, ERROR_EMPTY,

@@ -2,6 +2,7 @@
 
 #include "stages/parse/ark/block_lines.h"
 #include "stages/parse/ark/gate_line.h"
+#include "stages/parse/input/scan.h"
 #include "stages/store/ir_rows.h"
 
 #define UNNAMED "(unnamed)"
@@ -133,16 +134,12 @@ static void open_named_dump(Dumps *dumps, Text title, gint64 line) {
         ark_append_line(dumps->graph->notes, text_of(note));
         title = text_between(caller + caller_key.size, text_end(title));
     }
-    title.size -= text_ends(title, TEXT("]"));
+    text_drop_suffix(&title, TEXT("]"));
     dumps->function = find_function(dumps, title);
 }
 
 static void read_banner(Dumps *dumps, Text title, gint64 line) {
-    while (text_take(&title, TEXT("=")))
-        continue;
-    while (text_ends(title, TEXT("=")))
-        title.size--;
-    title = text_trim(title);
+    title = text_trim(text_strip(title, "="));
     const IrGraph *open = dumps->graph;
     gboolean is_schedule = text_equal(title, TEXT(SCHEDULE));
     gboolean ends_schedule = is_schedule && open &&

@@ -58,7 +58,7 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
     gint64 number = 0;
     for (int i = 0; i < PLUGGED; i++) {
         if (battery->known[i] || !text_equal_any_case(key, text_of(keys[i])) ||
-            !field_to_int(line, &number))
+            !text_to_int(line, &number))
             continue;
         battery->known[i] = TRUE;
         battery->values[i] = (double)number;

@@ -51,7 +51,7 @@ static void begin_report(Cpuinfo *info, Text rest) {
 }
 
 static gboolean take_percent(Text *text, double *percent) {
-    return field_to_double(text_trim(text_take_until(text, '%')), percent) && *percent >= 0;
+    return written_decimal_read(text_trim(text_take_until(text, '%')), percent) && *percent >= 0;
 }
 
 /* "50% 18078/name: 35% user + 15% kernel ...", where the name can hold colons and slashes. */
@@ -85,8 +85,13 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
     }
     CpuShare share = {0};
     Text label;
-    if (!info->shares || !read_share(text_strip(line, "+-"), &share, &label))
+    line = text_strip(line, "+-");
+    if (!info->shares || !line.size || !g_ascii_isdigit(*line.at))
         return FALSE;
+    if (!read_share(line, &share, &label)) {
+        dump_log_damage(log, "processes whose CPU use could not be read");
+        return FALSE;
+    }
     gboolean total = text_equal_any_case(text_trim(label), TEXT("TOTAL"));
     text_take_until(&label, '/');
     share.process = total ? NULL : text_to_utf8(label);

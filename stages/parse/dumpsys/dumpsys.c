@@ -4,6 +4,9 @@
 
 #include "stages/parse/dumpsys/fields.h"
 #include "stages/parse/dumpsys/log.h"
+#include "stages/parse/input/banner.h"
+#include "stages/parse/input/loose_csv.h"
+#include "stages/store/order.h"
 
 enum { GFXINFO, LATENCY, MEMINFO, CPUINFO, BATTERY, THERMAL, TIME_IN_STATE, KINDS };
 enum { NO_DUMP = KINDS, NOT_OURS };
@@ -33,7 +36,7 @@ typedef struct {
 
 static gboolean next_line(Input *input, Line *line, Text *text) {
     while (input_line(input, line)) {
-        *text = text_strip(line->text, " \t\r\",;");
+        *text = text_strip(line->text, CSV_PADDING);
         if (text->size)
             return TRUE;
     }
@@ -71,7 +74,7 @@ static gboolean latency_follows(Input *input, Text period) {
     while (next_line(input, &line, &text))
         if (!latency_dump.opens(text) && !stamp_read(text, &stamp, &subject))
             return fields_split(text, fields, 3) == 3
-                       ? field_to_double(fields[1], &value) && (value == 0 || value > NS_PER_S)
+                       ? written_decimal_read(fields[1], &value) && (value == 0 || value > NS_PER_S)
                        : usual && kind_opened_by(text) != NO_DUMP;
     return usual;
 }
@@ -85,7 +88,7 @@ static gboolean steps_follow(Input *input, Text text) {
         gint64 freq_khz = 0;
         if (!text_take_int(&text, &freq_khz))
             return TRUE; /* the line starts with the file's path */
-        direction += (freq_khz > last_khz) - (freq_khz < last_khz);
+        direction += ORDER(freq_khz, last_khz);
         last_khz = freq_khz;
         if (freq_khz % KHZ_GRAIN)
             return FALSE;
@@ -99,14 +102,14 @@ static gboolean steps_follow(Input *input, Text text) {
 
 /* The kind of the first dump, after a short banner at most; NO_DUMP for only polls and errors. */
 static int first_kind(Text start) {
-    enum { BANNER_LINES = 8, NUMBERS_BANNER_LINES = 3 };
+    enum { NUMBERS_BANNER_LINES = 3 };
     g_autoptr(Input) input = input_from_memory(start.at, start.size);
     gboolean polled = FALSE;
     int banner = 0;
+    int banner_above_polls = 0;
     Line line;
     Text text;
-    while (banner <= BANNER_LINES && next_line(input, &line, &text) &&
-           !text_starts(text, TEXT("```"))) {
+    while (banner <= MAX_BANNER_LINES && next_line(input, &line, &text) && !is_code_fence(text)) {
         int kind = kind_opened_by(text);
         Stamp stamp = {0};
         Text subject;
@@ -122,8 +125,9 @@ static int first_kind(Text start) {
             polled = TRUE;
         else
             banner++;
+        banner_above_polls = polled ? banner_above_polls : banner;
     }
-    return polled && !banner ? NO_DUMP : NOT_OURS;
+    return polled && banner == banner_above_polls ? NO_DUMP : NOT_OURS;
 }
 
 static void reader_free(gpointer data) {
@@ -255,7 +259,8 @@ static void finish(Source *source) {
     static Probe probe_##id(Text start) {                                                          \
         return first_kind(start) == (kind) ? PROBE_LIKELY : PROBE_NO;                              \
     }                                                                                              \
-    const Format id##_format = {#id, text, ROLE_PIECE, NULL, probe_##id, parse, finish}
+    const Format id##_format = {                                                                   \
+        #id, text, ROLE_PIECE, .probe = probe_##id, .parse = parse, .finish = finish}
 
 /* Families are read in the order of their names, so SurfaceFlinger's monotonic times come after
  * the gfxinfo, meminfo and perfetto that can tie them to the boot clock. */

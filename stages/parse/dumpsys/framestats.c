@@ -41,7 +41,7 @@ static gboolean read_values(const Framestats *table, Text line, gint64 *values) 
     if (fields_split(line, fields, MAX_COLUMNS) != table->column_count)
         return FALSE;
     for (int used = 0; used < FRAMESTATS_USED_COLUMNS; used++)
-        if (table->columns[used] >= 0 && !field_to_int(fields[table->columns[used]], &values[used]))
+        if (table->columns[used] >= 0 && !text_to_int(fields[table->columns[used]], &values[used]))
             return FALSE;
     return TRUE;
 }

@@ -152,7 +152,7 @@ static gboolean read_stages(DumpLog *log, Gfxinfo *gfx, Text line) {
     gboolean whole = fields_split(line, fields, RENDER_STAGES) == gfx->stage_columns;
     for (guint i = 0; whole && i < gfx->stage_columns; i++) {
         double *ms = &stages.ms[i < PREPARE ? i : i + RENDER_STAGES - gfx->stage_columns];
-        whole = field_to_double(fields[i], ms) && *ms >= 0;
+        whole = written_decimal_read(fields[i], ms) && *ms >= 0;
     }
     if (!whole) {
         dump_log_damage(log, "rows of stage times that could not be read");
@@ -187,6 +187,8 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
         return framestats_read_row(log, &gfx->framestats, line);
     if (g_ascii_isdigit(*line.at) && gfx->stage_columns)
         return read_stages(log, gfx, line);
+    if (g_ascii_isdigit(*line.at) && fields_split(line, NULL, 0) == gfx->framestats.column_count)
+        dump_log_damage(log, "rows of framestats that another line cut off from their header");
     framestats_end(&gfx->framestats);
     end_stages(log, gfx);
     return !dump_log_uptime(log, line) && !read_heading(log, gfx, line) &&

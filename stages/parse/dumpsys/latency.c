@@ -14,7 +14,7 @@ typedef struct {
 /* From 500 Hz down to 10 Hz. */
 static gboolean opens(Text line) {
     gint64 period_ns = 0;
-    return field_to_int(line, &period_ns) && period_ns >= 2 * NS_PER_MS &&
+    return text_to_int(line, &period_ns) && period_ns >= 2 * NS_PER_MS &&
            period_ns <= 100 * NS_PER_MS;
 }
 
@@ -40,7 +40,7 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
     gint64 present_ns = 0;
     latency->rows++;
     if (fields_split(line, fields, COLUMNS) != COLUMNS ||
-        !field_to_int(fields[ACTUAL_PRESENT], &present_ns)) {
+        !text_to_int(fields[ACTUAL_PRESENT], &present_ns)) {
         dump_log_damage(log, "rows that are not three whole numbers (a spreadsheet rounds them)");
         /* Its frame is lost, so the rows around it are not neighbours. */
         ring_end_dump(latency->ring, latency->rows, !latency->has_unused_slot);

@@ -1,5 +1,6 @@
 #include "stages/parse/dumpsys/log.h"
 
+#include "stages/parse/damage.h"
 #include "stages/store/monotonic_clock.h"
 
 #define NO_TIME (-TIME_LIMIT_NS)
@@ -75,10 +76,8 @@ void dump_log_add(DumpLog *log, TrackKind kind, Text name, const char *unit, dou
     g_array_append_val(log->readings, reading);
 }
 
-void dump_log_damage(DumpLog *log, const char *problem) {
-    gboolean cut = log->line.unterminated;
-    source_count_damage(log->source, cut ? ISSUE_TRUNCATED : ISSUE_CORRUPT,
-                        cut ? "lines that were cut short" : problem, "line", log->line.number);
+void dump_log_damage(const DumpLog *log, const char *problem) {
+    damage_in_line(log->source, problem, log->line.number, log->line.unterminated);
 }
 
 static gint64 boot_time_of(const Moment *moment) {

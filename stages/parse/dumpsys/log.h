@@ -67,7 +67,7 @@ void dump_log_poll_frames(DumpLog *log, gint64 newest_ns);
 /* A value of a track by name, now. `unit` is for a TRACK_COUNTER, and else NULL. */
 void dump_log_add(DumpLog *log, TrackKind kind, Text name, const char *unit, double value);
 /* Counts the current line as damage, or as cut short if the file ends in it. */
-void dump_log_damage(DumpLog *log, const char *problem);
+void dump_log_damage(const DumpLog *log, const char *problem);
 
 /* Puts the readings and frames on one clock, and adds them to the source. */
 void dump_log_settle(DumpLog *log);

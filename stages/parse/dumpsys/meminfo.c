@@ -1,4 +1,5 @@
 /* dumpsys meminfo, for one process or, as lists of totals, for all. Values are KiB. */
+#include "stages/parse/damage.h"
 #include "stages/parse/dumpsys/fields.h"
 #include "stages/parse/dumpsys/log.h"
 
@@ -27,7 +28,10 @@ static gboolean take_kib(const DumpLog *log, Text *text, double *kib) {
         if (g_ascii_isdigit(text->at[at]))
             *kib = *kib * 10 + (text->at[at] - '0');
     *text = text_after(*text, at);
-    return at && at <= MOST_CHARACTERS && (text->size || !log->line.unterminated);
+    gboolean may_be_cut = at && !text->size && log->line.unterminated;
+    if (may_be_cut)
+        dump_log_damage(log, UNREADABLE_LINES);
+    return at && at <= MOST_CHARACTERS && !may_be_cut;
 }
 
 static gboolean value_after(const DumpLog *log, Text line, Text key, double *kib) {
@@ -76,7 +80,10 @@ static gboolean read_listed(DumpLog *log, Meminfo *info, Text line) {
     const char *pid = text_find(line, TEXT(" (pid "));
     Text rest = pid ? text_between(line.at, pid) : TEXT("");
     if (!take_kib(log, &rest, &kib)) {
-        info->part = PART_OTHER;
+        if (g_ascii_isdigit(*line.at))
+            dump_log_damage(log, "processes whose memory could not be read");
+        else
+            info->part = PART_OTHER;
         return FALSE;
     }
     text_take_until(&rest, ':');

@@ -1,5 +1,7 @@
 #include "stages/parse/dumpsys/rings.h"
 
+#include "stages/store/order.h"
+
 typedef struct {
     gint64 key_ns;
     gint64 subkey;
@@ -84,8 +86,8 @@ static int by_key(gconstpointer a, gconstpointer b) {
     const Row *first = a;
     const Row *second = b;
     if (first->key_ns != second->key_ns)
-        return first->key_ns < second->key_ns ? -1 : 1;
-    return (first->subkey > second->subkey) - (first->subkey < second->subkey);
+        return ORDER(first->key_ns, second->key_ns);
+    return ORDER(first->subkey, second->subkey);
 }
 
 static void remove_repeats(Ring *ring) {
@@ -116,7 +118,7 @@ static int by_first_key(gconstpointer a, gconstpointer b) {
     const Dump *first = a;
     const Dump *second = b;
     if (first->keys.start_ns != second->keys.start_ns)
-        return first->keys.start_ns < second->keys.start_ns ? -1 : 1;
+        return ORDER(first->keys.start_ns, second->keys.start_ns);
     return first->full - second->full;
 }
 

@@ -1,20 +1,8 @@
 #include "stages/parse/dumpsys/stamps.h"
 
-#include "stages/parse/dumpsys/fields.h"
+#include "stages/parse/input/scan.h"
 
 enum { SECONDS_TO_2000 = 946684800 };
-
-static gboolean take_seconds(Text *text, gint64 *time_ns) {
-    gint64 seconds = 0;
-    if (!text_take_int(text, &seconds) || seconds < 0 || seconds >= TIME_LIMIT_NS / NS_PER_S)
-        return FALSE;
-    *time_ns = seconds * NS_PER_S;
-    if (text_take(text, TEXT(".")) || text_take(text, TEXT(",")))
-        for (gint64 unit_ns = NS_PER_S / 10; text->size && g_ascii_isdigit(*text->at);
-             unit_ns /= 10, *text = text_after(*text, 1))
-            *time_ns += (*text->at - '0') * unit_ns;
-    return TRUE;
-}
 
 static gboolean take_in_range(Text *text, int most, gint64 *value) {
     return text_take_int(text, value) && *value >= 0 && *value <= most;
@@ -25,7 +13,7 @@ static gboolean take_time_of_day(Text *text, gint64 *time_ns) {
     gint64 minute = 0;
     if (!take_in_range(text, 23, &hour) || !text_take(text, TEXT(":")) ||
         !take_in_range(text, 59, &minute) || !text_take(text, TEXT(":")) ||
-        !take_seconds(text, time_ns) || *time_ns > 61 * NS_PER_S)
+        !text_take_seconds(text, time_ns, NULL) || *time_ns > 61 * NS_PER_S)
         return FALSE;
     text_skip_blanks(text);
     if (text_take(text, TEXT("PM")))
@@ -97,7 +85,7 @@ static gboolean read_epoch(Text text, gint64 *time_ns) {
     gint64 number = 0;
     if (!text_take_int(&digits, &number) || number < NS_PER_S)
         return FALSE;
-    if (take_seconds(&text, time_ns))
+    if (text_take_seconds(&text, time_ns, NULL))
         digits = text;
     else
         for (*time_ns = number; *time_ns < NS_PER_S * NS_PER_S / 1000 * 4;)
@@ -116,7 +104,7 @@ static gboolean read_time(Text text, Stamp *stamp) {
 }
 
 static gboolean take_label(Text *text, Text label) {
-    if (text->size < label.size || !text_equal_any_case((Text){text->at, label.size}, label) ||
+    if (!text_has_key(*text, label) ||
         (text->size > label.size && g_ascii_isalpha(text->at[label.size])))
         return FALSE;
     *text = text_strip(text_after(*text, label.size), ":= \t");
@@ -129,7 +117,7 @@ static Stamp stamp_of_poll(Text rest) {
         return stamp;
     while (rest.size) {
         Text word = text_take_word(&rest);
-        if (text_take(&word, TEXT("t=")) && take_seconds(&word, &stamp.ts_ns) &&
+        if (text_take(&word, TEXT("t=")) && text_take_seconds(&word, &stamp.ts_ns, NULL) &&
             stamp.ts_ns < MAX_DUMP_TIME_NS)
             return (Stamp){STAMP_OTHER, stamp.ts_ns};
     }

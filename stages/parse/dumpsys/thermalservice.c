@@ -35,7 +35,7 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
         return *in_current && read_sensor(log, line);
     *in_current = text_has_key(line, CURRENT);
     gint64 status = 0;
-    if (text_take_key(&line, STATUS) && field_to_int(line, &status))
+    if (text_take_key(&line, STATUS) && text_to_int(line, &status))
         dump_log_add(log, TRACK_COUNTER, TEXT("thermal/status"), "", (double)status);
     return FALSE;
 }

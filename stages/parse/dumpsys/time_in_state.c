@@ -3,6 +3,7 @@
 #include "stages/parse/dumpsys/fields.h"
 #include "stages/parse/dumpsys/log.h"
 #include "stages/store/device_reports.h"
+#include "stages/store/order.h"
 
 enum { LOWEST_KHZ = 50000, HIGHEST_KHZ = 10000000, NO_CPU = -1, SAME_INSTANT_TICKS = 10 };
 
@@ -30,7 +31,7 @@ static gboolean read_step(Text line, Step *step) {
         line = text_between(path + strlen("time_in_state:"), text_end(line));
     Text fields[2];
     return line.size && g_ascii_isdigit(*line.at) && fields_split(line, fields, 2) == 2 &&
-           field_to_int(fields[0], &step->freq_khz) && field_to_int(fields[1], &step->ticks) &&
+           text_to_int(fields[0], &step->freq_khz) && text_to_int(fields[1], &step->ticks) &&
            step->freq_khz >= LOWEST_KHZ && step->freq_khz <= HIGHEST_KHZ && step->ticks >= 0 &&
            step->ticks <= G_MAXINT64 / HIGHEST_KHZ;
 }
@@ -60,14 +61,6 @@ static gint64 total_ticks(const GArray *steps) {
     return ticks;
 }
 
-static int by_frequency(gconstpointer a, gconstpointer b) {
-    return (int)(((const Step *)a)->freq_khz - ((const Step *)b)->freq_khz);
-}
-
-static int by_name(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused) {
-    return strverscmp(a, b);
-}
-
 static void domain_free(gpointer data) {
     g_array_unref(((Domain *)data)->first);
     g_array_unref(((Domain *)data)->last);
@@ -79,12 +72,12 @@ static void end(G_GNUC_UNUSED DumpLog *log, gpointer data) {
     g_autoptr(GArray) steps = g_steal_pointer(&state->steps);
     if (!steps)
         return;
-    g_array_sort(steps, by_frequency);
+    g_array_sort(steps, order_leading_int64);
     int top_mhz = (int)(g_array_index(steps, Step, steps->len - 1).freq_khz + 500) / 1000;
     g_autofree char *name = state->cpu == NO_CPU ? g_strdup_printf("max%dMHz", top_mhz)
                                                  : g_strdup_printf("cpu%d", state->cpu);
     if (!state->domains)
-        state->domains = g_tree_new_full(by_name, NULL, g_free, domain_free);
+        state->domains = g_tree_new_full(order_keys_naturally, NULL, g_free, domain_free);
     Domain *domain = g_tree_lookup(state->domains, name);
     if (!domain) {
         domain = g_new(Domain, 1);
@@ -103,8 +96,9 @@ static void end(G_GNUC_UNUSED DumpLog *log, gpointer data) {
 /* Frequencies rise or fall throughout a snapshot. */
 static gboolean continues(const GArray *steps, const Step *step) {
     const Step *last = &g_array_index(steps, Step, steps->len - 1);
-    int direction = by_frequency(step, last);
-    return direction && (steps->len == 1 || (direction > 0) == (by_frequency(last, last - 1) > 0));
+    int direction = order_leading_int64(step, last);
+    return direction &&
+           (steps->len == 1 || (direction > 0) == (order_leading_int64(last, last - 1) > 0));
 }
 
 static gboolean read_line(DumpLog *log, gpointer data, Text line) {

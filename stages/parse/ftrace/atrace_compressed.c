@@ -1,4 +1,5 @@
 /* `atrace -z`: a line that says TRACE:, then ftrace text as a zlib stream. */
+#include "stages/parse/damage.h"
 #include "stages/parse/ftrace/reader.h"
 #include "stages/parse/input/layers.h"
 
@@ -67,6 +68,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     g_autoptr(Input) text = input_inflate(opening.added_crs ? restored : input);
     g_autoptr(FtraceReader) reader = ftrace_reader_new(source);
     ftrace_read_lines(reader, text);
+    damage_from_long_lines(source, text);
 
     const GError *failure = input_failure(text);
     if (failure && !input_failure(input)) {

@@ -3,7 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "stages/store/source.h"
+#include "stages/store/interval.h"
 
 enum { MAX_TASK_COLUMNS = 256, OPENING_SLOTS = 4096 };
 
@@ -133,7 +133,7 @@ static inline gboolean take_timestamp(Text *text, gint64 *ts_ns) {
 
 static gboolean take_cpu(Text *text, EventLine *event) {
     gint64 cpu = 0;
-    if (!text_take_int(text, &cpu) || (guint64)cpu >= MAX_CPUS)
+    if (!text_take_int(text, &cpu) || (guint64)cpu > G_MAXINT)
         return FALSE;
     event->cpu = (int)cpu;
     return TRUE;

@@ -17,7 +17,7 @@ typedef struct {
     Text task;
     gint64 tid;
     gint64 tgid; /* 0 when it is not given */
-    int cpu;     /* below MAX_CPUS */
+    int cpu;     /* from 0 up */
     gint64 ts_ns;
     EventShape shape;
     Text name;

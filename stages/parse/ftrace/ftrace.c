@@ -1,13 +1,12 @@
 /* Plain ftrace text: the kernel's trace and trace_pipe files, atrace, and trace-cmd's reports. */
 #include "stages/parse/ftrace/reader.h"
+#include "stages/parse/input/scan.h"
 
 static gboolean opens_document(Text line) {
     static const char *const openings[] = {"<!doctype", "<html", "<?xml", "{\"", "[{"};
-    for (guint i = 0; i < G_N_ELEMENTS(openings); i++) {
-        Text opening = text_of(openings[i]);
-        if (text_equal_any_case((Text){line.at, MIN(line.size, opening.size)}, opening))
+    for (guint i = 0; i < G_N_ELEMENTS(openings); i++)
+        if (text_has_key(line, text_of(openings[i])))
             return TRUE;
-    }
     return FALSE;
 }
 

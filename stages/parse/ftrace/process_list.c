@@ -1,5 +1,6 @@
 #include "stages/parse/ftrace/process_list.h"
 
+#include "stages/parse/input/scan.h"
 #include "stages/store/tasks.h"
 
 typedef struct {
@@ -42,7 +43,7 @@ static gboolean split_row(const ProcessList *list, Text line, Row *row) {
                          : place == list->parent ? &row->parent
                          : place == list->size   ? &row->size
                                                  : NULL;
-        if (!word.size || (number && (!text_take_int(&word, number) || word.size)))
+        if (!word.size || (number && !text_to_int(word, number)))
             return FALSE;
         if (list->has_state && word.size == 1 && g_ascii_isalpha(*word.at))
             break;
@@ -58,7 +59,7 @@ static Text command_of(Text name) {
     const char *end = text_find(name, TEXT("] "));
     if (end)
         return text_between(name.at, end);
-    name.size -= text_ends(name, TEXT("]"));
+    text_drop_suffix(&name, TEXT("]"));
     return name;
 }
 

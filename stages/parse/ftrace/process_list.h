@@ -6,8 +6,8 @@
 typedef struct {
     /* Places among a row's words. The user comes first, so 0 is a column that the table lacks. */
     int pid, tid, parent, size, name;
-    gboolean
-        has_state; /* the name follows a one-letter state, and columns before it can be blank */
+    /* The name follows a one-letter state, and columns before it can be blank. */
+    gboolean has_state;
 
     /* The last row that was a process. */
     gint64 leader_pid;

@@ -1,5 +1,8 @@
 #include "stages/parse/ftrace/reader.h"
 
+#include "stages/parse/damage.h"
+#include "stages/parse/input/scan.h"
+
 enum { MAX_EVENT_BYTES = 4096 }; /* a page of the kernel's buffer */
 
 FtraceReader *ftrace_reader_new(Source *source) {
@@ -76,8 +79,7 @@ static void note_task(FtraceReader *reader, const EventLine *event) {
 static void report_unreadable(FtraceReader *reader, const Line *line) {
     if (line->unterminated) {
         reader->was_cut = TRUE;
-        source_add_issue(reader->source, ISSUE_TRUNCATED,
-                         "the trace ends in the middle of line %" G_GINT64_FORMAT, line->number);
+        damage_in_line(reader->source, UNREADABLE_LINES, line->number, TRUE);
         return;
     }
     if (!reader->first_unreadable)
@@ -90,6 +92,11 @@ static void read_event(FtraceReader *reader, const Line *line, const EventLine *
     /* Old systrace adds this line itself, at time zero. */
     if (G_UNLIKELY(!event->ts_ns) && text_starts(event->body, TEXT("trace_event_clock_sync")))
         return;
+    if (G_UNLIKELY(event->cpu >= MAX_CPUS)) {
+        reader->past_cpu_limit = TRUE;
+        damage_past_cpu_limit(reader->source, reader->unit, line->number);
+        return;
+    }
     char buffer[96];
     EventKind *kind = kind_of(reader, usual_name(event, buffer, sizeof buffer));
     if (G_UNLIKELY(!kind)) {
@@ -123,9 +130,10 @@ static gboolean read_loss(FtraceReader *reader, const Line *line, Text text) {
         return FALSE;
     text = text_between(start + strlen("CPU:"), text_end(text));
     gint64 cpu = 0;
-    if (!text_take_int(&text, &cpu) || (guint64)cpu >= MAX_CPUS)
+    if (!text_take_int(&text, &cpu) || cpu < 0)
         return FALSE;
-    kernel_lost_events(reader->kernel, (int)cpu);
+    if (cpu < MAX_CPUS)
+        kernel_lost_events(reader->kernel, (int)cpu);
     source_count_damage(reader->source, ISSUE_DATA_LOSS,
                         "places where the kernel lost events (raise buffer_size_kb)", reader->unit,
                         line->number);
@@ -148,7 +156,7 @@ gboolean ftrace_is_heading(Text line) {
     return text_starts(line, TEXT("# tracer: ")) || text_ends(line, TEXT("TRACE:")) ||
            text_starts(line, TEXT("capturing trace...")) ||
            text_equal(line, TEXT("PROCESS DUMP")) ||
-           (text_take(&line, TEXT("cpus=")) && text_take_int(&line, &cpus) && !line.size);
+           (text_take(&line, TEXT("cpus=")) && text_to_int(line, &cpus));
 }
 
 static gboolean is_remark(Text line) {
@@ -186,7 +194,7 @@ G_GNUC_NO_INLINE static void read_other(FtraceReader *reader, const Line *line) 
 
 void ftrace_read_line(FtraceReader *reader, const Line *line) {
     EventLine event;
-    if (G_LIKELY(!line->clipped && !text_starts(line->text, TEXT("# ")) &&
+    if (G_LIKELY(!text_starts(line->text, TEXT("# ")) &&
                  event_line_split(reader->splitter, line->text, &event)))
         read_event(reader, line, &event);
     else
@@ -195,13 +203,15 @@ void ftrace_read_line(FtraceReader *reader, const Line *line) {
 
 void ftrace_read_lines(FtraceReader *reader, Input *input) {
     Line line;
-    while (input_line(input, &line) && !(line.unterminated && input_failure(input)))
+    while (input_line(input, &line))
         ftrace_read_line(reader, &line);
 }
 
 gboolean ftrace_require_events(const FtraceReader *reader, GError **error) {
     if (reader->events)
         return TRUE;
+    if (reader->past_cpu_limit)
+        return FAIL(error, ERROR_UNSUPPORTED, "its events are past the limit of %d CPUs", MAX_CPUS);
     if (reader->first_unreadable)
         return FAIL(error, ERROR_CORRUPT,
                     "no event could be read, from %s %" G_GINT64_FORMAT

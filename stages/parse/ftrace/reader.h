@@ -47,6 +47,7 @@ struct FtraceReader {
     gboolean buffer_started; /* and no event has come since */
     gboolean may_be_cut;     /* the line being read has no line end */
     gboolean was_cut;
+    gboolean past_cpu_limit;
 
     EventKind kinds[EVENT_KIND_SLOTS];
     TaskColumns tasks[TASK_COLUMN_SLOTS];
@@ -58,7 +59,6 @@ void ftrace_reader_free(FtraceReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FtraceReader, ftrace_reader_free)
 
 void ftrace_read_line(FtraceReader *reader, const Line *line);
-/* Every line of `input`. A last line that a failure of the input cut is left out. */
 void ftrace_read_lines(FtraceReader *reader, Input *input);
 /* Fails, with the likely cause, when no event was read. */
 gboolean ftrace_require_events(const FtraceReader *reader, GError **error);

@@ -1,5 +1,6 @@
 /* systrace's HTML: megabytes of viewer, then ftrace text and ps listings inside script elements. */
 #include "stages/parse/ftrace/reader.h"
+#include "stages/parse/input/scan.h"
 
 typedef enum {
     BLOCK_NONE,
@@ -28,20 +29,14 @@ static Probe probe(Text start) {
     return PROBE_NO;
 }
 
-static gboolean drop_suffix(Text *text, Text suffix) {
-    gboolean found = text_ends(*text, suffix);
-    text->size -= found ? suffix.size : 0;
-    return found;
-}
-
 /* Strips the wrapping from a line of the block. Returns whether the block ends with it. */
 static gboolean unwrap(Block block, Text *line) {
     while (line->size && g_ascii_isspace(line->at[line->size - 1]))
         line->size--;
     if (block != BLOCK_STRING)
-        return drop_suffix(line, TEXT("</script>"));
-    gboolean ends = !drop_suffix(line, TEXT("\\")) && drop_suffix(line, TEXT("\";"));
-    drop_suffix(line, TEXT("\\n"));
+        return text_drop_suffix(line, TEXT("</script>"));
+    gboolean ends = !text_drop_suffix(line, TEXT("\\")) && text_drop_suffix(line, TEXT("\";"));
+    text_drop_suffix(line, TEXT("\\n"));
     return ends;
 }
 
@@ -52,9 +47,11 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     gboolean page_ended = FALSE;
     Line line = {0};
     while (input_line(input, &line)) {
-        if (block == BLOCK_NONE) {
+        /* JSON can be one line that is too long, and so lose its end. */
+        if (block == BLOCK_NONE || block == BLOCK_JSON) {
             reader->context = IN_PREAMBLE;
-            block = take_opening(&line.text);
+            Block opened = take_opening(&line.text);
+            block = opened == BLOCK_NONE ? block : opened;
             page_ended |= text_ends(text_trim(line.text), TEXT("</html>"));
         }
         if (block == BLOCK_SCRIPT && reader->context == IN_PREAMBLE &&

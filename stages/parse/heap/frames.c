@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "stages/parse/samples/profiling.h"
+#include "stages/store/order.h"
 
 typedef struct {
     guint64 start;
@@ -40,12 +41,10 @@ void heap_frames_free(HeapFrames *frames) {
 
 /* An app's folder changes with each install, so only the file's name is kept. */
 static NameId library_of(HeapFrames *frames, Text path) {
-    if (text_ends(path, TEXT(" (deleted)")))
-        path.size -= strlen(" (deleted)");
-    size_t start = path.size;
-    while (start && path.at[start - 1] != '/' && path.at[start - 1] != '!')
-        start--;
-    return start < path.size ? names_intern(frames->names, text_after(path, start)) : NAME_NONE;
+    text_drop_suffix(&path, TEXT(" (deleted)"));
+    Text file = text_take_last(&path, '/');
+    file = text_take_last(&file, '!');
+    return file.size ? names_intern(frames->names, file) : NAME_NONE;
 }
 
 gboolean heap_frames_add_map(HeapFrames *frames, Text line) {
@@ -118,9 +117,7 @@ gboolean heap_frames_add_info(HeapFrames *frames, Text groups, const guint64 *ad
 }
 
 static int by_start(gconstpointer a, gconstpointer b) {
-    guint64 first = ((const Map *)a)->start;
-    guint64 second = ((const Map *)b)->start;
-    return (first > second) - (first < second);
+    return ORDER(((const Map *)a)->start, ((const Map *)b)->start);
 }
 
 static int place_in_map(gconstpointer address, gconstpointer data) {

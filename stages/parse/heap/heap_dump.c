@@ -1,13 +1,12 @@
 /* The native heap dump of Android's malloc debug (`am dumpheap -n`), v1.0 to v1.2. */
 #include "stages/parse/heap/frames.h"
+#include "stages/parse/input/banner.h"
 #include "stages/parse/samples/profiling.h"
 #include "stages/store/heap_dumps.h"
 
 #define TITLE "Android Native Heap Dump v"
 #define REFUSAL "Native heap dump not available"
 #define MAX_HEAP_BYTES (G_GINT64_CONSTANT(1) << 53)
-
-enum { MAX_LINES_ABOVE = 8 };
 
 typedef struct {
     gint64 bytes;
@@ -40,19 +39,14 @@ typedef struct {
     HeapFrames *frames;
 } Dump;
 
+/* A manual that quotes a dump indents it. */
 static Probe probe(Text start) {
-    g_autoptr(Input) input = input_from_memory(start.at, start.size);
-    Line line;
-    for (int above = 0; above <= MAX_LINES_ABOVE && input_line(input, &line);) {
-        Text text = text_trim(line.text);
-        if (text_starts(text, TEXT("```")))
-            break;
-        if (text_starts(above ? line.text : text, TEXT(TITLE)) ||
-            (!above && text_starts(text, TEXT(REFUSAL))))
-            return above ? PROBE_LIKELY : PROBE_CERTAIN;
-        above += text.size > 0;
-    }
-    return PROBE_NO;
+    BelowBanner title = banner_pass(start, TEXT(TITLE));
+    if (!title.rest.size)
+        return text_starts(text_trim(start), TEXT(REFUSAL)) ? PROBE_CERTAIN : PROBE_NO;
+    if (title.rest.at == text_trim(start).at)
+        return PROBE_CERTAIN;
+    return title.rest.at[-1] == '\n' || title.rest.at[-1] == '\r' ? PROBE_LIKELY : PROBE_NO;
 }
 
 static void backtrace_free(gpointer data) {
@@ -112,7 +106,7 @@ static Backtrace *find_backtrace(Dump *dump) {
     return backtrace;
 }
 
-static gboolean add_record(Dump *dump, Text text) {
+static gboolean add_record(Dump *dump, Text text, gint64 line) {
     gint64 zygote = 0;
     gint64 size = 0;
     gint64 count = 0;
@@ -128,8 +122,13 @@ static gboolean add_record(Dump *dump, Text text) {
         guint64 address = 0;
         if (!text_take_hex(&word, &address) || word.size)
             return FALSE;
-        if (dump->addresses->len < MAX_STACK_DEPTH)
-            g_array_append_val(dump->addresses, address);
+        g_array_append_val(dump->addresses, address);
+    }
+    if (dump->addresses->len > MAX_STACK_DEPTH) {
+        source_count_damage(dump->source, ISSUE_UNSUPPORTED,
+                            "backtraces past the limit of 4096 frames, which lost their outermost",
+                            "line", line);
+        g_array_set_size(dump->addresses, MAX_STACK_DEPTH);
     }
     amounts_add(&find_backtrace(dump)->amounts, size, count);
     amounts_add(&dump->whole, size, count);
@@ -150,7 +149,7 @@ static gboolean add_line(Dump *dump, const Line *line) {
     else if (dump->in_maps)
         return !text.size || heap_frames_add_map(dump->frames, text);
     else if (text_starts(text, TEXT("z ")) || text_starts(text, TEXT("z\t")))
-        return add_record(dump, text);
+        return add_record(dump, text, line->number);
     else if (text_take(&text, TEXT("bt_info")))
         return heap_frames_add_info(dump->frames, text, (const guint64 *)dump->addresses->data,
                                     dump->addresses->len);
@@ -216,7 +215,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
         Text text = text_trim(line.text);
         if (!text_take(&text, TEXT(TITLE))) {
             if (dump && !dump->ended && !add_line(dump, &line))
-                profiling_bad_line(source, &line);
+                damage_in_line(source, UNREADABLE_LINES, line.number, line.unterminated);
             continue;
         }
         if (!text_starts(text, TEXT("1.")))

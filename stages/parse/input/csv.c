@@ -3,6 +3,9 @@
 #include <csv.h>
 #include <math.h>
 
+#include "stages/parse/input/banner.h"
+#include "stages/parse/input/loose_csv.h"
+#include "stages/parse/input/scan.h"
 #include "stages/parse/input/written_number.h"
 #include "stages/store/error.h"
 
@@ -76,7 +79,6 @@ static void feed(CsvReader *reader, const Line *line) {
     csv_parse(parser, line->text.at, line->text.size, keep_cell, end_row, reader);
     csv_parse(parser, "\n", 1, keep_cell, end_row, reader);
     reader->cut = line->unterminated;
-    reader->unclosed |= line->clipped;
 }
 
 static void read_row(CsvReader *reader, Line line, gboolean may_go_on) {
@@ -193,13 +195,6 @@ static gboolean choose_separator(CsvReader *reader, const Line *line) {
     return most > 0;
 }
 
-static gboolean is_empty_row(Text line) {
-    for (size_t i = 0; i < line.size; i++)
-        if (!strchr(",;\t \"", line.at[i]))
-            return FALSE;
-    return TRUE;
-}
-
 static gboolean find_header(CsvReader *reader) {
     Line line;
     while (reader->title_rows <= CSV_MAX_TITLE_ROWS && input_line(reader->splitter->input, &line) &&
@@ -209,7 +204,7 @@ static gboolean find_header(CsvReader *reader) {
             reader->header_count = reader->count;
             return place_columns(reader) > 0;
         }
-        reader->title_rows += !is_empty_row(line.text);
+        reader->title_rows += text_strip(line.text, CSV_PADDING).size > 0;
     }
     return FALSE;
 }
@@ -257,6 +252,16 @@ CsvReader *csv_reader_probe(Text start, const CsvColumn *wanted) {
     return reader;
 }
 
+gboolean csv_reader_is_table(CsvReader *reader, int column) {
+    int balance = 0;
+    while (reader->title_rows && csv_reader_next(reader)) {
+        if (is_code_fence(csv_reader_cell(reader, 0)))
+            return FALSE;
+        balance += csv_reader_field(reader, column).size ? 1 : -1;
+    }
+    return !reader->title_rows || balance > 0;
+}
+
 /* For a cell that reads two ways: '.', ',' or 0. */
 static char decimal_mark(const CsvReader *reader, Text cell) {
     const CsvSplitter *splitter = reader->splitter;
@@ -290,8 +295,7 @@ gboolean csv_reader_number(const CsvReader *reader, Text cell, double *value, GE
 }
 
 gboolean csv_reader_whole(const CsvReader *reader, Text cell, gint64 *value) {
-    Text rest = cell;
-    if (text_take_int(&rest, value) && !rest.size)
+    if (text_to_int(cell, value))
         return TRUE;
     double number = 0;
     if (!csv_reader_number(reader, cell, &number, NULL) || fabs(number) > 0x1p53)

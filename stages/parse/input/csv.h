@@ -20,7 +20,7 @@ typedef struct {
     gint64 line;       /* where the row starts, from 1 */
     int count;         /* of its cells, less the empty ones at its end */
     gboolean cut;      /* no line end follows it: the file was cut there, or just saved so */
-    gboolean unclosed; /* a quote in it never closes, or it is over MAX_LINE_BYTES */
+    gboolean unclosed; /* a quote in it does not close within MAX_LINE_BYTES */
 
     char separator;
     int title_rows;   /* above the header, not counting empty ones */
@@ -33,6 +33,9 @@ typedef struct {
 CsvReader *csv_reader_open(Input *input, const CsvColumn *wanted);
 /* The same over a probe's bytes. */
 CsvReader *csv_reader_probe(Text start, const CsvColumn *wanted);
+/* For probes, at the header. Below other text, that can be an example in a document: then most
+ * rows must have a cell for `wanted[column]`. */
+gboolean csv_reader_is_table(CsvReader *reader, int column);
 void csv_reader_free(CsvReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvReader, csv_reader_free)
 

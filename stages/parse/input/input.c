@@ -21,7 +21,8 @@ struct Input {
 
     gint64 lines;
     char line_end; /* 0 until the first line is read */
-    gboolean in_clipped_line;
+    gint64 long_lines;
+    gint64 first_long_line;
 };
 
 Input *input_new(InputRead read, gpointer state, GDestroyNotify free_state) {
@@ -119,38 +120,46 @@ static const char *find_line_end(Input *input) {
     }
 }
 
-static void prepare_for_line(Input *input) {
-    if (!input->line_end) {
-        Text start = input_peek(input, READ_BYTES);
-        gboolean only_cr =
-            memchr(start.at, '\r', start.size) && !memchr(start.at, '\n', start.size);
-        input->line_end = only_cr ? '\r' : '\n';
-    }
-    while (input->in_clipped_line) {
-        const char *end = find_line_end(input);
-        input->in_clipped_line = !end && !input->ended;
-        advance(input, end ? (size_t)(end + 1 - input->ahead.at) : input->ahead.size);
-    }
+static char choose_line_end(Input *input) {
+    Text start = input_peek(input, READ_BYTES);
+    return memchr(start.at, '\r', start.size) && !memchr(start.at, '\n', start.size) ? '\r' : '\n';
+}
+
+/* Leaves the line's last piece ahead. Returns its terminator, or NULL. */
+G_GNUC_NO_INLINE static const char *pass_long_line(Input *input) {
+    if (!input->long_lines++)
+        input->first_long_line = input->lines + 1;
+    const char *end = NULL;
+    while (!(end = find_line_end(input)) && !input->ended)
+        advance(input, input->ahead.size);
+    return end;
 }
 
 gboolean input_line(Input *input, Line *line) {
-    if (G_UNLIKELY(!input->line_end || input->in_clipped_line))
-        prepare_for_line(input);
+    if (G_UNLIKELY(!input->line_end))
+        input->line_end = choose_line_end(input);
     const char *end = find_line_end(input);
-    if (!input->ahead.size)
-        return FALSE;
     Text text = end ? text_between(input->ahead.at, end) : input->ahead;
-    advance(input, text.size + (end != NULL));
-    input->in_clipped_line = !end && !input->ended;
-
-    line->number = ++input->lines;
-    line->unterminated = !end && input->ended;
-    line->clipped = text.size > MAX_LINE_BYTES;
-    text.size = MIN(text.size, MAX_LINE_BYTES);
+    if (G_UNLIKELY(text.size > MAX_LINE_BYTES)) {
+        end = pass_long_line(input);
+        text = (Text){end ? end : text_end(input->ahead), 0};
+    } else if (G_UNLIKELY(!end) && (!text.size || input->failure)) {
+        advance(input, text.size);
+        return FALSE;
+    }
+    advance(input, (size_t)(text_end(text) - input->ahead.at) + (end != NULL));
     while (text.size && text.at[text.size - 1] == '\r')
         text.size--;
-    line->text = text;
+    *line = (Line){text, ++input->lines, !end};
     return TRUE;
+}
+
+char *input_describe_long_lines(const Input *input) {
+    if (!input->long_lines)
+        return NULL;
+    return g_strdup_printf("lines past the limit of %d MiB, left out: %" G_GINT64_FORMAT
+                           ", the first at line %" G_GINT64_FORMAT,
+                           MAX_LINE_BYTES >> 20, input->long_lines, input->first_long_line);
 }
 
 const GError *input_failure(const Input *input) {

@@ -30,10 +30,12 @@ typedef struct {
     Text text;             /* without its LF, CR LF, CR CR LF or CR */
     gint64 number;         /* from 1 */
     gboolean unterminated; /* the input ended in it, so it may be cut */
-    gboolean clipped;      /* it was longer than MAX_LINE_BYTES, and the rest is dropped */
 } Line;
 
+/* A line over MAX_LINE_BYTES reads as empty. A last line that a failure cut is not given. */
 gboolean input_line(Input *input, Line *line);
+/* Says how many lines were too long, and where; NULL when none was. */
+char *input_describe_long_lines(const Input *input);
 
 /* An input that cannot be read further just ends. This says why, or is NULL after a clean end. */
 const GError *input_failure(const Input *input);

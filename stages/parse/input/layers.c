@@ -11,8 +11,8 @@ gboolean check_expansion(gint64 packed, gint64 unpacked, GError **error) {
     enum { FREE_MIB = 256, MAX_RATIO = 300 };
     return unpacked <= ((gint64)FREE_MIB << 20) + packed * MAX_RATIO ||
            FAIL(error, ERROR_UNSUPPORTED,
-                "the compressed data expands past the limit of %d MiB plus %d times its size",
-                FREE_MIB, MAX_RATIO);
+                "the data expands past the limit of %d MiB plus %d times its size", FREE_MIB,
+                MAX_RATIO);
 }
 
 typedef struct {

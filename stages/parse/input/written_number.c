@@ -1,5 +1,7 @@
 #include "stages/parse/input/written_number.h"
 
+#include "stages/parse/input/scan.h"
+
 enum { MAX_NUMBER_BYTES = 63 };
 
 typedef struct {
@@ -8,18 +10,35 @@ typedef struct {
 } Plain;
 
 static size_t copy_digits(Text *text, Plain *plain) {
-    size_t count = 0;
-    for (; count < text->size && g_ascii_isdigit(text->at[count]); count++)
-        plain->bytes[plain->size++] = text->at[count];
-    *text = text_after(*text, count);
-    return count;
+    Text digits = text_take_digits(text);
+    for (size_t i = 0; i < digits.size; i++)
+        plain->bytes[plain->size++] = digits.at[i];
+    return digits.size;
 }
 
 static gboolean take_group_mark(Text *text, char decimal_mark) {
-    return text_take(text, decimal_mark == '.' ? TEXT(",") : TEXT(".")) ||
-           text_take(text, TEXT(" ")) || text_take(text, TEXT("'")) ||
-           text_take(text, TEXT("\u00a0")) || text_take(text, TEXT("\u202f")) ||
-           text_take(text, TEXT("\u2019"));
+    /* No-break spaces in UTF-8 and Latin-1, a thin space and a typographic apostrophe. */
+    static const char *const marks[] = {".",      ",",    "'",      " ",     "\u202f",
+                                        "\u00a0", "\xa0", "\u2009", "\u2019"};
+    if (!text->size || *text->at == decimal_mark)
+        return FALSE;
+    for (guint i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (text_take(text, text_of(marks[i])))
+            return TRUE;
+    return FALSE;
+}
+
+Text written_number_take(Text *text) {
+    const char *start = text->at;
+    while (text_take_digits(text).size) {
+        Text marked = *text;
+        if (!take_group_mark(&marked, 0))
+            break;
+        size_t digits = text_take_digits(&(Text){marked.at, marked.size}).size;
+        if (*text->at == ' ' ? digits == 3 : digits > 0)
+            *text = marked;
+    }
+    return text_between(start, text->at);
 }
 
 /* Groups are of three digits; in India, all but the last are of two. */
@@ -59,4 +78,8 @@ gboolean written_number_read(Text text, char decimal_mark, double *value) {
     if (text.size)
         memcpy(plain.bytes + plain.size, text.at, text.size);
     return text_to_double((Text){plain.bytes, plain.size + text.size}, value);
+}
+
+gboolean written_decimal_read(Text text, double *value) {
+    return text_to_double(text, value) || written_number_read(text, ',', value);
 }

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "stages/parse/damage.h"
+#include "stages/store/order.h"
+
 typedef enum { MACHINE_SUSPEND, TIMEKEEPING_FREEZE, SUSPEND_ACTIONS } SuspendAction;
 
 typedef struct {
@@ -17,15 +20,9 @@ KernelTrace *kernel_trace_new(Source *source) {
     return trace;
 }
 
-static int by_time(gconstpointer a, gconstpointer b) {
-    gint64 first = ((const SuspendEdge *)a)->ts_ns;
-    gint64 second = ((const SuspendEdge *)b)->ts_ns;
-    return (first > second) - (first < second);
-}
-
 /* The two ends can be logged by different CPUs, and so arrive out of order. */
 static void pair_suspends(KernelTrace *trace) {
-    g_array_sort(trace->suspend_edges, by_time);
+    g_array_sort(trace->suspend_edges, order_leading_int64);
     const SuspendEdge *open[SUSPEND_ACTIONS] = {NULL};
     for (guint i = 0; i < trace->suspend_edges->len; i++) {
         const SuspendEdge *edge = &g_array_index(trace->suspend_edges, SuspendEdge, i);
@@ -103,8 +100,11 @@ void kernel_free_task(KernelTrace *trace, gint64 ts_ns, gint64 tid) {
         task_saw_death(source_task(trace->source, tid), ts_ns);
 }
 
-static gboolean is_cpu(gint64 cpu_id) {
-    return cpu_id >= 0 && cpu_id < MAX_CPUS;
+/* For a `cpu_id` that no CPU here has. Returns whether it is reported already. */
+static gboolean refuse_cpu(KernelTrace *trace, gint64 ts_ns, gint64 cpu_id) {
+    if (cpu_id >= MAX_CPUS)
+        damage_past_cpu_limit(trace->source, "ns", ts_ns);
+    return cpu_id >= MAX_CPUS;
 }
 
 static gboolean is_frequency(gint64 freq_khz) {
@@ -120,7 +120,9 @@ static void add_state(KernelTrace *trace, Track **track, TrackKind kind, int cpu
 }
 
 gboolean kernel_cpu_frequency(KernelTrace *trace, gint64 ts_ns, gint64 cpu_id, gint64 freq_khz) {
-    if (!is_cpu(cpu_id) || !is_frequency(freq_khz))
+    if ((guint64)cpu_id >= MAX_CPUS)
+        return refuse_cpu(trace, ts_ns, cpu_id);
+    if (!is_frequency(freq_khz))
         return FALSE;
     /* Some kernels report an offline CPU as 0 kHz, which is no frequency. */
     add_state(trace, &trace->cpus[cpu_id].frequency, TRACK_CPU_FREQ, (int)cpu_id, ts_ns,
@@ -130,7 +132,9 @@ gboolean kernel_cpu_frequency(KernelTrace *trace, gint64 ts_ns, gint64 cpu_id, g
 
 gboolean kernel_cpu_frequency_limits(KernelTrace *trace, gint64 ts_ns, gint64 cpu_id,
                                      gint64 min_khz, gint64 max_khz) {
-    if (!is_cpu(cpu_id) || !is_frequency(min_khz) || !is_frequency(max_khz))
+    if ((guint64)cpu_id >= MAX_CPUS)
+        return refuse_cpu(trace, ts_ns, cpu_id);
+    if (!is_frequency(min_khz) || !is_frequency(max_khz))
         return FALSE;
     Source *source = trace->source;
     track_add(source_cpu_track(source, TRACK_CPU_FREQ_MIN, (int)cpu_id), ts_ns, (double)min_khz);
@@ -141,7 +145,9 @@ gboolean kernel_cpu_frequency_limits(KernelTrace *trace, gint64 ts_ns, gint64 cp
 gboolean kernel_cpu_idle(KernelTrace *trace, gint64 ts_ns, gint64 cpu_id, gint64 state) {
     enum { DEEPEST_STATE = 255 };
     gboolean leaves = state == G_MAXUINT32 || state == -1;
-    if (!is_cpu(cpu_id) || (!leaves && (state < 0 || state > DEEPEST_STATE)))
+    if ((guint64)cpu_id >= MAX_CPUS)
+        return refuse_cpu(trace, ts_ns, cpu_id);
+    if (!leaves && (state < 0 || state > DEEPEST_STATE))
         return FALSE;
     add_state(trace, &trace->cpus[cpu_id].idle, TRACK_CPU_IDLE, (int)cpu_id, ts_ns,
               leaves ? CPU_ACTIVE : (double)state);

@@ -201,10 +201,8 @@ static gboolean read_contents(PerfettoReader *reader, int cpu, Text message) {
 gboolean perfetto_bundle(PerfettoReader *reader, Text message) {
     ProtoFlat bundle;
     gboolean framed = proto_flatten(message, PREVIOUS_BUNDLE_END_TIMESTAMP, &bundle);
-    if ((guint64)bundle.ints[CPU] >= MAX_CPUS) {
-        perfetto_count_damage(reader, ISSUE_UNSUPPORTED, "bundles past the limit of 1024 CPUs");
+    if (!perfetto_admit_cpu(reader, bundle.ints[CPU]))
         return TRUE;
-    }
     int cpu = (int)bundle.ints[CPU];
     gboolean has_events = proto_has(&bundle, EVENT) || proto_has(&bundle, COMPACT_SCHED);
     if (has_events && !reader->has_ftrace_clock)

@@ -4,8 +4,10 @@
 static gboolean read_cpu_stats(PerfettoReader *reader, Text message) {
     enum { CPU = 1, OVERRUN = 3, COMMIT_OVERRUN = 4, DROPPED_EVENTS = 8 };
     ProtoFlat stats;
-    if (!proto_flatten(message, DROPPED_EVENTS, &stats) || (guint64)stats.ints[CPU] >= MAX_CPUS)
+    if (!proto_flatten(message, DROPPED_EVENTS, &stats))
         return FALSE;
+    if (!perfetto_admit_cpu(reader, stats.ints[CPU]))
+        return TRUE;
     int cpu = (int)stats.ints[CPU];
     reader->source->cpu_count = MAX(reader->source->cpu_count, cpu + 1);
 
@@ -56,11 +58,11 @@ gboolean perfetto_trace_stats(PerfettoReader *reader, Text message) {
     ProtoField field;
     while (proto_next(&proto, &field)) {
         if (field.number == BUFFER_STATS && buffer_lost_data(field.bytes))
-            source_add_issue(reader->source, ISSUE_DATA_LOSS,
-                             "the trace buffer filled up and lost data; raise its size_kb");
+            perfetto_count_damage(reader, ISSUE_DATA_LOSS,
+                                  "reports of a trace buffer that filled up; raise its size_kb");
         else if (field.number == FINAL_FLUSH_OUTCOME && field.value == FLUSH_FAILED)
-            source_add_issue(reader->source, ISSUE_DATA_LOSS,
-                             "the recorder's last flush failed, so the end may be missing");
+            perfetto_count_damage(reader, ISSUE_DATA_LOSS,
+                                  "reports that the last flush failed, so the end may be missing");
     }
     return !proto.broken;
 }

@@ -57,7 +57,8 @@ static void read_compressed(PerfettoReader *reader, Text bytes, Input *(*decode)
         perfetto_count_damage(reader, ISSUE_CORRUPT, "compressed packets that could not be read");
         perfetto_lose_all_cpus(reader);
     }
-    reader->unpacked_bytes += input_offset(packets);
+    /* A packet that breaks off was unpacked too, though never passed. */
+    reader->unpacked_bytes += input_offset(packets) + (gint64)input_peek(packets, 0).size;
 }
 
 static Framing read_packets(PerfettoReader *reader, Input *input, gboolean nested) {

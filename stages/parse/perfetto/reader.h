@@ -2,6 +2,7 @@
  * Field numbers are those of Perfetto's perfetto_trace.proto. Decoders return FALSE on damage. */
 #pragma once
 
+#include "stages/parse/damage.h"
 #include "stages/parse/input/protobuf.h"
 #include "stages/parse/kernel/kernel_trace.h"
 
@@ -42,6 +43,13 @@ typedef struct {
 static inline void perfetto_count_damage(PerfettoReader *reader, IssueKind kind,
                                          const char *problem) {
     source_count_damage(reader->source, kind, problem, "offset", reader->offset);
+}
+
+/* FALSE, and counted, for a CPU past the limit. */
+static inline gboolean perfetto_admit_cpu(PerfettoReader *reader, guint64 cpu) {
+    if (cpu >= MAX_CPUS)
+        damage_past_cpu_limit(reader->source, "offset", reader->offset);
+    return cpu < MAX_CPUS;
 }
 
 /* clocks.c */

@@ -55,11 +55,14 @@ static void poll_cpu(Source *source, TrackKind kind, int cpu, gint64 ts_ns, doub
     track_add(track, ts_ns, value);
 }
 
-static gboolean read_cpu_times(Source *source, gint64 ts_ns, Text message) {
+static gboolean read_cpu_times(PerfettoReader *reader, gint64 ts_ns, Text message) {
     enum { CPU_ID = 1, USER = 2, IDLE = 5, IO_WAIT = 6, STEAL = 9 };
     ProtoFlat times;
-    if (!proto_flatten(message, STEAL, &times) || (guint64)times.ints[CPU_ID] >= MAX_CPUS)
+    if (!proto_flatten(message, STEAL, &times))
         return FALSE;
+    if (!perfetto_admit_cpu(reader, times.ints[CPU_ID]))
+        return TRUE;
+    Source *source = reader->source;
     double total = 0;
     for (int field = USER; field <= STEAL; field++)
         total += (double)times.ints[field];
@@ -103,7 +106,7 @@ gboolean perfetto_sys_stats(PerfettoReader *reader, gint64 ts_ns, Text message) 
     ProtoField field;
     while (proto_next(&proto, &field)) {
         if (field.number == CPU_STAT)
-            whole &= read_cpu_times(source, ts_ns, field.bytes);
+            whole &= read_cpu_times(reader, ts_ns, field.bytes);
         else if (field.number == DEVFREQ)
             whole &= read_devfreq(source, ts_ns, field.bytes);
         else if (field.number == THERMAL_ZONE)
@@ -111,7 +114,7 @@ gboolean perfetto_sys_stats(PerfettoReader *reader, gint64 ts_ns, Text message) 
         else if (field.number == CPUFREQ_KHZ || field.number == GPUFREQ_MHZ)
             proto_append_ints(&field, field.number == CPUFREQ_KHZ ? cpus_khz : gpus_mhz);
     }
-    for (guint cpu = 0; cpu < MIN(cpus_khz->len, MAX_CPUS); cpu++) {
+    for (guint cpu = 0; cpu < cpus_khz->len && perfetto_admit_cpu(reader, cpu); cpu++) {
         guint32 freq_khz = (guint32)g_array_index(cpus_khz, guint64, cpu);
         poll_cpu(source, TRACK_CPU_FREQ_POLL, (int)cpu, ts_ns, freq_khz ? (double)freq_khz : NAN);
     }
@@ -137,8 +140,8 @@ gboolean perfetto_cpu_info(PerfettoReader *reader, Text message) {
     int cpu = 0;
     Proto proto = proto_open(message);
     ProtoField field;
-    while (cpu < MAX_CPUS && proto_next(&proto, &field))
-        if (field.number == CPUS)
+    while (proto_next(&proto, &field))
+        if (field.number == CPUS && perfetto_admit_cpu(reader, cpu))
             read_frequency_table(reader->source, cpu++, field.bytes);
     return !proto.broken;
 }

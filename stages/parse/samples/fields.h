@@ -1,6 +1,7 @@
 /* Reads little-endian fields off the front of some bytes. Past their end it gives zeros. */
 #pragma once
 
+#include "stages/parse/input/bytes.h"
 #include "stages/parse/input/input.h"
 
 enum { MAX_RECORD_BYTES = 64 << 20 };
@@ -18,11 +19,8 @@ static inline Text fields_take(Fields *fields, guint64 size) {
 }
 
 static inline guint64 fields_int(Fields *fields, size_t size) {
-    guint64 value = 0;
     Text bytes = fields_take(fields, size);
-    if (bytes.size == size)
-        memcpy(&value, bytes.at, size);
-    return GUINT64_FROM_LE(value);
+    return bytes.size == size ? bytes_number(bytes.at, size) : 0;
 }
 
 static inline guint16 fields_u16(Fields *fields) {

@@ -165,7 +165,11 @@ static gboolean read_line(Reader *reader, const Line *line) {
     if (is_frame) {
         if (reader->task)
             add_frame_line(reader, text, frame);
-        return reader->task != NULL;
+        else
+            damage_in_line(reader->profile->source,
+                           "frames with no sample line above them, as after a blank line",
+                           line->number, line->unterminated);
+        return TRUE;
     }
     if (text_take(&text, TEXT("#")))
         read_comment(reader, text);
@@ -187,8 +191,8 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
                      .known_lines = known_lines, .known_frames = known_frames};
     Line line;
     while (input_line(input, &line))
-        if (line.clipped || !(add_known_caller(&reader, line.text) || read_line(&reader, &line)))
-            profiling_bad_line(source, &line);
+        if (!add_known_caller(&reader, line.text) && !read_line(&reader, &line))
+            damage_in_line(source, UNREADABLE_LINES, line.number, line.unterminated);
     end_sample(&reader);
     return profiling_finish(reader.profile, 0, error);
 }

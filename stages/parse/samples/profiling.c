@@ -22,7 +22,11 @@ gboolean profiling_finish(Profile *profile, guint64 lost, GError **error) {
 
 int profiling_event(Profile *profile, Text name, gboolean traces_off_cpu) {
     int event = profile_event(profile, name);
-    if (event >= 0 && traces_off_cpu && text_starts(name, TEXT("sched:sched_switch")))
+    if (event < 0)
+        source_count_damage(profile->source, ISSUE_UNSUPPORTED,
+                            "records past the limit of 1024 kinds of event, left out", "sample",
+                            profile_sample_count(profile) + 1);
+    else if (traces_off_cpu && text_starts(name, TEXT("sched:sched_switch")))
         profile_event_at(profile, event)->off_cpu = TRUE;
     return event;
 }
@@ -35,15 +39,6 @@ void profiling_note(Source *source, Text key, Text value) {
     for (guint i = 0; i < G_N_ELEMENTS(shown); i++)
         if (text_equal_any_case(key, text_of(shown[i][0])))
             source_set_info(source, shown[i][1], value);
-}
-
-void profiling_bad_line(Source *source, const Line *line) {
-    if (line->unterminated)
-        source_add_issue(source, ISSUE_TRUNCATED,
-                         "the text ends in the middle of line %" G_GINT64_FORMAT, line->number);
-    else
-        source_count_damage(source, ISSUE_CORRUPT, "lines that could not be read", "line",
-                            line->number);
 }
 
 CodeKind library_kind(Text library) {
@@ -59,20 +54,15 @@ CodeKind library_kind(Text library) {
     return CODE_NATIVE;
 }
 
-static Text base_name(Text path) {
-    const char *slash = path.size ? memrchr(path.at, '/', path.size) : NULL;
-    return slash ? text_between(slash + 1, text_end(path)) : path;
-}
-
 NameId name_by_offset(Names *names, Text library, guint64 offset) {
-    Text base = base_name(library);
+    Text base = text_take_last(&library, '/');
     g_autofree char *name =
         g_strdup_printf("%.*s[+%" G_GINT64_MODIFIER "x]", (int)base.size, base.at, offset);
     return names_intern(names, text_of(name));
 }
 
 NameId name_by_library(Names *names, Text library) {
-    Text base = library.size ? base_name(library) : TEXT("[unknown]");
+    Text base = library.size ? text_take_last(&library, '/') : TEXT("[unknown]");
     if (text_starts(base, TEXT("[")))
         return names_intern(names, base);
     g_autofree char *name = g_strdup_printf("[%.*s]", (int)base.size, base.at);

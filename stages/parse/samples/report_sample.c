@@ -106,7 +106,9 @@ static gboolean read_field(Reader *reader, Text key, Text value) {
     gboolean is_count = text_to_int(value, &number) && number >= 0;
     if (text_equal(key, TEXT("event_type"))) {
         sample->event = profiling_event(reader->profile, value, reader->traces_off_cpu);
-        return sample->event >= 0;
+        if (sample->event < 0)
+            record->section = IN_OTHER;
+        return TRUE;
     }
     if (text_equal(key, TEXT("time"))) {
         sample->ts_ns = number;
@@ -165,7 +167,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     Line line = {0};
     while (input_line(input, &line))
         if (!read_line(&reader, &line))
-            profiling_bad_line(source, &line);
+            damage_in_line(source, UNREADABLE_LINES, line.number, line.unterminated);
     end_record(&reader);
     if (!reader.has_ended && !input_failure(input))
         source_add_issue(source, ISSUE_TRUNCATED,

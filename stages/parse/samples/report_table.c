@@ -1,6 +1,8 @@
 /* The tables of `simpleperf report`, padded or --csv: one for each event, under its totals. */
 #include <math.h>
 
+#include "stages/parse/input/loose_csv.h"
+#include "stages/parse/input/written_number.h"
 #include "stages/parse/samples/profiling.h"
 
 typedef enum {
@@ -47,18 +49,6 @@ static Field field_titled(Text title) {
     return FIELD_OTHER;
 }
 
-/* simpleperf quotes a value that holds the separator, and does not escape quotes inside it. */
-static Text take_value(Text *row, char separator) {
-    const char ending[] = {'"', separator};
-    if (!text_take(row, TEXT("\"")))
-        return text_take_until(row, separator);
-    const char *end = text_find(*row, (Text){ending, sizeof ending});
-    Text value =
-        end ? text_between(row->at, end) : (Text){row->at, row->size - text_ends(*row, TEXT("\""))};
-    *row = text_after(*row, end ? value.size + sizeof ending : row->size);
-    return value;
-}
-
 static Text take_padded_title(Text *row) {
     const char *gap = text_find(*row, TEXT("  "));
     Text title = gap ? text_between(row->at, gap) : *row;
@@ -68,14 +58,17 @@ static Text take_padded_title(Text *row) {
 }
 
 static gboolean read_titles(Reader *reader, Text line) {
-    Text rest = line;
-    if (!text_take(&rest, TEXT("Overhead")) && !text_take(&rest, TEXT("Children")))
+    Text rest = text_strip(line, "\"");
+    if (!text_take_key(&rest, TEXT("Overhead")) && !text_take_key(&rest, TEXT("Children")))
         return FALSE;
-    reader->separator = rest.size && *rest.at != ' ' ? *rest.at : 0;
+    /* A tab between cells went with the blanks. */
+    rest = text_strip(rest, "\"");
+    gboolean has_tabs = text_find(line, TEXT("\t")) != NULL;
+    reader->separator = has_tabs ? '\t' : rest.size && !g_ascii_isalpha(*rest.at) ? *rest.at : 0;
     for (rest = line; rest.size && reader->columns < MAX_COLUMNS; reader->columns++) {
         reader->offsets[reader->columns] = (size_t)(rest.at - line.at);
-        Text title =
-            reader->separator ? take_value(&rest, reader->separator) : take_padded_title(&rest);
+        Text title = reader->separator ? loose_csv_take_cell(&rest, reader->separator)
+                                       : take_padded_title(&rest);
         reader->fields[reader->columns] = field_titled(text_trim(title));
     }
     return TRUE;
@@ -89,7 +82,7 @@ static gboolean split_row(const Reader *reader, Text line, Text *values) {
             return FALSE;
         size_t end = i + 1 < reader->columns ? MIN(reader->offsets[i + 1], line.size) : line.size;
         values[reader->fields[i]] =
-            text_trim(reader->separator ? take_value(&rest, reader->separator)
+            text_trim(reader->separator ? loose_csv_take_cell(&rest, reader->separator)
                                         : text_after((Text){line.at, end}, reader->offsets[i]));
     }
     return TRUE;
@@ -98,10 +91,9 @@ static gboolean split_row(const Reader *reader, Text line, Text *values) {
 /* A count where there is one, else a percentage of `whole`. NaN when there is neither. */
 static double read_weight(Text exact, Text rounded, double whole) {
     Text text = exact.size ? exact : rounded;
-    gboolean is_share = text_ends(text, TEXT("%"));
-    text.size -= is_share;
+    gboolean is_share = text_drop_suffix(&text, TEXT("%"));
     double value = 0;
-    if (!text.size || !text_to_double(text, &value) || value < 0)
+    if (!text.size || !written_decimal_read(text, &value) || value < 0)
         return NAN;
     return is_share ? value / 100 * whole : value;
 }
@@ -157,7 +149,8 @@ static gboolean read_preamble(Reader *reader, Text line) {
 }
 
 static gboolean read_line(Reader *reader, Text line) {
-    Text event = event_in(line);
+    Text bare = text_strip(line, CSV_PADDING);
+    Text event = event_in(bare);
     if (event.size) {
         /* A second table for one event would count its rows twice. */
         int declared = (int)reader->profile->events->len;
@@ -165,11 +158,11 @@ static gboolean read_line(Reader *reader, Text line) {
         reader->columns = 0;
         return reader->event >= 0;
     }
-    if (!text_trim(line).size || *line.at == ' ')
+    if (!bare.size || *line.at == ' ')
         return TRUE; /* the call graph of -g */
     if (reader->columns)
         return read_row(reader, line);
-    return (reader->event >= 0 && read_titles(reader, line)) || read_preamble(reader, line);
+    return (reader->event >= 0 && read_titles(reader, line)) || read_preamble(reader, bare);
 }
 
 static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
@@ -179,7 +172,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     Line line = {0};
     while (input_line(input, &line))
         if (!read_line(&reader, line.text))
-            profiling_bad_line(source, &line);
+            damage_in_line(source, UNREADABLE_LINES, line.number, line.unterminated);
     if (!reader.has_rows && profile_sample_count(reader.profile))
         source_add_issue(source, ISSUE_TRUNCATED,
                          "the report ends at line %" G_GINT64_FORMAT " with no row", line.number);
@@ -192,9 +185,10 @@ static Probe probe(Text start) {
     gboolean has_event = FALSE;
     Line line;
     while (input_line(input, &line) && line.number <= BANNER_LINES) {
-        if (has_event && text_starts(line.text, TEXT("Samples: ")))
+        Text text = text_strip(line.text, "\"");
+        if (has_event && text_starts(text, TEXT("Samples: ")))
             return PROBE_LIKELY;
-        has_event |= event_in(line.text).size > 0;
+        has_event |= event_in(text).size > 0;
     }
     return PROBE_NO;
 }

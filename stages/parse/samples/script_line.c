@@ -44,8 +44,7 @@ gboolean frame_line_read(Text line, FrameLine *frame) {
     frame->has_library = open != NULL;
     frame->library = open ? text_between(open + 1, text_end(line) - 1) : TEXT("");
     frame->symbol = without_offset(open ? without_last_blanks(text_between(line.at, open)) : line);
-    if (text_ends(frame->library, TEXT(" (deleted)")))
-        frame->library.size -= strlen(" (deleted)");
+    text_drop_suffix(&frame->library, TEXT(" (deleted)"));
     return TRUE;
 }
 
@@ -70,18 +69,11 @@ static gboolean read_cpu(Text word, gint32 *cpu) {
 
 /* report_sample.py prints microseconds, and once did so without their leading zeros. */
 static gboolean read_time(Text word, gboolean from_simpleperf, gint64 *ts_ns) {
-    gint64 seconds = 0;
-    gint64 fraction = 0;
-    if (!text_take_int(&word, &seconds) || !text_take(&word, TEXT(".")) ||
-        !text_ends(word, TEXT(":")))
+    size_t decimals = 0;
+    if (!text_take_seconds(&word, ts_ns, &decimals) || !decimals || !text_equal(word, TEXT(":")))
         return FALSE;
-    size_t digits = --word.size;
-    if (digits > 9 || !text_to_int(word, &fraction) || fraction < 0 || seconds < 0 ||
-        seconds >= TIME_LIMIT_NS / NS_PER_S)
-        return FALSE;
-    for (digits = from_simpleperf ? MAX(digits, 6) : digits; digits < 9; digits++)
-        fraction *= 10;
-    *ts_ns = seconds * NS_PER_S + fraction;
+    for (; from_simpleperf && decimals < 6; decimals++)
+        *ts_ns -= *ts_ns % NS_PER_S / 10 * 9;
     return TRUE;
 }
 

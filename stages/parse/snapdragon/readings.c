@@ -151,22 +151,3 @@ gboolean snapdragon_time(const CsvReader *csv, Text cell, gint64 *ts_ns) {
     *ts_ns = time_us * NS_PER_US;
     return TRUE;
 }
-
-void snapdragon_bad_row(Source *source, const CsvReader *csv) {
-    if (csv->cut)
-        source_add_issue(source, ISSUE_TRUNCATED,
-                         "the file ends in the middle of line %" G_GINT64_FORMAT, csv->line);
-    else
-        source_count_damage(source, ISSUE_CORRUPT, "rows that could not be read", "line",
-                            csv->line);
-}
-
-gboolean snapdragon_is_export(CsvReader *csv, int filled_position) {
-    int balance = 0;
-    while (csv->title_rows && csv_reader_next(csv)) {
-        if (text_starts(csv_reader_cell(csv, 0), TEXT("```")))
-            return FALSE;
-        balance += csv_reader_cell(csv, filled_position).size ? 1 : -1;
-    }
-    return !csv->title_rows || balance > 0;
-}

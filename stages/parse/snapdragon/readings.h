@@ -3,6 +3,7 @@
  * and else after its process and category too, as in "com.example.game: FPS". */
 #pragma once
 
+#include "stages/parse/damage.h"
 #include "stages/parse/format.h"
 #include "stages/parse/input/csv.h"
 
@@ -24,8 +25,3 @@ gboolean readings_finish(Readings *readings);
 
 /* Reads a cell of whole microseconds, from 0 up. */
 gboolean snapdragon_time(const CsvReader *csv, Text cell, gint64 *ts_ns);
-/* Counts a row that cannot be used, or reports that the file is cut in it. */
-void snapdragon_bad_row(Source *source, const CsvReader *csv);
-/* For probes. Below other text, a header can be an example in a document: then most rows must
- * have a cell at that position. */
-gboolean snapdragon_is_export(CsvReader *csv, int filled_position);

@@ -2,6 +2,7 @@
  * puts it on the boot clock and says which part of it counts. */
 #include <json.h>
 
+#include "stages/parse/input/banner.h"
 #include "stages/parse/snapdragon/readings.h"
 
 #define FAMILY "snapdragon_realtime"
@@ -26,9 +27,8 @@ typedef struct {
 } TraceInfo;
 
 static Probe probe_info(Text start) {
-    start = text_trim(start);
-    return start.size < MAX_INFO_BYTES && text_starts(start, TEXT("{")) &&
-                   text_find(start, TEXT("\"boot_time\"")) &&
+    start = text_trim(banner_pass(start, TEXT("{")).rest);
+    return start.size < MAX_INFO_BYTES && text_find(start, TEXT("\"boot_time\"")) &&
                    text_find(start, TEXT("\"start_time\""))
                ? PROBE_LIKELY
                : PROBE_NO;
@@ -50,7 +50,7 @@ static gboolean read_info_time(const json_object *info, const char *key, gint64 
 
 static gboolean parse_info(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
                            GError **error) {
-    Text start = text_trim(input_peek(input, PROBE_BYTES));
+    Text start = banner_pass(input_peek(input, PROBE_BYTES), TEXT("{")).rest;
     g_autofree char *text = text_to_utf8((Text){start.at, MIN(start.size, MAX_INFO_BYTES)});
     json_object *object = json_tokener_parse(text);
     TraceInfo info;
@@ -60,7 +60,7 @@ static gboolean parse_info(Input *input, Source *source, G_GNUC_UNUSED const Par
     json_object_put(object);
     if (!valid)
         return FAIL(error, ERROR_CORRUPT,
-                    "line 1: not a JSON object with boot_time, start_time and end_time in "
+                    "not a JSON object with boot_time, start_time and end_time in "
                     "microseconds");
     g_datalist_set_data_full(&source->parser_state, FAMILY, g_memdup2(&info, sizeof info), g_free);
     return TRUE;
@@ -68,8 +68,7 @@ static gboolean parse_info(Input *input, Source *source, G_GNUC_UNUSED const Par
 
 static Probe probe(Text start) {
     g_autoptr(CsvReader) csv = csv_reader_probe(start, columns);
-    return csv && snapdragon_is_export(csv, csv_reader_position(csv, RAW)) ? PROBE_LIKELY
-                                                                           : PROBE_NO;
+    return csv && csv_reader_is_table(csv, RAW) ? PROBE_LIKELY : PROBE_NO;
 }
 
 /* A spreadsheet saves a 16-digit number as it shows it: 1.7E+15. */
@@ -102,7 +101,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
                         csv->line);
         if (csv->unclosed || csv->count > csv->header_count || !metric.size ||
             (csv->cut && !value.size) || !snapdragon_time(csv, time, &ts_ns))
-            snapdragon_bad_row(source, csv);
+            damage_in_line(source, UNREADABLE_ROWS, csv->line, csv->cut);
         else if (info && (ts_ns < info->recorded.start_ns || ts_ns > info->recorded.end_ns))
             outside++;
         else

@@ -1,4 +1,5 @@
 /* The CSV of Snapdragon Profiler's command-line tool: a column a metric, and no times. */
+#include "stages/parse/input/banner.h"
 #include "stages/parse/snapdragon/readings.h"
 
 #define ASSUMED_INTERVAL_NS (200 * NS_PER_MS)
@@ -33,7 +34,7 @@ static Probe probe(Text start) {
         return PROBE_NO;
     int balance = 0;
     while (csv_reader_next(csv)) {
-        if (text_starts(csv_reader_cell(csv, 0), TEXT("```")))
+        if (is_code_fence(csv_reader_cell(csv, 0)))
             return PROBE_NO;
         balance += has_numbers(csv, csv->title_rows > 0) ? 1 : -1;
     }
@@ -78,7 +79,7 @@ static gboolean parse(Input *input, Source *source, const ParseOptions *options,
                         csv->line);
         if (csv->unclosed || csv->count > csv->header_count ||
             (csv->cut && csv->count < csv->header_count))
-            snapdragon_bad_row(source, csv);
+            damage_in_line(source, UNREADABLE_ROWS, csv->line, csv->cut);
         else
             for (int position = 0; position < csv->count; position++)
                 readings_add(readings, metrics->pdata[position], ts_ns, csv,

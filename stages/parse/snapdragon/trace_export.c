@@ -1,8 +1,9 @@
 /* Snapdragon Profiler's trace export. A row with one time is a counter's sample; one with two is a
  * slice, or on a "Sched CPU n" track what that CPU ran. */
-#include "stages/parse/samples/profiling.h"
+#include "stages/parse/input/scan.h"
 #include "stages/parse/snapdragon/readings.h"
 #include "stages/store/cpu_runs.h"
+#include "stages/store/order.h"
 #include "stages/store/slices.h"
 
 /* Above Linux's highest tid: for tracks and threads that have only a name. */
@@ -37,8 +38,7 @@ typedef struct {
 
 static Probe probe(Text start) {
     g_autoptr(CsvReader) csv = csv_reader_probe(start, columns);
-    return csv && snapdragon_is_export(csv, csv_reader_position(csv, TRACK)) ? PROBE_LIKELY
-                                                                             : PROBE_NO;
+    return csv && csv_reader_is_table(csv, TRACK) ? PROBE_LIKELY : PROBE_NO;
 }
 
 /* -1 when the cell holds none. */
@@ -72,7 +72,11 @@ static void add_block(const Export *export, Text track, Interval time) {
     Text name = csv_reader_field(export->csv, BLOCK);
     Text rest = track;
     gint64 cpu = text_take(&rest, TEXT("Sched CPU ")) ? read_id(rest) : -1;
-    if (cpu >= 0 && cpu < MAX_CPUS) {
+    if (cpu >= MAX_CPUS) {
+        damage_past_cpu_limit(export->source, "line", export->csv->line);
+        return;
+    }
+    if (cpu >= 0) {
         gboolean idle = text_starts(name, TEXT("swapper")) || text_starts(name, TEXT("<idle>"));
         gint64 tid = read_id(csv_reader_field(export->csv, TID));
         gint32 task = idle ? SWITCH_TO_IDLE : find_task(export, tid, name, time.start_ns)->index;
@@ -120,9 +124,8 @@ static int parents_first(gconstpointer a, gconstpointer b) {
     if (first->task != second->task)
         return first->task->index - second->task->index;
     if (first->slice.ts_ns != second->slice.ts_ns)
-        return first->slice.ts_ns < second->slice.ts_ns ? -1 : 1;
-    return (first->slice.dur_ns < second->slice.dur_ns) -
-           (first->slice.dur_ns > second->slice.dur_ns);
+        return ORDER(first->slice.ts_ns, second->slice.ts_ns);
+    return ORDER(second->slice.dur_ns, first->slice.dur_ns);
 }
 
 /* The export gives no depths. A block that overlaps another without nesting stands apart. */
@@ -136,6 +139,10 @@ static void add_slices(Source *source, GArray *blocks) {
             depth = 0;
         while (depth && ends_ns[depth - 1] <= block->slice.ts_ns)
             depth--;
+        if (depth == MAX_SLICE_DEPTH)
+            source_count_damage(source, ISSUE_UNSUPPORTED,
+                                "blocks past the limit of 4096 levels, which stand apart", "ns",
+                                block->slice.ts_ns);
         gint64 end_ns = block->slice.ts_ns + block->slice.dur_ns;
         gboolean nests = depth < MAX_SLICE_DEPTH && (!depth || end_ns <= ends_ns[depth - 1]);
         block->slice.depth = nests ? depth : DEPTH_ASYNC;
@@ -157,7 +164,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     Export export = {source, csv, readings, runs, blocks};
     while (csv_reader_next(csv))
         if (!csv_reader_at_header(csv) && !add_row(&export))
-            snapdragon_bad_row(source, csv);
+            damage_in_line(source, UNREADABLE_ROWS, csv->line, csv->cut);
     add_slices(source, blocks);
     cpu_runs_schedule(runs);
     if (!readings_finish(readings) && !blocks->len && !runs->cpus->len)

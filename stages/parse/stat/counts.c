@@ -48,6 +48,7 @@ void counts_add(Counts *counts, const StatLine *line) {
                    .lines = 1,
                    .count = line->count,
                    .share = line->share};
+    counts->highest_cpu = MAX(counts->highest_cpu, row.cpu);
     char key[40];
     g_snprintf(key, sizeof key, "%u %d %u", row.event, row.cpu, row.thread);
     row.key = names_intern(counts->keys, text_of(key));
@@ -86,6 +87,9 @@ void counts_end_block(Counts *counts, gint64 elapsed_ns, gboolean starts_run) {
 
 gboolean counts_check_limits(const Counts *counts, GError **error) {
     guint64 events = names_bound(counts->events) - 1;
+    if (counts->highest_cpu >= MAX_CPUS)
+        return FAIL(error, ERROR_UNSUPPORTED, "CPU %d is past the limit of %d CPUs",
+                    counts->highest_cpu, MAX_CPUS);
     if (events > MAX_STAT_EVENTS)
         return FAIL(error, ERROR_UNSUPPORTED, "it counts more than %d events", MAX_STAT_EVENTS);
     if (MAX(counts->rows->len, MAX(events, 1) * counts->blocks->len) > MAX_STAT_ROWS)

@@ -49,6 +49,7 @@ typedef struct {
     GArray *blocks;      /* StatBlock, one after the other in time, from 0 */
     GArray *newest_rows; /* guint by key: one more than an index into `rows` */
     gint64 run_start_ns;
+    int highest_cpu;
 } Counts;
 
 Counts *counts_new(Source *source);

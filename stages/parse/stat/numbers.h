@@ -1,7 +1,10 @@
 /* Numbers as simpleperf and perf print them, in any locale. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "stages/parse/input/scan.h"
+#include "stages/parse/input/written_number.h"
+
+#define MAX_STAT_TIME_NS (NS_PER_S * 366 * 86400)
 
 typedef enum {
     /* Both tools print 0, 2, 6 or 9 decimals, so three digits after a mark are a group. */
@@ -9,12 +12,9 @@ typedef enum {
     NUMBER_DECIMAL, /* its last point or comma is the decimal mark */
 } NumberKind;
 
-/* Takes digits and the marks between them. Empty when `text` does not start with a digit. */
-Text number_take(Text *text);
 /* Reads all of `text`. */
 gboolean number_read(Text text, NumberKind kind, double *value);
-/* Reads all of `text`, a decimal number of seconds below a year. */
+/* Reads all of `text`, a decimal number of seconds up to MAX_STAT_TIME_NS. */
 gboolean number_read_seconds(Text text, gint64 *ns);
-gboolean number_is_whole(Text text);
 /* Takes "(12.34%)" or "[12%]" from the end of `text`, as a share of 1. */
 gboolean number_take_last_share(Text *text, double *share);

@@ -5,22 +5,21 @@
 #include "stages/parse/stat/numbers.h"
 
 gboolean perf_take_time(Text *text, gint64 *end_ns) {
-    enum { DECIMALS = 9 };
     Text rest = text_trim(*text);
-    const char *start = rest.at;
-    gint64 seconds = 0;
-    if (!text_take_int(&rest, &seconds) || !text_take(&rest, TEXT(".")) || rest.size <= DECIMALS ||
-        !number_is_whole((Text){rest.at, DECIMALS}) || g_ascii_isdigit(rest.at[DECIMALS]) ||
-        !number_read_seconds(text_between(start, rest.at + DECIMALS), end_ns))
+    gint64 time_ns = 0;
+    size_t decimals = 0;
+    if (!text_take_seconds(&rest, &time_ns, &decimals) || decimals != 9 || !rest.size ||
+        time_ns > MAX_STAT_TIME_NS)
         return FALSE;
-    *text = text_after(rest, DECIMALS + 1);
+    *end_ns = time_ns;
+    *text = text_after(rest, 1);
     return TRUE;
 }
 
 static gboolean read_cpu(Text label, int *cpu) {
     gint64 number = 0;
-    if (!text_take(&label, TEXT("CPU")) || !text_take_int(&label, &number) || label.size ||
-        number < 0 || number >= MAX_CPUS)
+    if (!text_take(&label, TEXT("CPU")) || !text_to_int(label, &number) ||
+        (guint64)number > G_MAXINT)
         return FALSE;
     *cpu = (int)number;
     return TRUE;
@@ -35,8 +34,7 @@ static gboolean is_group_of_cpus(Text label) {
 }
 
 static gboolean is_thread(Text label) {
-    const char *dash = label.size ? memrchr(label.at, '-', label.size) : NULL;
-    return dash && number_is_whole(text_between(dash + 1, text_end(label)));
+    return text_find(label, TEXT("-")) && text_is_digits(text_take_last(&label, '-'));
 }
 
 static Text take_field(Text *text, char separator) {
@@ -57,7 +55,7 @@ static void take_owner(Text *text, char separator, StatLine *line) {
         *text = rest;
         return;
     }
-    if (is_group_of_cpus(label) && number_is_whole(take_field(&rest, separator))) {
+    if (is_group_of_cpus(label) && text_is_digits(take_field(&rest, separator))) {
         line->thread = label;
         *text = rest;
         return;
@@ -80,7 +78,7 @@ static void take_owner(Text *text, char separator, StatLine *line) {
 
 static gboolean read_value(Text value, PerfLine *read) {
     StatLine *line = &read->line;
-    if (!line->event.size || !g_ascii_isalnum(*line->event.at) || number_is_whole(line->event))
+    if (!line->event.size || !g_ascii_isalnum(*line->event.at) || text_is_digits(line->event))
         return FALSE;
     gboolean in_ms = text_equal(line->unit, TEXT("msec")) || text_equal(line->unit, TEXT("ms"));
     read->unsupported = text_equal(value, TEXT("<not supported>"));
@@ -90,7 +88,7 @@ static gboolean read_value(Text value, PerfLine *read) {
         return FALSE;
     /* Without a unit, a clock is in milliseconds with six decimals, or in whole nanoseconds. */
     gboolean has_six_decimals = value.size > 7 && strchr(".,", value.at[value.size - 7]) &&
-                                number_is_whole(text_after(value, value.size - 6));
+                                text_is_digits(text_after(value, value.size - 6));
     if (event_is_clock(line->event) && !in_ms && !has_six_decimals)
         line->count /= NS_PER_MS;
     if (in_ms || event_is_clock(line->event))
@@ -117,7 +115,7 @@ gboolean perf_read_text(Text text, PerfLine *read) {
     start_line(&text, ' ', read);
     number_take_last_share(&text, &read->line.share);
     text = text_trim(text);
-    Text value = number_take(&text);
+    Text value = written_number_take(&text);
     if (text_starts(text, TEXT("<not ")) && !value.size) {
         text_take_until(&text, '>');
         value = text_between(value.at, text.at);
@@ -147,7 +145,7 @@ static Text take_decimal(Text *text, char separator) {
     Text decimals = take_field(&rest, separator);
     gboolean is_variance = text_ends(decimals, TEXT("%"));
     Text digits = {decimals.at, decimals.size - is_variance};
-    if (separator != ',' || !number_is_whole(whole) || !number_is_whole(digits) ||
+    if (separator != ',' || !text_is_digits(whole) || !text_is_digits(digits) ||
         (digits.size != 2 && digits.size != 6))
         return whole;
     *text = rest;
@@ -184,7 +182,7 @@ gboolean perf_read_separated(Text text, char separator, PerfLine *read) {
     rest = text;
     if (text_ends(take_decimal(&rest, separator), TEXT("%")))
         text = rest;
-    if (!number_is_whole(take_field(&text, separator)))
+    if (!text_is_digits(take_field(&text, separator)))
         return FALSE;
     Text percent = take_decimal(&text, separator);
     if (percent.size < 4 || !strchr(".,", percent.at[percent.size - 3]) ||

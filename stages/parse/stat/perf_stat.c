@@ -2,6 +2,8 @@
  * and either with -x. The program's own output can lie between them. */
 #include <math.h>
 
+#include "stages/parse/damage.h"
+#include "stages/parse/input/banner.h"
 #include "stages/parse/stat/numbers.h"
 #include "stages/parse/stat/perf_line.h"
 
@@ -46,7 +48,7 @@ static Probe probe(Text start) {
     gboolean started = FALSE;
     Line line;
     while (input_line(input, &line) && (has_banner || line.number <= MAX_LINES_ABOVE_ROWS) &&
-           !text_starts(line.text, TEXT("```"))) {
+           !is_code_fence(line.text)) {
         Text text = text_trim(line.text);
         /* A manual that quotes the output indents it further. */
         if ((text_starts(text, TEXT(BANNER)) && text.at <= line.text.at + 1) ||
@@ -165,10 +167,9 @@ static gboolean read_row(Reader *reader, const Line *line) {
 
 static void read_footer(Reader *reader, Text text, gint64 line_number) {
     gint64 elapsed_ns = 0;
-    if (!reader->banner_line || !number_read_seconds(number_take(&text), &elapsed_ns)) {
+    if (!reader->banner_line || !number_read_seconds(written_number_take(&text), &elapsed_ns)) {
         if (!reader->in_intervals)
-            source_count_damage(reader->counts->source, ISSUE_CORRUPT,
-                                "lines that could not be read", "line", line_number);
+            damage_in_line(reader->counts->source, UNREADABLE_LINES, line_number, FALSE);
         return;
     }
     if (counts_open_rows(reader->counts))
@@ -178,16 +179,11 @@ static void read_footer(Reader *reader, Text text, gint64 line_number) {
 
 static void report_damage(Reader *reader, const Line *line) {
     Counts *counts = reader->counts;
-    if (!line->unterminated) {
-        source_count_damage(counts->source, ISSUE_CORRUPT, "lines that could not be read", "line",
-                            line->number);
-        return;
-    }
-    source_add_issue(counts->source, ISSUE_TRUNCATED,
-                     "the counts end in the middle of line %" G_GINT64_FORMAT, line->number);
+    damage_in_line(counts->source, UNREADABLE_LINES, line->number, line->unterminated);
     gint64 end_ns = NO_TIME;
     Text text = line->text;
-    if (counts->blocks->len && perf_take_time(&text, &end_ns) && end_ns == reader->end_ns) {
+    if (line->unterminated && counts->blocks->len && perf_take_time(&text, &end_ns) &&
+        end_ns == reader->end_ns) {
         counts_drop_open_block(counts);
         reader->end_ns = NO_TIME;
     }

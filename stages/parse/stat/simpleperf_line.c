@@ -6,17 +6,13 @@
 
 static Text take_last(Text *text, char separator) {
     *text = text_trim(*text);
-    const char *found = text->size ? memrchr(text->at, separator, text->size) : NULL;
-    Text last = found ? text_between(found + 1, text_end(*text)) : *text;
-    text->size -= last.size + (found != NULL);
-    return text_trim(last);
+    return text_trim(text_take_last(text, separator));
 }
 
 static gboolean drop_suffix(Text *text, Text suffix) {
-    if (!text_ends(*text, suffix))
-        return FALSE;
-    *text = text_trim((Text){text->at, text->size - suffix.size});
-    return TRUE;
+    gboolean found = text_drop_suffix(text, suffix);
+    *text = text_trim(*text);
+    return found;
 }
 
 static gboolean read_count(Text count, StatLine *line) {
@@ -38,13 +34,13 @@ static gboolean read_owner(Text text, char separator, gboolean has_cpu, StatLine
                            GString *thread) {
     gint64 cpu = ANY_CPU;
     Text field = has_cpu ? take_last(&text, separator) : TEXT("-1");
-    if (!text_take_int(&field, &cpu) || field.size || cpu < ANY_CPU || cpu >= MAX_CPUS)
+    if (!text_to_int(field, &cpu) || cpu < ANY_CPU || cpu > G_MAXINT)
         return FALSE;
     line->cpu = (int)cpu;
     if (!text_trim(text).size)
         return TRUE;
     Text tid = take_last(&text, separator);
-    if (!number_is_whole(tid) || !number_is_whole(take_last(&text, separator)))
+    if (!text_is_digits(tid) || !text_is_digits(take_last(&text, separator)))
         return FALSE;
     text = text_trim(text);
     g_string_printf(thread, "%.*s-%.*s", (int)text.size, text.at, (int)tid.size, tid.at);
@@ -67,14 +63,15 @@ gboolean simpleperf_read_text(Text text, gboolean has_cpu, SimpleperfLine *read,
 
 static int count_last_numbers(Text text) {
     int count = 0;
-    while (count < 3 && number_is_whole(take_last(&text, ',')))
+    while (count < 3 && text_is_digits(take_last(&text, ',')))
         count++;
     return count;
 }
 
 gboolean simpleperf_read_csv(Text text, SimpleperfLine *read, GString *thread) {
     *read = (SimpleperfLine){.line.share = NAN};
-    drop_suffix(&text, TEXT(","));
+    while (drop_suffix(&text, TEXT(",")))
+        continue;
     drop_suffix(&text, TEXT("(generated)"));
     number_take_last_share(&text, &read->line.share);
     Text rest = text;

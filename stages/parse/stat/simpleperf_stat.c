@@ -1,4 +1,7 @@
 /* simpleperf stat, as text or CSV: blocks of rows between a banner and "Total test time". */
+#include "stages/parse/damage.h"
+#include "stages/parse/input/banner.h"
+#include "stages/parse/input/loose_csv.h"
 #include "stages/parse/stat/numbers.h"
 #include "stages/parse/stat/simpleperf_line.h"
 #include "stages/parse/stat/simpleperf_scaling.h"
@@ -9,34 +12,43 @@
 typedef struct {
     Counts *counts;
     GString *thread;
+    GString *restored;
     SimpleperfHints hints;
     gint64 block_line; /* of the open block's banner; 0 between blocks */
-    gboolean is_csv;
+    char separator;    /* of CSV; 0 in text */
     gboolean has_cpu;
     gboolean in_log; /* a log message can go on over further lines */
     int rows_scaled; /* by Android 6 */
 } Reader;
 
-static gboolean is_banner(Text line) {
-    return text_equal_any_case(line, TEXT(BANNER ":")) ||
-           text_equal_any_case(line, TEXT(BANNER ","));
+/* `separator` is set to 0 for text. */
+static gboolean read_banner(Text line, char *separator) {
+    Text bare = text_strip(line, CSV_PADDING);
+    Text after = text_strip(text_between(text_end(bare), text_end(line)), "\" ");
+    if (text_equal_any_case(bare, TEXT(BANNER ":")))
+        *separator = 0;
+    else if (text_equal_any_case(bare, TEXT(BANNER)) && after.size)
+        *separator = *after.at;
+    else
+        return FALSE;
+    return TRUE;
 }
 
 static gboolean read_footer(Text line, gint64 *elapsed_ns) {
     if (!text_take(&line, TEXT("Total test time")) || !line.size)
         return FALSE;
     line = text_trim(text_after(line, 1));
-    return number_read_seconds(number_take(&line), elapsed_ns) && text_find(line, TEXT("seconds"));
+    return number_read_seconds(written_number_take(&line), elapsed_ns) &&
+           text_find(line, TEXT("seconds"));
 }
 
 /* A manual that quotes the output indents it, or fences it. */
 static Probe probe(Text start) {
-    if (!text_find(start, TEXT(BANNER)))
-        return PROBE_NO;
     g_autoptr(Input) input = input_from_memory(start.at, start.size);
     Line line;
-    while (input_line(input, &line) && !text_starts(line.text, TEXT("```")))
-        if (text_starts(line.text, TEXT(BANNER)) && is_banner(text_trim(line.text)))
+    char separator = 0;
+    while (input_line(input, &line) && !is_code_fence(line.text))
+        if (read_banner(line.text, &separator) && !g_ascii_isspace(*line.text.at))
             return PROBE_LIKELY;
     return PROBE_NO;
 }
@@ -46,13 +58,13 @@ static gboolean read_row(Reader *reader, Text text) {
     /* --verbose prints what the rows that follow add up. */
     if (text_find(text, TEXT("time_enabled")))
         return TRUE;
-    if (!reader->is_csv && text_take(&text, TEXT("#")) && text_find(text, TEXT("event_name"))) {
+    if (!reader->separator && text_take(&text, TEXT("#")) && text_find(text, TEXT("event_name"))) {
         reader->has_cpu = text_find(text, TEXT(" cpu ")) != NULL;
         return TRUE;
     }
     SimpleperfLine read;
-    if (!(reader->is_csv ? simpleperf_read_csv(text, &read, reader->thread)
-                         : simpleperf_read_text(text, reader->has_cpu, &read, reader->thread)))
+    if (!(reader->separator ? simpleperf_read_csv(text, &read, reader->thread)
+                            : simpleperf_read_text(text, reader->has_cpu, &read, reader->thread)))
         return reader->in_log;
     reader->in_log = FALSE;
     reader->rows_scaled += read.scaled;
@@ -62,16 +74,17 @@ static gboolean read_row(Reader *reader, Text text) {
 
 static void read_line(Reader *reader, const Line *line) {
     Source *source = reader->counts->source;
-    Text text = text_trim(line->text);
+    Text text = text_trim(reader->separator
+                              ? loose_csv_restore(line->text, reader->separator, reader->restored)
+                              : line->text);
     gint64 elapsed_ns = 0;
     reader->hints.warned |= text_find(text, TEXT("hardware events are more than")) != NULL;
-    if (is_banner(text)) {
+    if (read_banner(line->text, &reader->separator)) {
         if (reader->block_line)
             source_count_damage(source, ISSUE_CORRUPT, "blocks without a \"Total test time\"",
                                 "line", reader->block_line);
         counts_drop_open_block(reader->counts);
         reader->block_line = line->number;
-        reader->is_csv = text_ends(text, TEXT(","));
         reader->in_log = FALSE;
     } else if (read_footer(text, &elapsed_ns)) {
         if (reader->block_line)
@@ -82,9 +95,9 @@ static void read_line(Reader *reader, const Line *line) {
         reader->block_line = 0;
     } else if (text_starts(text, TEXT("simpleperf ")) && text_find(text, TEXT(".cpp:"))) {
         reader->in_log = TRUE;
-    } else if (reader->block_line && text.size && !read_row(reader, text) && !line->unterminated) {
-        source_count_damage(source, ISSUE_CORRUPT, "rows that could not be read", "line",
-                            line->number);
+    } else if (reader->block_line && text_strip(text, CSV_PADDING).size &&
+               !read_row(reader, text) && !line->unterminated) {
+        damage_in_line(source, UNREADABLE_ROWS, line->number, FALSE);
     }
 }
 
@@ -127,7 +140,9 @@ static gboolean finish_counts(Reader *reader, GError **error) {
 static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
     g_autoptr(Counts) counts = counts_new(source);
     g_autoptr(GString) thread = g_string_new(NULL);
-    Reader reader = {counts, thread, {.per_interval = options->simpleperf_interval_counts}};
+    g_autoptr(GString) restored = g_string_new(NULL);
+    Reader reader = {
+        counts, thread, restored, {.per_interval = options->simpleperf_interval_counts}};
     Line line;
     while (input_line(input, &line)) {
         read_line(&reader, &line);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "stages/parse/damage.h"
 #include "stages/store/tracks.h"
 
 /* Of CPUs and of thermal zones. */
@@ -63,9 +64,10 @@ static gboolean read_members(const Record *record, json_object *data, Roll *roll
     struct json_object_iter entry;
     json_object_object_foreachC(data, entry) {
         guint64 member = 0;
-        if (!entry.val ||
-            !g_ascii_string_to_unsigned(entry.key, 10, 0, MAX_MEMBERS - 1, &member, NULL) ||
-            !read(record, (int)member, entry.val)) {
+        gboolean is_number = g_ascii_string_to_unsigned(entry.key, 10, 0, G_MAXINT, &member, NULL);
+        if (member >= MAX_MEMBERS) {
+            damage_past_cpu_limit(record->samples->source, "ns", record->ts_ns);
+        } else if (!is_number || !entry.val || !read(record, (int)member, entry.val)) {
             whole = FALSE;
         } else if (roll) {
             roll->last_record[member] = roll->records + 1;
@@ -186,7 +188,7 @@ static gboolean read_temperature(const Record *record, int number, json_object *
     if (!zone->track) {
         g_autofree char *title = zone_title(record->samples, number);
         zone->track = named_track(record, TRACK_THERMAL, title);
-        zone->track->number = (int)number;
+        zone->track->number = number;
     }
     /* tracecat writes 0 for a sensor that it could not read. */
     gboolean known = value && reading != 0;

@@ -1,5 +1,7 @@
 /* tracecat's procfs.data and sysfs.data: a JSON record a line, under headings that can be lost. */
+#include "stages/parse/damage.h"
 #include "stages/parse/format.h"
+#include "stages/parse/input/banner.h"
 #include "stages/parse/tracecat/samples.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
@@ -89,17 +91,10 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     g_autoptr(Samples) samples = samples_new(source);
     Reader reader = {tokener, samples};
     Line line;
-    while (input_line(input, &line)) {
-        if (read_line(&reader, text_trim(line.text)))
-            continue;
-        if (!line.unterminated)
-            source_count_damage(source, ISSUE_CORRUPT, "samples that could not be read", "line",
-                                line.number);
-        else if (!input_failure(input))
-            source_add_issue(source, ISSUE_TRUNCATED,
-                             "the samples end in the middle of line %" G_GINT64_FORMAT,
-                             line.number);
-    }
+    while (input_line(input, &line))
+        if (!read_line(&reader, text_trim(line.text)))
+            damage_in_line(source, "samples that could not be read", line.number,
+                           line.unterminated);
     /* No failure, which would take back the run's other file too. */
     if (!reader.records)
         source_add_issue(source, ISSUE_EMPTY,
@@ -124,11 +119,13 @@ const Format tracecat_format = {
 
 /* NODES: METRIC, then the time on a line of its own. */
 static Probe probe_raw(Text start) {
-    gint64 ts_ns = 0;
-    if (!text_take(&start, TEXT("NODES: ")))
-        return PROBE_NO;
-    text_take_until(&start, '\n');
-    return text_take_int(&start, &ts_ns) ? PROBE_LIKELY : PROBE_NO;
+    Text rest = banner_pass(start, TEXT("NODES: ")).rest;
+    g_autoptr(Input) input = input_from_memory(rest.at, rest.size);
+    Line line;
+    while (input_line(input, &line))
+        if (line.number > 1 && line.text.size)
+            return g_ascii_isdigit(*line.text.at) ? PROBE_LIKELY : PROBE_NO;
+    return PROBE_NO;
 }
 
 const Format tracecatd_format = {

@@ -80,7 +80,8 @@ static void add_values(Capture *capture) {
         if (cell.size && position != csv_reader_position(csv, EVENTS) &&
             !csv_reader_number(csv, cell, &value, NULL)) {
             source_count_damage(capture->source, ISSUE_CORRUPT,
-                                "cells are no number, or can be read as two", "line", csv->line);
+                                "cells that are no number, or can be read as two", "line",
+                                csv->line);
             value = NAN;
         }
         add_sample(&g_array_index(capture->stats, Stat, position), capture->now_ns, value);
@@ -200,7 +201,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
             read_metadata(&capture);
             ended = TRUE;
         } else if (!csv->cut && !csv_reader_at_empty_row(csv) && !add_frame(&capture)) {
-            source_count_damage(source, ISSUE_CORRUPT, "rows have no frame time", "line",
+            source_count_damage(source, ISSUE_CORRUPT, "rows with no frame time", "line",
                                 csv->line);
         }
         if (!input_line(input, &line))

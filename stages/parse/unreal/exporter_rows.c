@@ -1,17 +1,11 @@
 #include "stages/parse/unreal/exporter_rows.h"
 
-static size_t skip_digits(Text *text) {
-    size_t count = 0;
-    while (count < text->size && g_ascii_isdigit(text->at[count]))
-        count++;
-    *text = text_after(*text, count);
-    return count;
-}
+#include "stages/parse/input/scan.h"
 
 static gboolean starts_with_time(Text text) {
     text_take(&text, TEXT("-"));
-    return skip_digits(&text) && text_take(&text, TEXT(".")) && skip_digits(&text) == 9 &&
-           (!text.size || *text.at == ',');
+    return text_take_digits(&text).size && text_take(&text, TEXT(".")) &&
+           text_take_digits(&text).size == 9 && (!text.size || *text.at == ',');
 }
 
 /* The closing quote, or NULL. */
@@ -48,7 +42,7 @@ static void append_quoted(GString *row, Text text, gboolean doubling) {
 
 Text exporter_row_repair(Text row, int numbers, GString *repaired) {
     Text rest = row;
-    if (skip_digits(&rest) && !text_take(&rest, TEXT(",")))
+    if (text_take_digits(&rest).size && !text_take(&rest, TEXT(",")))
         return row;
     Text thread = text_between(row.at, rest.at);
     const char *name_end = text_take(&rest, TEXT("\"")) ? find_name_end(rest) : NULL;

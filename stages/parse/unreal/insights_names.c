@@ -1,5 +1,7 @@
 /* Insights' ExportThreads and ExportTimers, which name the ids in its timing events. */
+#include "stages/parse/damage.h"
 #include "stages/parse/input/csv.h"
+#include "stages/parse/input/scan.h"
 #include "stages/parse/unreal/timing.h"
 
 enum { ID, NAME, THIRD };
@@ -12,8 +14,7 @@ static Probe probe_for(Text start, const CsvColumn *columns, int column, Text wo
     g_autoptr(CsvReader) csv = csv_reader_probe(start, columns);
     while (csv && csv_reader_next(csv)) {
         Text cell = text_trim(csv_reader_field(csv, column));
-        if (text_equal_any_case((Text){cell.at, MIN(cell.size, word.size)}, word) ||
-            text_equal_any_case((Text){cell.at, MIN(cell.size, other.size)}, other))
+        if (text_has_key(cell, word) || text_has_key(cell, other))
             return PROBE_LIKELY;
     }
     return PROBE_NO;
@@ -35,7 +36,8 @@ static gboolean read_names(Input *input, const CsvColumn *columns, Source *sourc
     while (csv_reader_next(csv)) {
         gint64 id = 0;
         if (csv->unclosed || !csv_reader_whole(csv, csv_reader_field(csv, ID), &id)) {
-            source_count_damage(source, ISSUE_CORRUPT, "rows could not be read", "line", csv->line);
+            if (!csv_reader_at_header(csv))
+                damage_in_line(source, UNREADABLE_ROWS, csv->line, csv->cut);
             continue;
         }
         gpointer name =

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stages/parse/input/scan.h"
+
 /* Low enough that a start and a duration add up to a valid time. */
 static const gint64 limit_s = TIME_LIMIT_NS / NS_PER_S / 2 - 1;
 
@@ -26,18 +28,12 @@ Timing *timing_of(Source *source) {
 
 gboolean seconds_read_exactly(Text text, gint64 *time_ns) {
     gboolean negative = text_take(&text, TEXT("-"));
-    gint64 whole = 0;
-    gint64 fraction = 0;
-    if (!text_take_int(&text, &whole) || whole < 0 || whole >= limit_s ||
-        !text_take(&text, TEXT(".")))
+    gint64 size_ns = 0;
+    size_t decimals = 0;
+    if (!text_take_seconds(&text, &size_ns, &decimals) || text.size || decimals < 4 ||
+        decimals > 9 || size_ns >= limit_s * NS_PER_S)
         return FALSE;
-    size_t decimals = text.size;
-    if (decimals < 4 || decimals > 9 || *text.at == '-' || !text_take_int(&text, &fraction) ||
-        text.size)
-        return FALSE;
-    for (; decimals < 9; decimals++)
-        fraction *= 10;
-    *time_ns = (negative ? -1 : 1) * (whole * NS_PER_S + fraction);
+    *time_ns = negative ? -size_ns : size_ns;
     return TRUE;
 }
 
@@ -60,7 +56,7 @@ gboolean scope_complete(Scope *scope) {
     else if (scope->duration_ns == NOT_GIVEN)
         scope->duration_ns = scope->end_ns - scope->start_ns;
     return scope->duration_ns >= 0 && scope->end_ns >= scope->start_ns &&
-           (scope->depth == NOT_GIVEN || (scope->depth >= 0 && scope->depth < MAX_SLICE_DEPTH));
+           (scope->depth == NOT_GIVEN || scope->depth >= 0);
 }
 
 /* Scopes come thread by thread, so with nothing else to go by, a step back in time starts one. */
@@ -92,7 +88,7 @@ static gboolean add_if_frame(Timing *timing, Source *source, const Scope *scope)
     LoopKind kind = text_starts(rest, TEXT("Game")) ? LOOP_GAME : LOOP_RENDERING;
     gint64 number = 0;
     if (!text_take(&rest, kind == LOOP_GAME ? TEXT("Game Frame ") : TEXT("Rendering Frame ")) ||
-        !text_take_int(&rest, &number) || rest.size)
+        !text_to_int(rest, &number))
         return FALSE;
     frame_loop_add_start(&timing->loops[kind], scope->start_ns);
     if (scope->duration_ns != SLICE_UNFINISHED)
@@ -101,6 +97,9 @@ static gboolean add_if_frame(Timing *timing, Source *source, const Scope *scope)
 }
 
 gboolean timing_add_scope(Timing *timing, Source *source, const Scope *scope, GError **error) {
+    if (scope->depth >= MAX_SLICE_DEPTH)
+        return FAIL(error, ERROR_UNSUPPORTED, "the scopes nest past the limit of %d levels",
+                    MAX_SLICE_DEPTH);
     timing->scopes++;
     if (scope->from_insights && add_if_frame(timing, source, scope))
         return TRUE;

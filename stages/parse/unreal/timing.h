@@ -43,11 +43,11 @@ typedef struct {
 
 /* Works out the time that is not given. FALSE when the scope makes no sense. */
 gboolean scope_complete(Scope *scope);
-/* Adds a complete scope, whose duration can be SLICE_UNFINISHED. FALSE past the thread limit. */
+/* Adds a complete scope, whose duration can be SLICE_UNFINISHED. FALSE past a limit. */
 gboolean timing_add_scope(Timing *timing, Source *source, const Scope *scope, GError **error);
 /* A Format's `finish`. */
 void timing_finish(Source *source);
 
-/* Reads digits with a point and four to nine decimals, to the nanosecond, which a double cannot. */
+/* Reads digits with four to nine decimals, which no locale reads otherwise, exactly. */
 gboolean seconds_read_exactly(Text text, gint64 *time_ns);
 gboolean seconds_to_ns(double seconds, gint64 *time_ns);

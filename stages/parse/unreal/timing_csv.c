@@ -1,5 +1,6 @@
 /* Timing events as rows: those of Insights' ExportTimingEvents, of the MinimalTimerExporter and of
  * `sppipe export timing`. */
+#include "stages/parse/damage.h"
 #include "stages/parse/input/csv.h"
 #include "stages/parse/unreal/exporter_rows.h"
 #include "stages/parse/unreal/timing.h"
@@ -187,9 +188,7 @@ static gboolean add_row(Rows *rows, GError **error) {
         !read_whole(csv, DEPTH, &scope.depth) || !read_times(csv, &scope) ||
         !read_name(rows, &scope)) {
         if (!csv_reader_at_empty_row(csv) && !csv_reader_at_header(csv))
-            source_count_damage(rows->source, csv->cut ? ISSUE_TRUNCATED : ISSUE_CORRUPT,
-                                csv->cut ? "rows are cut short" : "rows could not be read", "line",
-                                csv->line);
+            damage_in_line(rows->source, UNREADABLE_ROWS, csv->line, csv->cut);
         return TRUE;
     }
     scope.thread_name = csv_reader_field(csv, THREAD_NAME);

@@ -3,6 +3,8 @@
  * trace, so this is a scanner that streams, and knows the end of a value by what follows it. */
 #include <json.h>
 
+#include "stages/parse/damage.h"
+#include "stages/parse/input/banner.h"
 #include "stages/parse/unreal/timing.h"
 
 enum { MAX_VALUE_BYTES = 256 << 10 };
@@ -38,9 +40,13 @@ static Key take_key(Text *text) {
     return key;
 }
 
+static gboolean is_line_end(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
 static gboolean at_line_end(Text text) {
     text_skip_blanks(&text);
-    return !text.size || *text.at == '\n' || *text.at == '\r';
+    return !text.size || is_line_end(*text.at);
 }
 
 /* Whether the object goes on or ends here. Moves past the brackets that it looks at. */
@@ -80,7 +86,7 @@ static gboolean take_valid_string(Text *text, GString *value) {
         return FALSE;
     size_t end = 1;
     gboolean escaped = FALSE;
-    for (; end < text->size && text->at[end] != '"' && text->at[end] != '\n'; end++) {
+    for (; end < text->size && text->at[end] != '"' && !is_line_end(text->at[end]); end++) {
         escaped |= text->at[end] == '\\';
         end += text->at[end] == '\\';
     }
@@ -105,7 +111,7 @@ static Text unwrap(Text text) {
 static gboolean take_text(Text *text, Key key, GString *value) {
     if (take_valid_string(text, value))
         return TRUE;
-    for (Text rest = *text; rest.size && *rest.at != '\n';) {
+    for (Text rest = *text; rest.size && !is_line_end(*rest.at);) {
         const char *end = rest.at;
         if (take_value_end(&rest, key)) {
             Text bare = text_between(text->at, end);
@@ -170,20 +176,22 @@ static gboolean take_scope(Scanner *scanner, Scope *scope, gboolean *has_childre
     return named && take(&scanner->rest, *has_children ? '[' : '}') && scope_complete(scope);
 }
 
+/* Below a banner or a damaged line, a tree must name its thread, as other JSON can look alike. */
 static Probe probe(Text start) {
+    g_autoptr(Input) input = input_from_memory(start.at, start.size);
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GString) metadata = g_string_new(NULL);
-    Scanner scanner = {text_trim(start), name, metadata};
-    Scope scope = SCOPE_EMPTY;
-    gboolean has_children = FALSE;
-    if (take_scope(&scanner, &scope, &has_children))
-        return PROBE_LIKELY;
-    /* The first line can be damaged, or a banner. */
-    text_take_until(&start, '\n');
-    scanner.rest = text_trim(start);
-    scope = SCOPE_EMPTY;
-    return take_scope(&scanner, &scope, &has_children) && scope.tid != NOT_GIVEN ? PROBE_MAYBE
-                                                                                 : PROBE_NO;
+    Line line;
+    for (int above = 0;
+         above <= MAX_BANNER_LINES && input_line(input, &line) && !is_code_fence(line.text);) {
+        Scanner scanner = {text_trim(line.text), name, metadata};
+        Scope scope = SCOPE_EMPTY;
+        gboolean has_children = FALSE;
+        if (take_scope(&scanner, &scope, &has_children))
+            return !above ? PROBE_LIKELY : scope.tid != NOT_GIVEN ? PROBE_MAYBE : PROBE_NO;
+        above += text_trim(line.text).size > 0;
+    }
+    return PROBE_NO;
 }
 
 /* Moves to the next scope of the tree or to its end, and keeps count of the open ones. */
@@ -204,7 +212,7 @@ static gboolean read_tree(Input *input, Scanner *scanner, Source *source, GError
         Text window = scanner->rest = input_peek(input, MAX_VALUE_BYTES);
         Scope scope = SCOPE_EMPTY;
         gboolean has_children = FALSE;
-        if (level == MAX_SLICE_DEPTH || !take_scope(scanner, &scope, &has_children))
+        if (!take_scope(scanner, &scope, &has_children))
             return FAIL(error, ERROR_CORRUPT, "no scope");
         if (scope.depth == NOT_GIVEN)
             scope.depth = level;
@@ -233,11 +241,10 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
         Line line;
         if (!input_line(input, &line))
             return TRUE;
-        if (fault)
-            source_count_damage(source, line.unterminated ? ISSUE_TRUNCATED : ISSUE_CORRUPT,
-                                line.unterminated ? "trees are cut short"
-                                                  : "trees could not be read to their end",
-                                "line", line.number);
+        gboolean is_banner = !timing_of(source)->scopes && !text_find(line.text, TEXT("\":"));
+        if (fault && !is_banner)
+            damage_in_line(source, "trees that could not be read to their end", line.number,
+                           line.unterminated);
     }
 }
 

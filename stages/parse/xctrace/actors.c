@@ -1,5 +1,7 @@
 #include "stages/parse/xctrace/actors.h"
 
+#include "stages/parse/input/scan.h"
+
 /* Until the input ends, a process's task has a number that no tid can have. */
 #define PROCESS_TID(pid) (VALUE_LIMIT + (pid))
 
@@ -33,8 +35,7 @@ Value actors_add_process(Actors *actors, gint64 pid, Text label) {
     if (pid < 0)
         return (Value){VALUE_NONE};
     g_autofree char *suffix = g_strdup_printf("(%" G_GINT64_FORMAT ")", pid);
-    if (text_ends(label, text_of(suffix)))
-        label.size -= strlen(suffix);
+    text_drop_suffix(&label, text_of(suffix));
     label = text_trim(label);
     Source *source = actors->source;
     task_saw_command(source, source_task(source, PROCESS_TID(pid)), 0, label);

@@ -2,6 +2,7 @@
 
 #include <expat.h>
 
+#include "stages/parse/input/banner.h"
 #include "stages/parse/samples/profiling.h"
 
 enum { MAX_DEPTH = 1024, MAX_TEXT_BYTES = 4096, MAX_CHILDREN = 1 << 20, FEED_BYTES = 256 << 10 };
@@ -48,6 +49,7 @@ typedef struct {
     GArray *binaries;
     GPtrArray *mnemonics;
     gint64 rows;
+    gint64 banner_lines;
     size_t pending_bytes; /* fed since the last tag */
     const char *refusal;
 } Reader;
@@ -184,8 +186,8 @@ static Value add_stack(const Reader *reader, const Element *element) {
         return wrapped;
     Profile *profile = source_profile(reader->actors->source);
     StackId stack = STACK_EMPTY;
-    for (guint i = MIN(reader->children->len, element->first_child + MAX_STACK_DEPTH);
-         i-- > element->first_child;) {
+    guint depth = profile_admit_depth(profile, reader->children->len - element->first_child);
+    for (guint i = element->first_child + depth; i-- > element->first_child;) {
         gint64 frame = value_as(g_array_index(reader->children, Value, i), VALUE_FRAME);
         if (frame >= 0)
             stack = profile_call(profile, stack, (StackFrameId)frame);
@@ -283,7 +285,7 @@ static void reader_free(Reader *reader) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_free)
 
 static gboolean report_break(const Reader *reader, gboolean at_end, GError **error) {
-    unsigned long line = XML_GetCurrentLineNumber(reader->parser);
+    unsigned long line = XML_GetCurrentLineNumber(reader->parser) + reader->banner_lines;
     if (reader->refusal)
         return FAIL(error, ERROR_UNSUPPORTED, "line %lu: %s", line, reader->refusal);
     const char *problem =
@@ -297,6 +299,10 @@ static gboolean report_break(const Reader *reader, gboolean at_end, GError **err
 
 gboolean xctrace_read(Input *input, Actors *actors, const RowSink *sink, GError **error) {
     g_autoptr(Reader) reader = reader_new(actors, sink);
+    Text start = input_peek(input, PROBE_BYTES);
+    BelowBanner xml = banner_pass(start, TEXT("<"));
+    reader->banner_lines = xml.lines;
+    input_skip(input, xml.rest.size ? start.size - xml.rest.size : 0);
     for (gboolean at_end = FALSE; !at_end;) {
         Text bytes = input_peek(input, FEED_BYTES);
         bytes.size = MIN(bytes.size, FEED_BYTES);

@@ -3,6 +3,8 @@
  * one kind make repeats. */
 #include <math.h>
 
+#include "stages/parse/damage.h"
+#include "stages/parse/input/banner.h"
 #include "stages/parse/xctrace/reader.h"
 #include "stages/parse/xctrace/states.h"
 #include "stages/store/instruments.h"
@@ -38,9 +40,12 @@ static gboolean add_state(Export *export, const Value *fields, Interval time) {
     StateRow row = {time, text_in(export, fields[STATE]), value_as(fields[CORE], VALUE_INT),
                     value_as(fields[PRIORITY], VALUE_INT),
                     actors_get(&export->actors, fields[THREAD], VALUE_THREAD)};
-    if (!row.state || row.cpu >= MAX_CPUS || (export->schema == CPU_STATE && row.cpu < 0))
+    if (!row.state || (export->schema == CPU_STATE && row.cpu < 0))
         return FALSE;
-    (export->schema == CPU_STATE ? states_add_core : states_add_thread)(&export->states, &row);
+    if (row.cpu >= MAX_CPUS)
+        damage_past_cpu_limit(export->source, "ns", time.start_ns);
+    else
+        (export->schema == CPU_STATE ? states_add_core : states_add_thread)(&export->states, &row);
     return TRUE;
 }
 
@@ -127,8 +132,7 @@ static void add_row(gpointer state, const Value *cells, guint count, gint64 offs
     gint64 dur_ns = value_as(fields[DURATION], VALUE_INT);
     if (count != export->columns || ts_ns < 0 || dur_ns < 0 ||
         !schemas[export->schema].add(export, fields, (Interval){ts_ns, ts_ns + dur_ns}))
-        source_count_damage(export->source, ISSUE_CORRUPT, "rows that could not be read", "offset",
-                            offset);
+        source_count_damage(export->source, ISSUE_CORRUPT, UNREADABLE_ROWS, "offset", offset);
 }
 
 /* Hitches are few and far apart, so a trim goes by the start of the recording, and by its end as
@@ -183,7 +187,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
 }
 
 static Probe probe(Text start) {
-    Text rest = text_trim(start);
+    Text rest = banner_pass(start, TEXT("<")).rest;
     while (text_starts(rest, TEXT("<?")) || text_starts(rest, TEXT("<!--"))) {
         Text closer = rest.at[1] == '?' ? TEXT("?>") : TEXT("-->");
         const char *end = text_find(rest, closer);

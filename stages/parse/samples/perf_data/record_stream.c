@@ -3,6 +3,7 @@
 
 #include "stages/parse/input/layers.h"
 #include "stages/parse/samples/perf_data/recording.h"
+#include "stages/store/order.h"
 
 enum {
     RECORD_FINISHED_ROUND = 68,
@@ -56,9 +57,7 @@ static gboolean is_possible(size_t size) {
 }
 
 static int oldest_first(gconstpointer a, gconstpointer b) {
-    gint64 first = (*(Queued *const *)a)->ts_ns;
-    gint64 second = (*(Queued *const *)b)->ts_ns;
-    return (first > second) - (first < second);
+    return ORDER((*(Queued *const *)a)->ts_ns, (*(Queued *const *)b)->ts_ns);
 }
 
 static void apply_queued(Stream *stream, gint64 until_ns) {
@@ -186,7 +185,9 @@ void recording_read_records(Recording *recording) {
     }
     if ((!followed || unpacked->len) && !recording->data_is_cut)
         source_add_issue(recording->source, ISSUE_CORRUPT,
-                         "the records cannot be followed past offset %" G_GINT64_FORMAT, offset);
+                         "no record of at most %d MiB starts at offset %" G_GINT64_FORMAT
+                         ", so the rest cannot be read",
+                         MAX_RECORD_BYTES >> 20, offset);
     apply_queued(&stream, G_MAXINT64);
     ZSTD_freeDCtx(stream.zstd);
 }

@@ -5,6 +5,7 @@
 #include "stages/parse/input/protobuf.h"
 #include "stages/parse/samples/fields.h"
 #include "stages/parse/samples/profiling.h"
+#include "stages/store/order.h"
 
 #define KERNEL TEXT("[kernel.kallsyms]")
 
@@ -164,9 +165,7 @@ static NameId demangle(Names *names, const char *symbol) {
 }
 
 static int by_address(gconstpointer a, gconstpointer b) {
-    guint64 first = ((const Symbol *)a)->vaddr;
-    guint64 second = ((const Symbol *)b)->vaddr;
-    return (first > second) - (first < second);
+    return ORDER(((const Symbol *)a)->vaddr, ((const Symbol *)b)->vaddr);
 }
 
 NameId symbols_find(Symbols *symbols, Dso *dso, guint64 vaddr) {

@@ -1,5 +1,5 @@
 /* CPU timers: their names, their metadata, and the batches of begins and ends on each thread. */
-#include "stages/parse/unreal/utrace/bytes.h"
+#include "stages/parse/input/bytes.h"
 #include "stages/parse/unreal/utrace/trace.h"
 
 enum { BATCH_V1 = 1, BATCH_V2, BATCH_V3 };

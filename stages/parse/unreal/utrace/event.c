@@ -1,6 +1,6 @@
 #include "stages/parse/unreal/utrace/event.h"
 
-#include "stages/parse/unreal/utrace/bytes.h"
+#include "stages/parse/input/bytes.h"
 #include "stages/parse/unreal/utrace/packets.h"
 
 enum { KIND_WIDTH_BITS = 3, KIND_FLOAT = 0x40, KIND_ARRAY = 0x80 };

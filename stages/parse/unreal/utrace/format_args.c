@@ -1,6 +1,6 @@
 #include "stages/parse/unreal/utrace/format_args.h"
 
-#include "stages/parse/unreal/utrace/bytes.h"
+#include "stages/parse/input/bytes.h"
 
 enum { ARGUMENT_INTEGER = 1, ARGUMENT_REAL, ARGUMENT_STRING };
 enum { MAX_TEXT_BYTES = 1024, DEFAULT_PRECISION = 6, MAX_PRECISION = 17 };

@@ -1,5 +1,5 @@
 /* GPU timers: whole frames of them before Unreal 5.6, and breadcrumbs on queues since. */
-#include "stages/parse/unreal/utrace/bytes.h"
+#include "stages/parse/input/bytes.h"
 #include "stages/parse/unreal/utrace/trace.h"
 
 static void read_spec(Trace *trace, const Event *event, G_GNUC_UNUSED int variant) {

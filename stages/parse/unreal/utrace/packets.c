@@ -2,7 +2,7 @@
 
 #include <lz4.h>
 
-#include "stages/parse/unreal/utrace/bytes.h"
+#include "stages/parse/input/bytes.h"
 
 enum { HEADER_BYTES = 4, COMPRESSED = 0x8000, CHECKED = 0x4000 };
 

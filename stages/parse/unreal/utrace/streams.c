@@ -1,6 +1,6 @@
 /* Finds the events in a stream. Streams 0 and 1 give each event's size; a thread's does not, so
  * nothing can be read after an event of an undeclared type. */
-#include "stages/parse/unreal/utrace/bytes.h"
+#include "stages/parse/input/bytes.h"
 #include "stages/parse/unreal/utrace/packets.h"
 #include "stages/parse/unreal/utrace/trace.h"
 

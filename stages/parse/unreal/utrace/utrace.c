@@ -1,5 +1,5 @@
 /* Unreal's own trace file: its header, and the order in which its streams are read. */
-#include "stages/parse/unreal/utrace/bytes.h"
+#include "stages/parse/input/bytes.h"
 #include "stages/parse/unreal/utrace/packets.h"
 #include "stages/parse/unreal/utrace/trace.h"
 

@@ -1,4 +1,4 @@
-#include "stages/parse/unreal/utrace/bytes.h"
+#include "stages/parse/input/bytes.h"
 
 char *bytes_to_utf8(Text text, size_t width) {
     if (!text.size)

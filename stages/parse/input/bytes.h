@@ -1,7 +1,7 @@
 /* Little-endian numbers, taken from the front of a Text. Each fails when too few bytes are left. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "stages/parse/input/protobuf.h"
 
 /* `width` is at most 8. */
 static inline guint64 bytes_number(const char *at, size_t width) {
@@ -45,15 +45,11 @@ static inline gboolean bytes_take_number(Text *text, size_t width, guint64 *valu
 }
 
 static inline gboolean bytes_take_varint(Text *text, guint64 *value) {
-    *value = 0;
-    for (size_t i = 0; i < text->size && i < 10; i++) {
-        *value |= (guint64)(text->at[i] & 0x7f) << (7 * i);
-        if (!(text->at[i] & 0x80)) {
-            *text = text_after(*text, i + 1);
-            return TRUE;
-        }
-    }
-    return FALSE;
+    Proto proto = proto_open(*text);
+    if (!proto_varint(&proto, value))
+        return FALSE;
+    *text = text_between((const char *)proto.at, text_end(*text));
+    return TRUE;
 }
 
 /* UTF-8 for characters of one byte, or of two in UTF-16, up to the first NUL. */
