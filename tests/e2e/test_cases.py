@@ -42,6 +42,8 @@ def faults(run, rows):
 
 
 EXPECTED = read_table(CASES)
+WITH_ISSUES = {"perf_stat_interval_percpu_tab.tsv", "simpleperf_stat_new_multiplex_warning.txt",
+               "simpleperf_stat_pct_multiplexed_groups.txt", "atrace_adb_crcrlf_kgsl_gpu.txt"}
 TEXT_TRACES = [name for name in EXPECTED
                if (CASES / name).is_file() and ftrace.read((CASES / name).read_bytes())]
 
@@ -78,3 +80,4 @@ def test_public_captures(sppipe, captures, folder):
     found = {name: faults(runs[name], rows) for name, rows in expected.items()}
     assert found
     assert {name: lines for name, lines in found.items() if lines} == {}
+    assert {name for name, run in runs.items() if run["issues"]} == WITH_ISSUES & set(runs)

@@ -214,16 +214,3 @@ def test_other_files_are_not_claimed(sppipe, text):
     sppipe.write("run/notes.txt", text)
     sppipe.write("run/counts.txt", per_core())
     assert [source["path"] for source in sppipe.run("run")["sources"]] == ["counts.txt"]
-
-
-def test_public_captures(sppipe, captures):
-    rows = [line.split("\t") for line in (captures / "perf/expected.tsv").read_text().splitlines()
-            if "\tpmu." in line]
-    runs = sppipe.runs(*{captures / "perf" / row[0] for row in rows})
-    by_file = {run["sources"][0]["path"]: run for run in runs.values()}
-    for file, metric, scope, value, _ in rows:
-        expected = None if value == "none" else approx(float(value), rel=1e-5, abs=1e-6)
-        assert (file, metric, by_file[file].value(metric, scope)) == (file, metric, expected)
-    assert {file for file, run in by_file.items() if run["issues"]} == {
-        "perf_stat_interval_percpu_tab.tsv", "simpleperf_stat_new_multiplex_warning.txt",
-        "simpleperf_stat_pct_multiplexed_groups.txt"}

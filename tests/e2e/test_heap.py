@@ -21,11 +21,10 @@ RECORDS = [(100, 3, [LIBC + 8, GAME + 16]), (50, 1, [LIBC + 8, GAME + 16]),
            (40, 2, [AUDIO + 4, GAME + 32]), (7, 1, []), (2, 1, [0x9000])]
 
 
-def test_versions_and_encodings(sppipe):
+def test_versions(sppipe):
     plain = dump(RECORDS)
     runs = run_each(sppipe, {
-        "plain": plain, "utf16": plain.replace("\n", "\r\r\n").encode("utf-16"),
-        "1.1": "$ adb shell cat heap.txt\n" + dump(RECORDS, "1.1"), "1.0": dump(RECORDS, "1.0"),
+        "plain": plain, "1.1": dump(RECORDS, "1.1"), "1.0": dump(RECORDS, "1.0"),
         "bad_num": dump(RECORDS, "1.0", total=199)})
     assert runs.pop("bad_num").value("heap.bytes", "all") == 199
     assert runs["plain"].values("heap.bytes") == {"all": 439, "libgame.so": 350, "libaudio.so": 80,

@@ -2,13 +2,11 @@
 from synth.batch import run_each
 
 SAVED = {
-    "plain": "metric,value,unit\nload,4.25,s\nscore,18250,\n",
     "titled": 'sep=;\r\n"Night 12\r\n;;\r\n Unit ; METRIC ;Value\r\n'
               "s;load;4,25\r\n;;\r\n;score;18.250",
     "tabs": "metric\tvalue\tunit\rload\t 4.25 \ts\r\rscore\t18 250\r",
     "grouped": 'metric,value,unit,note\nload,4.25,s,"two\nlines"\nscore,"18,250",,\n',
     "joined": "metric,value,unit\nuser.load,425E-2,s\nmetric,value,unit\nscore,+18250\n",
-    "utf16": "metric,value,unit\nload,4.25,s\nscore,18250,\n".encode("utf-16"),
 }
 
 
@@ -16,7 +14,7 @@ def numbers(run):
     return {key: (m["value"], m["unit"], m["better"]) for key, m in run.metrics.items()}
 
 
-def test_files_as_spreadsheets_save_them(sppipe):
+def test_headers_and_grouped_digits_as_spreadsheets_write_them(sppipe):
     expected = {("user.load", ""): (4.25, "s", "lower"), ("user.score", ""): (18250, "", "lower")}
     for name, run in run_each(sppipe, SAVED).items():
         assert (name, numbers(run), run["issues"]) == (name, expected, [])

@@ -15,14 +15,11 @@ def realtime(*samples):
                             for process, metric, s, value in samples)
 
 
-def test_realtime_as_it_is_saved(sppipe):
+def test_realtime_without_trace_info(sppipe):
     plain = realtime(("game", "FPS[1]", 3, 30.5), ("game", "FPS[1]", 0, 60.5),
                      ("game", "FPS[1]", 4, 10), ("game", "FPS[1]", 1, ""),
                      ("Global", "Memory", 0, 9), ("game", "Memory", 0, 2))
-    runs = run_each(sppipe, {
-        "plain": plain, "utf16": plain.replace("\n", "\r\r\n").encode("utf-16"),
-        "sheet": "Night 3;;\n\n" + plain.replace(",", ";").replace(".", ","),
-        "rounded": plain.replace(str(EPOCH), "1.70001E+15")})
+    runs = run_each(sppipe, {"plain": plain, "rounded": plain.replace(str(EPOCH), "1.70001E+15")})
     for run in runs.values():
         assert run.values("counter.avg") == {"FPS": 53, "Memory": 9, "game: Memory": 2}
         assert run["issues"] == []

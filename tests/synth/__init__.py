@@ -11,6 +11,7 @@ ftrace        writes them as text, and reads simple text back
 perfetto      writes them as a Perfetto trace, and builds every other packet
 protobuf      the wire format, for packets that perfetto has no builder for
 tracecat      procfs.data and sysfs.data
+text_samples  a small sample of each text format
 game          simulates a game on a phone
 example_runs  writes runs/game
 batch         puts many captures through one process
