@@ -2,8 +2,7 @@
 #include <stdio.h>
 
 #include "pipeline/tracecat/stage.h"
-#include "stages/analyze/cpu/load_grid.h"
-#include "stages/analyze/cpu/usage.h"
+#include "stages/analyze/cpu/app_load.h"
 #include "stages/report/chart_file.h"
 #include "stages/report/html/pages.h"
 #include "stages/report/printable.h"
@@ -31,8 +30,7 @@ static char *file_name_of(const Stage *stage, const char *extension) {
 }
 
 static void list_processes(Analysis *analysis, const Module *module) {
-    const LoadVariant *variant = module->variant;
-    const Usage *usage = usage_get(analysis, variant ? variant->format : NULL);
+    const Usage *usage = app_load_usage(analysis, module);
     printf("%8s  %12s  %s\n", "pid", "CPU time, ms", "process");
     for (guint i = 0; usage && i < usage->processes->len; i++) {
         const Consumer *process = usage->processes->pdata[i];

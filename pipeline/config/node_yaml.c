@@ -10,6 +10,7 @@ enum { MAX_CONFIG_BYTES = 4 << 20, MAX_DEPTH = 32, MAX_NODES = 200000, MAX_TEXT_
 typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
+    Text yaml;
     const char *file;
     GHashTable *anchors; /* name -> Node *, borrowed from the tree or from `merged` */
     GPtrArray *merged;   /* Node *: the values of << keys */
@@ -17,6 +18,13 @@ typedef struct {
     int nodes;
     size_t text_bytes;
 } Loader;
+
+/* libyaml's own message does not say which character it met. */
+static const char *explain_stray(yaml_char_t character) {
+    if (character == '\t')
+        return "YAML is indented with spaces, not tabs";
+    return character == '`' ? "remove the ``` lines, or quote text that starts with `" : NULL;
+}
 
 static gboolean next_event(Loader *loader, GError **error) {
     yaml_event_delete(&loader->event);
@@ -26,9 +34,16 @@ static gboolean next_event(Loader *loader, GError **error) {
     if (parser->error == YAML_READER_ERROR)
         return FAIL(error, ERROR_USAGE, "%s: %s at offset %zu; save the file as UTF-8",
                     loader->file, parser->problem, parser->problem_offset);
-    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
-        return FAIL(error, ERROR_USAGE, "%s:%zu:%zu: YAML is indented with spaces, not tabs",
-                    loader->file, parser->mark.line + 1, parser->mark.column + 1);
+    const char *stray =
+        parser->error == YAML_SCANNER_ERROR ? explain_stray(*parser->buffer.pointer) : NULL;
+    if (stray)
+        return FAIL(error, ERROR_USAGE, "%s:%zu:%zu: %s", loader->file, parser->mark.line + 1,
+                    parser->mark.column + 1, stray);
+    const char *no_break = text_find(loader->yaml, TEXT(":\u00a0"));
+    if (no_break)
+        return FAIL(error, ERROR_USAGE,
+                    "%s: a no-break space follows the colon at offset %td; type a plain one",
+                    loader->file, no_break - loader->yaml.at);
     if (loader->title)
         return node_fail(loader->title, error, "this line is no KEY: VALUE; start a title with #");
     return FAIL(error, ERROR_USAGE, "%s:%zu:%zu: %s%s%s", loader->file,
@@ -199,7 +214,7 @@ static Node *read_document(Loader *loader, GError **error) {
 Node *node_parse(Text yaml, const char *file, GError **error) {
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) merged = g_ptr_array_new_with_free_func((GDestroyNotify)node_free);
-    Loader loader = {.file = file, .anchors = anchors, .merged = merged};
+    Loader loader = {.yaml = yaml, .file = file, .anchors = anchors, .merged = merged};
     yaml_parser_initialize(&loader.parser);
     yaml_parser_set_input_string(&loader.parser, (const unsigned char *)yaml.at, yaml.size);
     Node *root = read_document(&loader, error);

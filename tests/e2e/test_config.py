@@ -99,6 +99,8 @@ def test_a_config_as_people_save_it(sppipe):
     ("Nightly job\n" + ORDINARY, "c.yaml:1:1: this line is no KEY: VALUE; start a title with #"),
     (ORDINARY.replace("  start", "\tstart"), "c.yaml:4:1: YAML is indented with spaces, not tabs"),
     (ORDINARY.replace("max: 50", "max: 50,5"), 'c.yaml:6:34: unknown key "5"; write a number with'),
+    (f"```yaml\n{ORDINARY}```", "c.yaml:1:1: remove the ``` lines"),
+    (ORDINARY.replace("name: ", "name:\xa0"), "a no-break space follows the colon at offset 15"),
     (ORDINARY.replace("runs:", "Runs:"), 'unknown key "Runs"; did you mean "runs"?'),
 ])
 def test_a_config_that_is_ambiguous_has_its_cause_named(sppipe, content, message):

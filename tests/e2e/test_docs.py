@@ -1,0 +1,106 @@
+"""The manual's commands, configs, queries and links work as they are written."""
+import json
+import re
+import shutil
+
+import jsonschema
+import pytest
+import yaml
+
+from harness import BUILD, CASES, ROOT
+from standin.device import Device
+from synth.samples import busy_for
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+# scripts/try-clean-debian.sh and try-slurm.sh run the first ones. adb needs a rooted phone.
+NOT_RUN = ("./dev ", "sudo ", "cp -r /usr/", "sppipe run examples/", "configs/ci/slurm.sh ", "adb ")
+TESTED = ["README.md", "commands.md", "database.md", "verdicts.md", "recording.md", "tracecat.md"]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page].read_text(), re.M | re.S)
+
+
+def commands(page):
+    prose = re.sub(r"(?ms)^```.*?^```", "", PAGES[page].read_text())
+    lines = "".join(blocks(page, "sh")).splitlines() + re.findall(r"(?m)^    (\S+ [^-].*)", prose)
+    return [line for line in lines if not line.startswith(NOT_RUN)]
+
+
+def follow(sppipe, page, **variables):
+    """Runs the page's commands in order, and returns what they printed."""
+    printed = ""
+    assert page in TESTED and commands(page)
+    for command in commands(page):
+        done = sppipe.shell(re.sub(r" -d \w+", " -d 1s", command), **variables)
+        assert done.returncode == ("# exits 1" in command), f"{command}\n{done.stderr}"
+        printed += done.stdout
+    return printed
+
+
+def test_no_page_with_commands_is_left_out():
+    assert {page for page in PAGES if commands(page)} == set(TESTED)
+
+
+def test_the_example_job_and_what_reads_it(sppipe):
+    shutil.copytree(ROOT / "configs", sppipe.folder / "configs")
+    for name, target in {"build": BUILD, "runs": ROOT / "runs"}.items():
+        (sppipe.folder / name).symlink_to(target)
+    for name in ("trace.perfetto-trace", "before/trace.txt", "after/trace.txt"):
+        sppipe.write(name, busy_for(1))
+
+    sppipe("run", "configs/game.yaml")
+    summary = json.loads((sppipe.folder / "out/game/summary.json").read_text())
+    assert {check["verdict"] for check in summary["checks"]} == {"pass"}
+    (shown,) = blocks("README.md", "text")
+    assert shown.removesuffix("...\n") in follow(sppipe, "README.md")
+    assert "RenderThread" in follow(sppipe, "commands.md")
+    assert "RenderThread" in follow(sppipe, "database.md")
+
+    (queries,) = blocks("database.md", "sql")
+    for query in queries.split(";\n")[:-1]:
+        answer = sppipe("query", "--format", "json", "--", "out/game/runs/battle/b109", query)
+        assert json.loads(answer.stdout)
+
+
+def test_changing_the_baseline(sppipe):
+    for build in ("b107", "b108"):
+        sppipe.write(f"runs/battle/{build}/frames.txt",
+                     (CASES / "surfaceflinger_overlapping_polls.txt").read_bytes())
+    sppipe.write("game.yaml", "runs: runs\nlayout: '{scenario}/{build}'\nhistory: history.db\n"
+                              "regression: {watch: frames.p95}")
+    sppipe("run", "game.yaml", "--label", "branch=main")
+    printed = follow(sppipe, "verdicts.md")
+    assert "Accepted main/battle b108\nForgot main/battle b107\n" in printed and "b108|" in printed
+
+
+@pytest.mark.parametrize("page", ["recording.md", "tracecat.md"])
+def test_recording(sppipe, page):
+    config = blocks("recording.md", "yaml")[0]
+    sppipe.write("nightly.yaml", config.replace("60s", "1s"))
+    sppipe.write("play.sh", "#!/bin/sh\n").chmod(0o755)
+    printed = follow(sppipe, page, PHONE="SYNTH01", **Device(sppipe.folder / "standin").env)
+    assert len(re.findall(r"(?m)^runs/", printed)) >= len(commands(page))
+
+
+@pytest.mark.parametrize("text", [pytest.param(text, id=page) for page in PAGES
+                                  for text in blocks(page, "yaml")])
+def test_a_config_is_valid(sppipe, text):
+    if "path: /sys" in text:
+        sppipe.write("nodes.yaml", text)
+        text = "capture: {modules: gpu_freq, duration: 1s, nodes: nodes.yaml}"
+    text += "" if "runs" in yaml.safe_load(text) else "\nruns: runs"
+    jsonschema.validate(yaml.safe_load(text), json.loads((BUILD / "config.schema.json").read_text()))
+    # It has no captures.
+    done = sppipe("check", sppipe.write("configs/c.yaml", text), code=3)
+    assert "The config is valid" in done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page].read_text()):
+        target = PAGES[page].parent / name if name else PAGES[page]
+        assert target.exists()
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+            for heading in re.findall(r"(?m)^#+ (.*)", target.read_text())]
