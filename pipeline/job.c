@@ -89,8 +89,8 @@ static ExitCode run_whole(const Config *config, const Plan *plan, const JobOptio
                      plan->walk->skipped, judgement->verdicts, judgement->previous_status};
     if (job.status == JOB_PASS && (!entries->len || plan->walk->incomplete))
         job.status = JOB_INCOMPLETE;
-    job_outputs_write(&job, config->mail.settings, !options->no_mail);
-    if (!judge_record_status(&request, judgement, job.status, &error))
+    gboolean reported = job_outputs_write(&job, config->mail.settings, !options->no_mail);
+    if (!judge_record_status(&request, judgement, reported ? job.status : JOB_UNREPORTED, &error))
         message("warning: the job's status is not in the history: %s", error->message);
     if (!options->schedule.quiet)
         report_summary_text(&job, stdout);

@@ -31,8 +31,7 @@ static gboolean write_and_send_mail(JobResult *job, const Findings *findings,
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) letter = mail_compose(findings, mail, summaries_written);
     g_autofree char *path = g_build_filename(job->folder, "mail.eml", NULL);
-    gboolean written = output_file_write(path, letter->str, letter->len, &error);
-    if (!written) {
+    if (!output_file_write(path, letter->str, letter->len, &error)) {
         give_up_on(job, &error);
         g_string_free(letter, TRUE);
         letter = mail_compose(findings, mail, summaries_written); /* with the new status */
@@ -41,7 +40,7 @@ static gboolean write_and_send_mail(JobResult *job, const Findings *findings,
         give_up_on(job, &error);
         return FALSE;
     }
-    return written;
+    return TRUE;
 }
 
 /* Brings the outputs that were written up to the job's status. */
@@ -55,18 +54,16 @@ gboolean job_outputs_write(JobResult *job, const MailSettings *mail, gboolean ma
     g_autoptr(GError) error = NULL;
     g_autoptr(Findings) findings = findings_new(job);
     JobStatus stated = job->status;
-    gboolean whole = TRUE;
     gboolean summaries_written = TRUE;
     for (guint i = 0; i < G_N_ELEMENTS(writers); i++) {
         if (writers[i](findings, &error))
             continue;
         give_up_on(job, &error);
-        whole = FALSE;
         summaries_written &= writers[i] != write_summaries;
     }
     restate(findings, &stated);
-    if (mail)
-        whole &= write_and_send_mail(job, findings, mail, may_send, summaries_written);
+    gboolean reported =
+        !mail || write_and_send_mail(job, findings, mail, may_send, summaries_written);
     restate(findings, &stated);
-    return whole;
+    return reported;
 }

@@ -6,6 +6,6 @@
 
 /* Writes every output that it can, and prints why for each that it cannot. `mail` is NULL when none
  * is configured; without `may_send`, mail.eml is only written.
- * Returns whether all went well. If not, a job that had passed is now JOB_INCOMPLETE, in `job` and
- * in the files, so the exit code follows from job->status alone. */
+ * If one fails, a job that had passed is now JOB_INCOMPLETE, in `job` and in the files, so the exit
+ * code follows from job->status alone. Returns FALSE when a mail was due and did not go. */
 gboolean job_outputs_write(JobResult *job, const MailSettings *mail, gboolean may_send);

@@ -3,6 +3,7 @@
 
 #include "stages/judge/timeline.h"
 #include "stages/store/order.h"
+#include "stages/store/verdict_words.h"
 
 typedef struct {
     const Target *target;

@@ -15,9 +15,9 @@ void judgement_free(Judgement *judgement) {
 static void start_job(Database *database, const char *name, Judgement *judgement) {
     judgement->previous_status = (JobStatus)database_int(
         database,
-        "SELECT CASE status WHEN 'pass' THEN ? WHEN 'fail' THEN ? ELSE ? END FROM job"
-        " WHERE name = ? AND status NOT NULL ORDER BY id DESC",
-        "iiis", JOB_PASS, JOB_FAIL, JOB_INCOMPLETE, name);
+        "SELECT CASE status WHEN 'pass' THEN ? WHEN 'fail' THEN ? WHEN 'incomplete' THEN ?"
+        " ELSE ? END FROM job WHERE name = ? AND status NOT NULL ORDER BY id DESC",
+        "iiiis", JOB_PASS, JOB_FAIL, JOB_INCOMPLETE, JOB_UNREPORTED, name);
     judgement->job =
         database_run(database, "INSERT INTO job VALUES (NULL, ?, datetime(), NULL)", "s", name);
 }
@@ -118,7 +118,7 @@ static const char *newest_judged_build(const Judge *judge) {
 
 static void judge_history(Judge *judge, GArray *arrivals, Judgement *judgement) {
     mark_arrivals(judge->history, arrivals);
-    g_autoptr(GArray) targets = judge->targets = targets_choose(judge->history, judge->request);
+    g_autoptr(GArray) targets = judge->targets = targets_choose(judge);
     screen_arrivals(judge, arrivals);
     judge->verdicts->build = newest_judged_build(judge);
     report_refusals(judge, arrivals, judgement->warnings);

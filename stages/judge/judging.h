@@ -31,7 +31,7 @@ typedef struct {
 } BuildValue;
 
 /* targets.c: chooses the builds to judge. Runs must know whether they are in the job. */
-GArray *targets_choose(const History *history, const JudgeRequest *request);
+GArray *targets_choose(const Judge *judge);
 /* A check with the target's series, build and staleness. */
 Check *target_add_check(Judge *judge, const Target *target, CheckKind kind);
 /* Why the target has no build. */

@@ -81,12 +81,14 @@ static gboolean is_of_this_job(const History *history, const Target *absent,
 }
 
 /* Whether a series that has no run in this job should have had one. */
-static gboolean is_missed(const Target *absent, const GArray *present,
-                          const JudgeRequest *request) {
+static gboolean is_missed(const Target *absent, const GArray *present, const Judge *judge) {
+    const JudgeRequest *request = judge->request;
     /* A run that was seen once, and named no build, would never be followed or retired. */
     if (!absent->build->labelled && absent->series->builds->len == 1)
         return FALSE;
-    gboolean is_asked_for = request->build && find_build(absent->series, request->build);
+    /* Under --build a dead phone must not turn green by itself. Only `expect` can let it go. */
+    gboolean is_asked_for = request->build && (!judge->rules->expected->len ||
+                                               find_build(absent->series, request->build));
     gboolean has_company = !present->len;
     for (guint i = 0; i < present->len; i++) {
         const BuildSeries *other = g_array_index(present, Target, i).series;
@@ -157,7 +159,9 @@ static void ask_for_build(Target *target, const char *name) {
     target->behind = !target->build;
 }
 
-GArray *targets_choose(const History *history, const JudgeRequest *request) {
+GArray *targets_choose(const Judge *judge) {
+    const History *history = judge->history;
+    const JudgeRequest *request = judge->request;
     g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(Target));
     for (guint i = 0; i < history->series->len; i++) {
         Target target = {history->series->pdata[i], newest_in_job(history->series->pdata[i]), TRUE};
@@ -171,7 +175,7 @@ GArray *targets_choose(const History *history, const JudgeRequest *request) {
         if (!target.build) {
             target = (Target){series, series_newest(series)};
             if (!target.build || !is_of_this_job(history, &target, request) ||
-                !is_missed(&target, present, request))
+                !is_missed(&target, present, judge))
                 continue;
         }
         target.behind = lags(&target, present);

@@ -4,6 +4,7 @@
 
 #include "stages/judge/judging.h"
 #include "stages/store/order.h"
+#include "stages/store/verdict_words.h"
 
 static const double least_coverage = 0.8;
 

@@ -66,7 +66,8 @@ def test_a_phone_that_produced_nothing(sppipe):
     assert seen(code=0) == [fresh, stale]
     assert seen("--label", "device=one", code=0) == [fresh]
     nights.add_many([100] * 8, first=3, scenario="one")
-    assert seen("--build", "b10", code=0) == [fresh]
+    assert seen("--build", "b10", code=3) == [("two", "no_data", False), fresh]
+    assert seen("--build", "b10", "--set", "expect.device=one", code=0) == [fresh]
     assert seen("--set", "expect.device=two", code=3) == [("two", "no_data", False), fresh]
 
 

@@ -140,6 +140,18 @@ def test_a_step_found_late_is_a_change_on_a_red_night(sppipe):
     assert sent == [1, 2, 2] and sppipe.summary()["checks"][1]["since"] == "b7"
 
 
+def test_a_change_whose_mail_failed_is_mailed_by_the_next_job(sppipe):
+    with MailServer(refusals=["550 not tonight"]) as server:
+        nights = Nights(sppipe, budgets=[{"metric": "user.mb", "max": 1}], regression=None, mail={
+            "smtp": server.url, "from": "a@example.com", "to": "b@example.com", "when": "change"})
+        sent = []
+        for number in (1, 2, 3):
+            nights.add(f"battle/b{number}", mb=2)
+            sppipe("run", "job.yaml", code=1, env={"no_proxy": "*"})
+            sent.append(len(server.received))
+    assert sent == [0, 1, 1]
+
+
 def test_an_unset_variable_matters_only_when_mail_may_go(sppipe):
     keys = {"user": USER, "password": "${SPPIPE_UNSET}"}
     with MailServer() as server:
