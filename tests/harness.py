@@ -57,11 +57,10 @@ class Sppipe:
 
     def shell(self, command, program=PROGRAM, **variables):
         """Runs a bash command with the program on its PATH."""
-        path = f"{Path(program).parent}:{os.environ['PATH']}"
+        env = {**os.environ, "HOME": str(self.folder), **variables}
+        env["PATH"] = f"{Path(program).parent}:{env['PATH']}"
         return subprocess.run(["bash", "-c", command], cwd=self.folder, check=False, timeout=300,
-                              capture_output=True, errors="replace",
-                              env={**os.environ, "PATH": path, "HOME": str(self.folder),
-                                   **variables})
+                              capture_output=True, errors="replace", env=env)
 
     def write(self, name, content):
         path = self.folder / name

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stages/store/verdict_words.h"
+
 char *check_verdict_text(const Check *check) {
     return g_strconcat(verdict_name(check->verdict), check->stale ? " (stale)" : "", NULL);
 }

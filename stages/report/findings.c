@@ -1,5 +1,7 @@
 #include "stages/report/findings.h"
 
+#include "stages/store/verdict_words.h"
+
 static void failure_group_free(gpointer data) {
     FailureGroup *group = data;
     g_free(group->title);

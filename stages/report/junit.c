@@ -4,6 +4,7 @@
 #include "stages/report/printable.h"
 #include "stages/report/verdict_notes.h"
 #include "stages/store/output_file.h"
+#include "stages/store/verdict_words.h"
 
 typedef enum { CASE_PASSED, CASE_FAILURE, CASE_ERROR, CASE_SKIPPED, CASE_OUTCOMES } Outcome;
 

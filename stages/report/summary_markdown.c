@@ -6,6 +6,7 @@
 #include "stages/report/printable.h"
 #include "stages/report/verdict_notes.h"
 #include "stages/store/output_file.h"
+#include "stages/store/verdict_words.h"
 
 /* A section stops at whichever limit it meets first. Three of them, each with the item that took
  * it past the limit, fit a comment. */

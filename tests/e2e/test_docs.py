@@ -49,11 +49,14 @@ def test_the_example_job_and_what_reads_it(sppipe):
     for name in ("trace.perfetto-trace", "before/trace.txt", "after/trace.txt"):
         sppipe.write(name, busy_for(1))
 
+    sppipe.out = sppipe.folder / "out/game"
     sppipe("run", "configs/game.yaml")
-    summary = json.loads((sppipe.folder / "out/game/summary.json").read_text())
-    assert {check["verdict"] for check in summary["checks"]} == {"pass"}
+    assert {check["verdict"] for check in sppipe.summary()["checks"]} == {"pass"}
     (shown,) = blocks("README.md", "text")
     assert shown.removesuffix("...\n") in follow(sppipe, "README.md")
+    assert {(check["series"], check["since"], check["causes"][0]["scope"])
+            for check in sppipe.summary()["checks"] if check["verdict"] == "fail"} == \
+        {("synthetic-phone/battle", "b109", "com.example.game/RenderThread")}
     assert "RenderThread" in follow(sppipe, "commands.md")
     assert "RenderThread" in follow(sppipe, "database.md")
 
@@ -87,10 +90,11 @@ def test_recording(sppipe, page):
                                   for text in blocks(page, "yaml")])
 def test_a_config_is_valid(sppipe, text):
     if "path: /sys" in text:
-        sppipe.write("nodes.yaml", text)
+        sppipe.write("configs/nodes.yaml", text)
         text = "capture: {modules: gpu_freq, duration: 1s, nodes: nodes.yaml}"
     text += "" if "runs" in yaml.safe_load(text) else "\nruns: runs"
-    jsonschema.validate(yaml.safe_load(text), json.loads((BUILD / "config.schema.json").read_text()))
+    schema = json.loads((BUILD / "config.schema.json").read_text())
+    jsonschema.validate(yaml.safe_load(text), schema)
     # It has no captures.
     done = sppipe("check", sppipe.write("configs/c.yaml", text), code=3)
     assert "The config is valid" in done.stdout

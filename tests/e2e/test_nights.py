@@ -3,7 +3,6 @@ from statistics import mean
 
 from pytest import approx
 
-from harness import ROOT
 from synth.nights import NOISE, Nights, pick
 from synth.stack_samples import sample_text
 
@@ -255,14 +254,3 @@ def test_a_tables_cell_pools_devices_whose_settings_differ(sppipe):
     nights.add("two/b1", threads={"game": 600})
     nights.judge()
     assert sppipe.summary()["tables"][0]["values"] == [[approx((20 + 50) / 2)]]
-
-
-def test_the_example_passes_and_its_bad_night_names_render_thread(sppipe):
-    job = (ROOT / "configs" / "game.yaml", "--out", sppipe.out)
-    sppipe("run", *job)
-    assert {check["verdict"] for check in sppipe.summary()["checks"]} == {"pass"}
-    sppipe("run", *job, "--build", "b109", code=1)
-    failed = [check for check in sppipe.summary()["checks"] if check["verdict"] == "fail"]
-    assert {"frames.fps", "frames.p95"} <= {check["metric"] for check in failed}
-    assert {(check["series"], check["since"], check["causes"][0]["scope"]) for check in failed} \
-        == {("synthetic-phone/battle", "b109", "com.example.game/RenderThread")}

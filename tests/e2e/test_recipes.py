@@ -1,26 +1,16 @@
 """The commands in configs/ci do what docs/ci.md says. scripts/try-slurm.sh covers Slurm's."""
 import json
-import os
 import re
 import shutil
 import sqlite3
-import subprocess
 from contextlib import closing
 
 import pytest
 import yaml
 
-from harness import CASES, PROGRAM, ROOT
+from harness import CASES, ROOT
 
 RECIPES = ROOT / "configs" / "ci"
-
-
-def shell(sppipe, command, **variables):
-    """Runs a command with the program on its PATH, and gives the exit code."""
-    path = f"{os.path.dirname(PROGRAM)}:{os.environ['PATH']}"
-    return subprocess.run(["bash", "-c", command], cwd=sppipe.folder, check=False, timeout=300,
-                          env={**os.environ, "PATH": path, "HOME": str(sppipe.folder), **variables}
-                          ).returncode
 
 
 def commands_in(name):
@@ -41,7 +31,7 @@ def test_a_pull_request_is_judged_against_the_nights(sppipe, name):
         variables = {
             **dict.fromkeys(["GITHUB_RUN_NUMBER", "CI_PIPELINE_IID", "BUILD_NUMBER"], str(number)),
             **dict.fromkeys(["GITHUB_HEAD_REF", "CI_COMMIT_REF_NAME", "BRANCH_NAME"], "my fix")}
-        assert shell(sppipe, command, **variables) == code
+        assert sppipe.shell(command, **variables).returncode == code
     (check,) = sppipe.summary()["checks"]
     assert (check["verdict"], check["value"], check["baseline"]) == ("fail", 20, 10)
 
@@ -70,12 +60,13 @@ def test_shards_give_the_same_reports_as_a_plain_run(sppipe):
     plain, cached = contents(sppipe.folder / "plain")
     assert cached == {False} and len(plain) > 12
 
-    assert shell(sppipe, f"'{RECIPES}/parallel.sh' 3 perf.yaml --out 'one folder'") == 1
+    assert sppipe.shell(f"'{RECIPES}/parallel.sh' 3 perf.yaml --out 'one folder'").returncode == 1
     assert contents(sppipe.folder / "one folder") == (plain, {True})
 
     shard, judge = commands_in("github-matrix.yml")
     for number in "1234":
-        assert shell(sppipe, f"{shard} && cp -r out/. merged && rm -r out", SHARD=number) == 0
+        done = sppipe.shell(f"{shard} && cp -r out/. merged && rm -r out", SHARD=number)
+        assert done.returncode == 0
     (sppipe.folder / "merged").rename(sppipe.out)
-    assert shell(sppipe, judge) == 1
+    assert sppipe.shell(judge).returncode == 1
     assert contents(sppipe.out) == (plain, {True})

@@ -80,7 +80,7 @@ def test_a_failure_leads_every_report(sppipe):
     assert (sppipe.out / summary["tables"][0]["chart"]).is_file()
 
     assert lines[0].split()[:3] == ["fail", "战斗", "user.load"]
-    assert [line.split()[0] for line in lines if "/b" in line] == ["=calm/b9", "战斗/b9"]
+    assert [line.split()[0] for line in lines if "/b9 " in line] == ["=calm/b9", "战斗/b9"]
     assert lines[-1] == f"FAIL (4 checks: 2 fail, 2 pass). Reports are in {sppipe.out}"
 
 
