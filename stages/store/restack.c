@@ -25,7 +25,7 @@ static gboolean is_in_order(const GArray *together) {
     return TRUE;
 }
 
-static gint32 implied_depth(GArray *open_ends_ns, const Slice *slice) {
+static gint32 implied_depth(Source *source, GArray *open_ends_ns, const Slice *slice) {
     gint64 end_ns = end_of(slice);
     while (open_ends_ns->len && g_array_index(open_ends_ns, gint64, open_ends_ns->len - 1) <
                                     MAX(end_ns, slice->ts_ns + 1))
@@ -33,22 +33,26 @@ static gint32 implied_depth(GArray *open_ends_ns, const Slice *slice) {
     gint32 depth = (gint32)open_ends_ns->len;
     if (depth < MAX_SLICE_DEPTH - 1)
         g_array_append_val(open_ends_ns, end_ns);
+    else
+        source_count_damage(source, ISSUE_UNSUPPORTED,
+                            "slices at the limit of 4096 levels, which cannot have children", "ns",
+                            slice->ts_ns);
     return depth;
 }
 
-static void write_together(GArray *together, GArray *open_ends_ns, Spool *stacked) {
+static void write_together(Source *source, GArray *together, GArray *open_ends_ns, Spool *stacked) {
     if (!is_in_order(together))
         g_array_sort(together, outermost_first);
     for (guint i = 0; i < together->len; i++) {
         Slice slice = g_array_index(together, Slice, i);
         if (slice.depth == DEPTH_UNKNOWN)
-            slice.depth = implied_depth(open_ends_ns, &slice);
+            slice.depth = implied_depth(source, open_ends_ns, &slice);
         *(Slice *)spool_append(stacked, slice.ts_ns) = slice;
     }
     together->len = 0;
 }
 
-void task_restack(Task *task) {
+void task_restack(Source *source, Task *task) {
     if (!task->slices.count)
         return;
     spool_sort(&task->slices);
@@ -60,10 +64,10 @@ void task_restack(Task *task) {
     const Slice *slice = NULL;
     while ((slice = spool_next(&cursor))) {
         if (together->len && slice->ts_ns != g_array_index(together, Slice, 0).ts_ns)
-            write_together(together, open_ends_ns, &stacked);
+            write_together(source, together, open_ends_ns, &stacked);
         g_array_append_vals(together, slice, 1);
     }
-    write_together(together, open_ends_ns, &stacked);
+    write_together(source, together, open_ends_ns, &stacked);
     spool_clear(&task->slices);
     task->slices = stacked;
 }

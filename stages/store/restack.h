@@ -7,4 +7,4 @@ enum { DEPTH_UNKNOWN = -3 };
 
 /* After the task's last task_add_slice(): puts parents before their children, and gives each
  * slice of DEPTH_UNKNOWN the depth that the times imply. */
-void task_restack(Task *task);
+void task_restack(Source *source, Task *task);

@@ -100,6 +100,8 @@ def test_cpu_number(sppipe):
 
 def test_slice_nesting(sppipe):
     assert "over 4096 slices" in said(sppipe, TRACE + marker("B|100|draw") * 5000)
+    nested = "".join(f"1,A,{start},{10000 - start}\n" for start in range(4097))
+    assert "limit of 4096 levels" in said(sppipe, "ThreadId,Name,Start,End\n" + nested)
     assert_each_says(sppipe, {
         "csv": "ThreadId,Name,Start,End,Depth\n1,A,1,2,4096\n",
         "json": '{"name":"A","start":1,"end":2,"children":[' * 4097,

@@ -121,7 +121,7 @@ gboolean timing_add_scope(Timing *timing, Source *source, const Scope *scope, GE
 void timing_finish(Source *source) {
     Timing *timing = timing_of(source);
     for (guint i = 0; i < source->tasks->all->len; i++)
-        task_restack(source->tasks->all->pdata[i]);
+        task_restack(source, source->tasks->all->pdata[i]);
     for (int kind = 0; kind < LOOP_KINDS; kind++)
         frame_loop_finish(&timing->loops[kind], source);
     if (!timing->scopes)
