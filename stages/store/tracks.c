@@ -1,5 +1,7 @@
 #include "stages/store/tracks.h"
 
+#include "stages/store/process_counters.h"
+
 static const struct {
     const char *name;
     const char *unit;
@@ -24,8 +26,11 @@ static gint64 key_of(TrackKind kind, guint32 cpu_or_name) {
     return (gint64)cpu_or_name << 8 | kind;
 }
 
-static Track *find_or_add(Source *source, TrackKind kind, int cpu, NameId name) {
+static Track *find_or_add(Source *source, TrackKind kind, int cpu, NameId name,
+                          const Task *writer) {
     gint64 key = key_of(kind, cpu >= 0 ? (guint32)cpu : name);
+    /* Spread over the low bits too, which are all that GLib hashes. */
+    key ^= writer ? (gint64)(((guint64)writer->index + 1) * 0x9e3779b97f4a7c15U << 8) : 0;
     Track *track = g_hash_table_lookup(source->track_index, &key);
     if (track)
         return track;
@@ -37,6 +42,7 @@ static Track *find_or_add(Source *source, TrackKind kind, int cpu, NameId name) 
                      .cpu = cpu,
                      .number = -1,
                      .name = name,
+                     .writer = writer,
                      .unit = names_intern(store->names, text_of(kinds[kind].unit))};
     spool_init(&track->samples, store->scratch, sizeof(Sample));
     g_ptr_array_add(source->tracks, track);
@@ -45,11 +51,15 @@ static Track *find_or_add(Source *source, TrackKind kind, int cpu, NameId name) 
 }
 
 Track *source_cpu_track(Source *source, TrackKind kind, int cpu) {
-    return find_or_add(source, kind, cpu, NAME_NONE);
+    return find_or_add(source, kind, cpu, NAME_NONE, NULL);
 }
 
 Track *source_named_track(Source *source, TrackKind kind, Text name) {
-    return find_or_add(source, kind, -1, names_intern(source->store->names, name));
+    return find_or_add(source, kind, -1, names_intern(source->store->names, name), NULL);
+}
+
+Track *source_process_counter(Source *source, const Task *writer, Text name) {
+    return find_or_add(source, TRACK_COUNTER, -1, names_intern(source->store->names, name), writer);
 }
 
 void track_add_step(Track *track, gint64 freq_khz) {
@@ -93,6 +103,7 @@ static void save(const Source *source, const Track *track) {
 }
 
 void tracks_settle(Source *source) {
+    process_counters_settle(source);
     for (guint i = 0; i < source->tracks->len; i++) {
         Track *track = source->tracks->pdata[i];
         spool_sort(&track->samples);

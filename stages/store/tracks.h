@@ -3,6 +3,8 @@
 
 #include "stages/store/source.h"
 
+#include "stages/store/tasks.h"
+
 typedef enum {
     /* By CPU. */
     TRACK_CPU_FREQ,      /* kHz, from the kernel's event: holds to the end of the span */
@@ -39,12 +41,16 @@ typedef struct {
     int number;        /* set by parsers: a thermal zone's; else -1 */
     gboolean polled;   /* set by parsers: read at intervals, so less exact than events */
     GArray *steps_khz; /* gint64: the frequency table, rising; NULL when there is none */
-    Spool samples;     /* Sample; in time order once the input is closed */
+    const Task *writer; /* the main task of the process whose own counter it is, or NULL */
+    Spool samples;      /* Sample; in time order once the input is closed */
 } Track;
 
 /* These find or add a track. `cpu` is below MAX_CPUS. */
 Track *source_cpu_track(Source *source, TrackKind kind, int cpu);
 Track *source_named_track(Source *source, TrackKind kind, Text name);
+/* A counter of the process that `writer` leads. When the input closes, those of processes of one
+ * name are joined, and a name that other processes use too becomes PROCESS/NAME. */
+Track *source_process_counter(Source *source, const Task *writer, Text name);
 
 /* Samples can come in any order; those of one instant keep theirs. */
 static inline void track_add(Track *track, gint64 ts_ns, double value) {

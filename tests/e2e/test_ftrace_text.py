@@ -5,6 +5,9 @@ import zlib
 
 import pytest
 
+from synth import ftrace
+from synth.kernel import Kernel, Task, at
+
 HEADER = "# tracer: nop\n#\n"
 IDLE = ("swapper/0", 0)
 GAME = ("game", 100)
@@ -255,3 +258,17 @@ def test_damaged_compressed_atrace_fails(sppipe):
     packed = bytearray(zlib.compress(noisy_trace()))
     packed[-1] ^= 1
     assert "offset" in sppipe.analyse(b"TRACE:\n" + packed, code=3).issues("corrupt")[0]
+
+
+def test_two_processes_counters_of_one_name_stay_apart(sppipe):
+    kernel = Kernel()
+    for second, (name, pid, heap) in enumerate([("game", 100, 10), ("launcher", 200, 900),
+                                                ("game", 300, 30), ("game", 300, 30)]):
+        kernel.switch(at(second), 0, Task(name, pid, pid))
+        kernel.marker(at(second), 0, f"C|{pid}|Heap|{heap}")
+        if name == "game":
+            kernel.marker(at(second), 0, f"C|{pid}|Entities|{heap}")
+    kernel.switch(at(4), 0, None)
+    run = sppipe.analyse(ftrace.write(kernel.events))
+    assert run.values("counter.max") == {"game/Heap": 30, "launcher/Heap": 900, "Entities": 30}
+    assert run.values("counter.avg")["game/Heap"] == run.values("counter.avg")["Entities"] < 30

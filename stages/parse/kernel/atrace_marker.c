@@ -38,8 +38,11 @@ static void count(const Marker *marker, Text fields) {
     for (int attempt = 0; attempt < 2; attempt++) {
         double value = 0;
         if (text_to_double(text_trim(take_last_field(&fields)), &value)) {
-            track_add(source_named_track(marker->source, TRACK_COUNTER, fields), marker->ts_ns,
-                      value);
+            Source *source = marker->source;
+            track_add(marker->pid > 0
+                          ? source_process_counter(source, source_task(source, marker->pid), fields)
+                          : source_named_track(source, TRACK_COUNTER, fields),
+                      marker->ts_ns, value);
             return;
         }
     }
