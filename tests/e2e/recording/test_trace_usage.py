@@ -24,7 +24,7 @@ def test_a_config_records_a_night_with_its_workload(sppipe, device):
     env = {**device.env, "PHONE": "SYNTH02"}
     assert "does not fit the layout" in sppipe("trace", "configs/game.yaml", code=2, env=env).stderr
     done = sppipe("trace", "configs/game.yaml", "lab/b7", "-d", "1s", code=3, env=env)
-    assert done.stdout == "SYNTH02\nconfigs/../nights/lab/b7\n"
+    assert done.stdout == "SYNTH02\nnights/lab/b7\n"
     assert re.search("the workload failed: .* 7", done.stderr)
     folder = sppipe.folder / "nights/lab/b7"
     assert files(folder) == PERFETTO | SYSFS | {"dumpsys/meminfo.txt"}
@@ -71,10 +71,12 @@ def test_the_choice_of_device(trace, device, folder, devices, flags, code, probl
     ("cpu_load -d 1s --perfetto-config absent.conf", "absent.conf"),
     ("gpu_freq -d 1s --nodes nodes.yaml", 'nodes.yaml:1:11: the key "unit" is missing'),
     ("typo.yaml", 'typo.yaml:2:11: unknown key "duraton"; did you mean "duration"'),
-    ("nodes.yaml", 'the key "capture" is missing'),
+    ("nodes.yaml", 'unknown key "gpu_freq"'),
+    ("bare.yaml", 'the key "capture" is missing'),
 ])
 def test_bad_usage_is_explained_and_writes_nothing(sppipe, device, line, problem):
     sppipe.write("nodes.yaml", "gpu_freq: {path: /sys/a}")
+    sppipe.write("bare.yaml", "runs: runs")
     sppipe.write("typo.yaml", "runs: runs\ncapture: {duraton: 1s}")
     assert problem in sppipe("trace", *shlex.split(line), code=2, env=device.env).stderr
     assert not (sppipe.folder / "runs").exists() and not device.calls("adb")
