@@ -91,22 +91,6 @@ def test_the_app_is_kept_beyond_the_top_twenty(sppipe):
     assert run.sql("SELECT count(*) FROM app_load") == [(31,)]
 
 
-def test_a_wild_timestamp_is_refused_by_name(sppipe):
-    """The sums of its CPUs' times do not fit in 64 bits."""
-    kernel = Kernel()
-    for cpu in range(8):
-        kernel.switch(at(0), cpu, GAME)
-        kernel.frequency(at(0), cpu, 1000000)
-        kernel.idle(at(0), cpu, 1)
-    for second in (1, 2_000_000_000):
-        kernel.marker(at(second), 0, "B|100|eglSwapBuffers")
-        kernel.marker(at(second) + 1000, 0, "E|100")
-    kernel.switch(at(2_000_000_001), 0, None)
-    run = sppipe.analyse(ftrace.write(kernel.events), code=3)
-    of_frames, of_cpus = run.issues("unsupported")
-    assert "limit of 1000000 windows" in of_frames and "limit of 1000000 windows" in of_cpus
-
-
 def test_counts_say_how_much_of_the_time_they_cover(sppipe):
     lost = Kernel()
     lost.switch(at(0), 0, GAME)

@@ -8,9 +8,11 @@ import zlib
 import pytest
 
 from harness import CASES
-from synth import stack_samples, trace_dat, xctrace
+from synth import ftrace, stack_samples, trace_dat, xctrace
 from synth.batch import metric_values, run_each
+from synth.kernel import Kernel, at
 from synth.protobuf import encode, varint
+from synth.samples import GAME
 from synth.text_samples import SAMPLES
 
 MIB = 1 << 20
@@ -145,6 +147,22 @@ def test_runaway_output_of_the_trace_dat_decoder(sppipe):
         "REC->next_pid\n", "REC->next_pid, REC->next_pid\n")
     content = trace_dat.write(*[trace_dat.page(10, 0, 100, times=70)] * 60, event_format=wordy)
     assert "expands past the limit" in said(sppipe, content)
+
+
+def test_a_wild_timestamp_is_refused_by_name(sppipe):
+    """The sums of its CPUs' times do not fit in 64 bits."""
+    kernel = Kernel()
+    for cpu in range(8):
+        kernel.switch(at(0), cpu, GAME)
+        kernel.frequency(at(0), cpu, 1000000)
+        kernel.idle(at(0), cpu, 1)
+    for second in (1, 2_000_000_000):
+        kernel.marker(at(second), 0, "B|100|eglSwapBuffers")
+        kernel.marker(at(second) + 1000, 0, "E|100")
+    kernel.switch(at(2_000_000_001), 0, None)
+    run = sppipe.analyse(ftrace.write(kernel.events), code=3)
+    of_frames, of_cpus = run.issues("unsupported")
+    assert "limit of 1000000 windows" in of_frames and "limit of 1000000 windows" in of_cpus
 
 
 @pytest.mark.parametrize("config, message", [

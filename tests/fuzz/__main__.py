@@ -60,7 +60,7 @@ def fuzz(target, seconds):
     runs = re.search(rb"number_of_executed_units: (\d+)", log.read_bytes())
     print(f"{target:28} {int(runs[1]) if runs else 0:9} inputs in "
           f"{usage.ru_utime + usage.ru_stime:4.0f} s of CPU  "
-          f"{f'FAILED, see {findings}' if status else 'passed'}", flush=True)
+          f"{f'FAILED, see {findings}' if status else 'passed'}\n", end="", flush=True)
     return status == 0
 
 
