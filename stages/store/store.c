@@ -20,6 +20,8 @@ Store *store_new(const char *scratch_folder, GError **error) {
     store->processes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Process)), 1);
     database_exec(database, "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -8192; BEGIN");
     schema_create_results(database);
+    /* While the tables are uncommitted, dropping a source has SQLite parse them all again. */
+    database_exec(database, "COMMIT; BEGIN");
     return store;
 }
 
