@@ -7,8 +7,9 @@ from pathlib import Path
 
 from bench.measuring import Bench, BenchError
 
-HEADINGS = ("benchmark", "wall s", "peak MiB", "x gzip -1", "peer s", "target", "measured", "")
-TEXT_COLUMNS = (0, 5, 7)
+HEADINGS = ("benchmark", "wall s", "peak MiB", "x gzip -1", "peer s", "peer MiB", "target",
+            "measured", "")
+TEXT_COLUMNS = (0, 6, 8)
 
 
 def find_benchmarks():
@@ -21,7 +22,8 @@ def table_lines(row, judged):
     usage = row.usage
     figures = [row.name, f"{usage.wall_s:.2f}", f"{usage.peak_mib:.0f}",
                f"{usage.wall_s / row.gzip_s:.2f}" if row.gzip_s else "-",
-               f"{row.peer.wall_s:.2f}" if row.peer else "-"]
+               f"{row.peer.wall_s:.2f}" if row.peer else "-",
+               f"{row.peer.peak_mib:.0f}" if row.peer else "-"]
     for target in row.targets:
         verdict = ("met" if target.met else "MISSED") if judged else ""
         yield [*figures, target.text, f"{target.value:.2f}", verdict]
