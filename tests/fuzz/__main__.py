@@ -49,8 +49,10 @@ def fuzz(target, seconds):
     for folder in (corpus, findings):
         folder.mkdir(parents=True, exist_ok=True)
     # The shared store would trigger a slow leak check after most inputs; the one at exit stays.
+    # Without the scaling by time, a few highly compressed seeds would take nearly all of it.
     command = [FUZZER, corpus, f"-max_total_time={seconds}", f"-max_len={MAX_BYTES}", "-timeout=60",
                "-malloc_limit_mb=512", "-detect_leaks=0", "-print_final_stats=1",
+               "-entropic_scale_per_exec_time=1",
                f"-dict={HERE}/extremes.dict", f"-artifact_prefix={findings}/"]
     log = findings / "log.txt"
     with log.open("w") as stream:
