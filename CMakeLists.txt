@@ -36,6 +36,7 @@ function(sppipe_library name)
   target_link_libraries(${name} PUBLIC ${ARG_USES} PkgConfig::${name}_packages m)
 endfunction()
 
+add_subdirectory(base)
 add_subdirectory(charts)
 add_subdirectory(stages/store)
 add_subdirectory(stages/capture)

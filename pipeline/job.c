@@ -6,10 +6,10 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/output_file.h"
 #include "pipeline/discovery/plan.h"
 #include "pipeline/job_outputs.h"
 #include "stages/report/report.h"
-#include "stages/store/output_file.h"
 
 static gboolean check_output(const Config *config, GError **error) {
     g_autofree char *output = realpath(config->output, NULL);

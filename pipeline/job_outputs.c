@@ -1,11 +1,11 @@
 #include "pipeline/job_outputs.h"
 
+#include "base/output_file.h"
 #include "pipeline/message.h"
 #include "stages/report/junit.h"
 #include "stages/report/mail/mail.h"
 #include "stages/report/report.h"
 #include "stages/report/summary_markdown.h"
-#include "stages/store/output_file.h"
 
 static gboolean write_summaries(const Findings *findings, GError **error) {
     return report_summary_files(findings->job, error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/report/mail/settings.h"
-#include "stages/store/job_result.h"
+#include "stages/store/results/job_result.h"
 
 /* Writes every output that it can, and prints why for each that it cannot. `mail` is NULL when none
  * is configured; without `may_send`, mail.eml is only written.

@@ -3,7 +3,7 @@
 #include "pipeline/discovery/plan.h"
 #include "pipeline/message.h"
 #include "stages/judge/history_file.h"
-#include "stages/store/schema.h"
+#include "stages/store/model/schema.h"
 
 static gboolean parse_path(Store *store, const char *path, const Config *config, GError **error) {
     g_autoptr(GPtrArray) roots = g_ptr_array_new();

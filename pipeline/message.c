@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "base/error.h"
 #include "stages/report/printable.h"
-#include "stages/store/error.h"
 
 void message(const char *format, ...) {
     va_list args;

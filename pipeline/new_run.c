@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
+#include "base/error.h"
 #include "pipeline/config/values.h"
 #include "pipeline/discovery/labels.h"
 #include "pipeline/discovery/layout.h"
-#include "stages/store/error.h"
 
 NewRun *new_run_new(void) {
     NewRun *run = g_new(NewRun, 1);

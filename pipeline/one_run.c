@@ -4,7 +4,7 @@
 #include "pipeline/run_reports.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/time/windows.h"
-#include "stages/store/schema.h"
+#include "stages/store/model/schema.h"
 
 typedef struct {
     PlannedRun *run;

@@ -5,11 +5,11 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/output_file.h"
 #include "charts/png.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/time/span.h"
-#include "stages/store/output_file.h"
-#include "stages/store/schema.h"
+#include "stages/store/model/schema.h"
 
 typedef XXH3_state_t Hash;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hash, XXH3_freeState)

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 gboolean run_log_add(const char *folder, const char *command, char **arguments, GError **error) {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();

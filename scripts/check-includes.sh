@@ -12,8 +12,9 @@ check() {
     fi
 }
 
+check base base
 check charts charts
 for stage in stages/*/; do
-    check "$stage" "${stage%/}|stages/store|charts"
+    check "$stage" "${stage%/}|stages/store|charts|base"
 done
 exit "$status"

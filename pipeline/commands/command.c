@@ -1,6 +1,6 @@
 #include "pipeline/commands/command.h"
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 char **command_parse(const Command *command, char **arguments, const GOptionEntry *flags,
                      guint fewest, guint most, GError **error) {

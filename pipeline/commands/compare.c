@@ -6,8 +6,8 @@
 #include "pipeline/run_reports.h"
 #include "stages/analyze/compare/compare.h"
 #include "stages/report/query_output.h"
-#include "stages/store/schema.h"
-#include "stages/store/table.h"
+#include "stages/store/model/schema.h"
+#include "stages/store/results/table.h"
 
 static gboolean print_table(Database *database, const TableInfo *table, GError **error) {
     enum { KEY_ROWS = 24, OTHER_ROWS = 8, COLUMNS = 7, LONGEST_NAME = 56 };

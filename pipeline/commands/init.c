@@ -1,8 +1,8 @@
 #include <stdio.h>
 
+#include "base/error.h"
+#include "base/output_file.h"
 #include "pipeline/commands/command.h"
-#include "stages/store/error.h"
-#include "stages/store/output_file.h"
 
 static const char starter[] =
     "# Only `runs` is required. Paths are relative to this file; ${NAME} reads the environment.\n"

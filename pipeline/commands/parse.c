@@ -1,11 +1,11 @@
 #include <stdio.h>
 
+#include "base/output_file.h"
 #include "pipeline/config/values.h"
 #include "pipeline/tracecat/stage.h"
 #include "stages/analyze/tracecat/tables.h"
 #include "stages/report/whole_table.h"
-#include "stages/store/output_file.h"
-#include "stages/store/schema.h"
+#include "stages/store/model/schema.h"
 
 /* 0 when the call gives none. */
 static gboolean read_window(const ModuleCall *call, gint64 *window_ns, GError **error) {

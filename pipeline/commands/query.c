@@ -3,7 +3,7 @@
 #include "pipeline/spelling.h"
 #include "stages/export/destination.h"
 #include "stages/report/query_output.h"
-#include "stages/store/user_query.h"
+#include "stages/store/db/user_query.h"
 
 static gboolean read_format(const char *name, RowsFormat *format, GError **error) {
     static const char *const names[] = {"table", "csv", "json", NULL};

@@ -5,7 +5,7 @@
 #include "pipeline/spelling.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/module_call.h"
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 static gboolean read_trim(const Node *node, Trim *trim, GError **error) {
     if (!read_map(node, KEYS("start", "end", "marker", "until"), error) ||

@@ -1,11 +1,11 @@
 #include "pipeline/config/capture_keys.h"
 
+#include "base/error.h"
 #include "pipeline/config/capture_modules.h"
 #include "pipeline/config/capture_nodes.h"
 #include "pipeline/config/values.h"
 #include "pipeline/discovery/labels.h"
 #include "stages/parse/input/container.h"
-#include "stages/store/error.h"
 
 static const char *const keys[] = {
     "modules",  "duration", "sampling_period", "sampling_mode",   "execute_su",           "target",

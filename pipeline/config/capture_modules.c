@@ -1,9 +1,9 @@
 #include "pipeline/config/capture_modules.h"
 
+#include "base/error.h"
 #include "pipeline/config/values.h"
 #include "pipeline/spelling.h"
 #include "stages/analyze/module_call.h"
-#include "stages/store/error.h"
 
 /* The frame buffers of dumpsys hold under a second at 144 Hz; a memory dump is costly. */
 enum { FRAMES_PERIOD_MS = 500, COUNTERS_PERIOD_MS = 500, MEMORY_PERIOD_MS = 2000 };

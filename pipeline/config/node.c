@@ -1,6 +1,6 @@
 #include "pipeline/config/node.h"
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 Node *node_new(NodeKind kind, const char *file, const char *text) {
     Node *node = g_new(Node, 1);

@@ -1,7 +1,7 @@
 /* A YAML document as a tree that remembers where each value was written. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 typedef enum { NODE_SCALAR, NODE_LIST, NODE_MAP } NodeKind;
 

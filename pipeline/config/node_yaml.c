@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <yaml.h>
 
+#include "base/error.h"
 #include "pipeline/config/node.h"
-#include "stages/store/error.h"
 
 enum { MAX_CONFIG_BYTES = 4 << 20, MAX_DEPTH = 32, MAX_NODES = 200000, MAX_TEXT_BYTES = 16 << 20 };
 

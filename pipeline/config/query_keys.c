@@ -1,10 +1,10 @@
 #include "pipeline/config/query_keys.h"
 
+#include "base/error.h"
 #include "pipeline/config/values.h"
 #include "stages/analyze/analyze.h"
-#include "stages/store/error.h"
-#include "stages/store/schema.h"
-#include "stages/store/user_query.h"
+#include "stages/store/db/user_query.h"
+#include "stages/store/model/schema.h"
 
 static void user_query_clear(gpointer query) {
     g_free(((UserQuery *)query)->place);

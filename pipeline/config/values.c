@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "base/error.h"
+#include "base/interval.h"
 #include "pipeline/spelling.h"
-#include "stages/store/error.h"
-#include "stages/store/interval.h"
 
 gboolean read_map(const Node *node, const char *const *known, GError **error) {
     if (node && node->kind != NODE_MAP)

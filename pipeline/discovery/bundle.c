@@ -3,7 +3,7 @@
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 #define TABLE_XPATH "/trace-toc/run[@number=\"1\"]/data/table[@schema=\"%s\"]"
 

@@ -2,10 +2,10 @@
 
 #include <yaml.h>
 
+#include "base/error.h"
+#include "base/order.h"
+#include "base/output_file.h"
 #include "pipeline/config/values.h"
-#include "stages/store/error.h"
-#include "stages/store/order.h"
-#include "stages/store/output_file.h"
 
 GTree *labels_new(void) {
     return g_tree_new_full(order_keys_by_bytes, NULL, g_free, g_free);

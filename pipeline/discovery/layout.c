@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "pipeline/discovery/labels.h"
-#include "stages/store/error.h"
 
 static gboolean translate(Layout *layout, GString *regex, GError **error) {
     for (const char *at = layout->pattern; *at;) {

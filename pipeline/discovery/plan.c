@@ -2,10 +2,10 @@
 
 #include <fnmatch.h>
 
+#include "base/output_file.h"
 #include "pipeline/discovery/labels.h"
 #include "pipeline/discovery/recordings.h"
 #include "pipeline/message.h"
-#include "stages/store/output_file.h"
 
 typedef struct {
     Plan *plan;

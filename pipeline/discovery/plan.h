@@ -3,7 +3,7 @@
 
 #include "pipeline/config/config.h"
 #include "pipeline/discovery/walk.h"
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 typedef struct {
     RunEntry *entry;       /* filled in further as the run is done */

@@ -1,6 +1,6 @@
 #include "pipeline/discovery/recordings.h"
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 typedef struct {
     GPtrArray *companions; /* CaptureFile *, borrowed */

@@ -1,7 +1,7 @@
 #include "pipeline/discovery/run_folder.h"
 
 #include "pipeline/discovery/bundle.h"
-#include "stages/store/instruments.h"
+#include "stages/store/model/instruments.h"
 
 RunFolder *run_folder_new(const char *root, const char *name) {
     RunFolder *folder = g_new(RunFolder, 1);

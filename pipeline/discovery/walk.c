@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/order.h"
 #include "pipeline/discovery/bundle.h"
 #include "pipeline/discovery/run_folder.h"
 #include "pipeline/message.h"
-#include "stages/store/order.h"
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 typedef struct {
     Walk *walk;

@@ -6,8 +6,8 @@
 #include "pipeline/load_run.h"
 #include "pipeline/run_log.h"
 #include "pipeline/spelling.h"
-#include "stages/store/run_result.h"
-#include "stages/store/schema.h"
+#include "stages/store/model/schema.h"
+#include "stages/store/results/run_result.h"
 
 #define RUNS_FOLDER "runs"
 

@@ -5,8 +5,8 @@
 
 #include "stages/analyze/time/span.h"
 #include "stages/analyze/time/windows.h"
-#include "stages/store/run_result.h"
-#include "stages/store/saved_charts.h"
+#include "stages/store/results/run_result.h"
+#include "stages/store/results/saved_charts.h"
 
 static gboolean is_overall(const Analysis *analysis, Overall overall, const char *scope) {
     const char *const scopes[] = {[OVERALL_NONE] = NULL,

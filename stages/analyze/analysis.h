@@ -1,11 +1,11 @@
 /* What a module works with: the store, the options, and ways to hand in results. */
 #pragma once
 
+#include "base/error.h"
 #include "stages/analyze/analyze.h"
-#include "stages/store/error.h"
-#include "stages/store/table.h"
-#include "stages/store/tasks.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/tasks.h"
+#include "stages/store/model/tracks.h"
+#include "stages/store/results/table.h"
 
 struct Analysis {
     Store *store;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/analyze/module.h"
-#include "stages/store/store.h"
+#include "stages/store/model/store.h"
 
 typedef struct {
     gint64 start_ns; /* cut from the start, and from the end */

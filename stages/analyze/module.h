@@ -2,7 +2,7 @@
 #pragma once
 
 #include "charts/chart.h"
-#include "stages/store/metric.h"
+#include "stages/store/results/metric.h"
 
 typedef struct Analysis Analysis;
 typedef struct Module Module;

@@ -1,7 +1,7 @@
 #include "stages/analyze/module_call.h"
 
-#include "stages/store/error.h"
-#include "stages/store/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 static void module_call_free(gpointer data) {
     ModuleCall *call = data;

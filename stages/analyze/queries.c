@@ -3,7 +3,7 @@
 
 #include "charts/thinning.h"
 #include "stages/analyze/analysis.h"
-#include "stages/store/user_query.h"
+#include "stages/store/db/user_query.h"
 
 enum { MAX_CELLS = 1000000, MAX_SECONDS = 600, MAX_BARS = 40, MAX_SCOPES = 1000 };
 

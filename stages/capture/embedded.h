@@ -1,7 +1,7 @@
 /* Files that the build puts into the program. A NUL follows each. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 extern const Text embedded_nodes_yaml;
 /* Empty when the build had no cross compiler. */

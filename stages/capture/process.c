@@ -6,7 +6,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 enum { LONGEST_LINE = 1 << 20, LONGEST_COMPLAINT = 600 };
 

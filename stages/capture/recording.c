@@ -1,7 +1,7 @@
 #include "stages/capture/recording.h"
 
+#include "base/output_file.h"
 #include "stages/capture/embedded.h"
-#include "stages/store/output_file.h"
 
 void recording_fail(Recording *recording, const char *format, ...) {
     va_list args;

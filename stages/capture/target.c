@@ -4,7 +4,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -2,8 +2,8 @@
  * and otherwise this machine's. */
 #pragma once
 
+#include "base/text.h"
 #include "stages/capture/request.h"
-#include "stages/store/text.h"
 
 typedef struct {
     TargetKind kind;

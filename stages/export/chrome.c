@@ -2,12 +2,12 @@
 
 #include <math.h>
 
+#include "base/error.h"
 #include "stages/export/flame_chart.h"
 #include "stages/export/sampled_event.h"
 #include "stages/export/trace_events.h"
-#include "stages/store/error.h"
-#include "stages/store/slices.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/slices.h"
+#include "stages/store/model/tracks.h"
 
 enum { FIRST_SPARE_ID = 1 << 30 }; /* above any that Linux gives */
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "stages/store/store.h"
+#include "stages/store/model/store.h"
 
 /* Fails when there is none of the three. `event` keeps only that event's samples, and can be NULL.
  * Write errors stay on the stream. */

@@ -1,6 +1,6 @@
 #include "stages/export/destination.h"
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 /* Such as /dev/null or /dev/stdout, which a renamed draft would replace. */
 static gboolean is_device_or_pipe(const char *path) {

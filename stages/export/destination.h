@@ -1,7 +1,7 @@
 /* Where an export goes: a file that appears whole or not at all, or "-" for standard output. */
 #pragma once
 
-#include "stages/store/output_file.h"
+#include "base/output_file.h"
 
 typedef struct {
     OutputFile *file; /* NULL for standard output, a device or a pipe */

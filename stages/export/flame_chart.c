@@ -1,6 +1,6 @@
 #include "stages/export/flame_chart.h"
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 enum { MAX_GAPS = 1 << 14 };
 

@@ -2,7 +2,7 @@
  * next, or for one sampling interval when that is not close behind. */
 #pragma once
 
-#include "stages/store/stacks.h"
+#include "stages/store/model/stacks.h"
 
 enum { EVERY_EVENT = -1 };
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "stages/store/store.h"
+#include "stages/store/model/store.h"
 
 /* A NULL `event` is the main one. Write errors stay on the stream. */
 gboolean export_folded(Store *store, const char *event, FILE *stream, GError **error);

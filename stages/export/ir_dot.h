@@ -2,7 +2,7 @@
  * or gates inside; any other as gates and their inputs. */
 #pragma once
 
-#include "stages/store/ir_graph.h"
+#include "stages/store/model/ir_graph.h"
 
 typedef struct {
     GString *text;

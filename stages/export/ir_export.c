@@ -4,12 +4,12 @@
 #include <signal.h>
 #include <sys/resource.h>
 
+#include "base/error.h"
+#include "base/order.h"
 #include "stages/export/destination.h"
 #include "stages/export/ir_dot.h"
-#include "stages/store/error.h"
-#include "stages/store/ir_json.h"
-#include "stages/store/ir_rows.h"
-#include "stages/store/order.h"
+#include "stages/store/model/ir_json.h"
+#include "stages/store/model/ir_rows.h"
 
 const char *const ir_export_formats[] = {"json", "dot", "svg", "png", NULL};
 

@@ -1,7 +1,7 @@
 /* Writes the IR graphs of a store as JSON, or one of them as DOT, SVG or PNG. */
 #pragma once
 
-#include "stages/store/database.h"
+#include "stages/store/db/database.h"
 
 enum { MAX_DRAWN_NODES = 1500, MAX_DRAWN_EDGES = 3000, MAX_LAYOUT_S = 120 };
 

@@ -1,6 +1,6 @@
 #include "stages/export/sampled_event.h"
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 int sampled_event_find(const Profile *profile, const char *name, GError **error) {
     if (!profile || !profile->samples->len) {

@@ -1,10 +1,10 @@
 #include "stages/export/timing.h"
 
+#include "base/csv_writer.h"
+#include "base/error.h"
+#include "base/json_writer.h"
 #include "stages/export/destination.h"
 #include "stages/export/timing_walk.h"
-#include "stages/store/csv_writer.h"
-#include "stages/store/error.h"
-#include "stages/store/json_writer.h"
 
 const char *const timing_field_names[TIMING_FIELDS + 1] = {"ThreadId", "Name",  "Start",   "End",
                                                            "Duration", "Depth", "Metadata"};

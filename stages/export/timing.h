@@ -1,8 +1,8 @@
 /* A capture's nested slices, as flat CSV rows or as one JSON tree to a line. */
 #pragma once
 
-#include "stages/store/interval.h"
-#include "stages/store/store.h"
+#include "base/interval.h"
+#include "stages/store/model/store.h"
 
 typedef enum {
     FIELD_THREAD_ID,

@@ -1,6 +1,6 @@
 #include "stages/export/timing_walk.h"
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 typedef struct {
     Slice slice;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "stages/export/timing.h"
-#include "stages/store/slices.h"
+#include "stages/store/model/slices.h"
 
 typedef struct {
     /* The current scope. */

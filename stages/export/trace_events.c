@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "stages/store/interval.h"
+#include "base/interval.h"
 
 enum { BUFFER_BYTES = 64 << 10, NUMBER_BYTES = 24 };
 

@@ -2,8 +2,8 @@
  * once. Write errors stay on the stream. */
 #pragma once
 
-#include "stages/store/json_writer.h"
-#include "stages/store/names.h"
+#include "base/json_writer.h"
+#include "base/names.h"
 
 typedef struct {
     gint64 pid;

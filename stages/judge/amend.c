@@ -1,8 +1,8 @@
 /* What users say about recorded builds: `accept` and `forget`. */
+#include "base/error.h"
 #include "stages/judge/history.h"
 #include "stages/judge/history_file.h"
 #include "stages/judge/judge.h"
-#include "stages/store/error.h"
 
 static gboolean build_matches(History *history, const Build *build, GTree *where) {
     for (GTreeNode *node = g_tree_node_first(where); node; node = g_tree_node_next(node))

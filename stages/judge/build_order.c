@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 gboolean build_time_parse(const char *text, gint64 *time_us) {
     g_autoptr(GString) full = g_string_new(text);

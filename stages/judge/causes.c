@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "stages/judge/judging.h"
-#include "stages/store/order.h"
 
 enum { MOST_TIMES = 6, MOST_FUNCTIONS = 3, MOST_CONDITIONS = 3 };
 

@@ -1,9 +1,9 @@
 /* Budgets and watched metrics: a check for each rule, series and scope. */
 #include <math.h>
 
+#include "base/order.h"
 #include "stages/judge/timeline.h"
-#include "stages/store/order.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 typedef struct {
     const Target *target;

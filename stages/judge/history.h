@@ -2,7 +2,7 @@
  * on demand. All text is interned, so equal texts have equal addresses. */
 #pragma once
 
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 enum { SERIES_BRANCH, SERIES_DEVICE, SERIES_SCENARIO, SERIES_LABELS };
 

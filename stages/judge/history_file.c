@@ -1,6 +1,6 @@
 #include "stages/judge/history_file.h"
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 enum { MOST_LABEL_COLUMNS = 200 };
 

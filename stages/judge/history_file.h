@@ -1,7 +1,7 @@
 /* history.db as a file: its identity, tables and migrations. docs/verdicts.md describes it. */
 #pragma once
 
-#include "stages/store/file_format.h"
+#include "stages/store/db/file_format.h"
 
 extern const FileFormat history_format;
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "stages/judge/rules.h"
-#include "stages/store/job_result.h"
+#include "stages/store/results/job_result.h"
 
 typedef struct {
     const char *name;     /* the job's; jobs of one name follow each other */

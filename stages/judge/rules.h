@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "stages/store/verdicts.h"
+#include "stages/store/results/verdicts.h"
 
 typedef struct {
     double amount; /* 0.03 for 3% */

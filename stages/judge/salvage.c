@@ -1,6 +1,6 @@
 #include "stages/judge/salvage.h"
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 typedef enum {
     VALUE_RENEWED,     /* the new result has this metric, from the same captures */

@@ -2,7 +2,7 @@
  * deleted or a module was turned off. Recording the run again must not cost the history those. */
 #pragma once
 
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 /* Takes them from the history's run `run`, of which `again` is the new result. NULL for none. */
 GArray *salvage_take(Database *database, gint64 run, const RunResult *again);

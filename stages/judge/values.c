@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "stages/judge/judging.h"
-#include "stages/store/order.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 static const double least_coverage = 0.8;
 

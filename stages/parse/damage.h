@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/parse/input/input.h"
-#include "stages/store/source.h"
+#include "stages/store/model/source.h"
 
 #define UNREADABLE_LINES "lines that could not be read"
 #define UNREADABLE_ROWS "rows that could not be read"

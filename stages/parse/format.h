@@ -1,9 +1,9 @@
 /* What every input format provides. formats.c lists them. */
 #pragma once
 
+#include "base/error.h"
 #include "stages/parse/input/input.h"
-#include "stages/store/error.h"
-#include "stages/store/source.h"
+#include "stages/store/model/source.h"
 
 enum { PROBE_BYTES = 64 << 10 };
 

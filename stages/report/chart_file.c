@@ -1,6 +1,6 @@
 #include "stages/report/chart_file.h"
 
-#include "stages/store/output_file.h"
+#include "base/output_file.h"
 
 /* Each thread loads the fonts for itself, so more would gain little. */
 enum { PAINTERS = 2 };

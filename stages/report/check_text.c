@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 char *check_verdict_text(const Check *check) {
     return g_strconcat(verdict_name(check->verdict), check->stale ? " (stale)" : "", NULL);

@@ -1,7 +1,7 @@
 /* The words that reports share for one check. They hold users' text: each writer escapes them. */
 #pragma once
 
-#include "stages/store/verdicts.h"
+#include "stages/store/results/verdicts.h"
 
 enum { TOP_CAUSES = 3 };
 

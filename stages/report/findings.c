@@ -1,6 +1,6 @@
 #include "stages/report/findings.h"
 
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 static void failure_group_free(gpointer data) {
     FailureGroup *group = data;

@@ -2,7 +2,7 @@
  * each writer escapes them. */
 #pragma once
 
-#include "stages/store/job_result.h"
+#include "stages/store/results/job_result.h"
 
 /* The failures of one metric in one scenario and branch, across devices. */
 typedef struct {

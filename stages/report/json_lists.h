@@ -1,7 +1,7 @@
 /* Lists as JSON arrays. */
 #pragma once
 
-#include "stages/store/json_writer.h"
+#include "base/json_writer.h"
 
 /* `texts` are const char *, and NULL is an empty list. */
 static inline void json_put_strings(JsonWriter *json, const GPtrArray *texts) {

@@ -1,10 +1,10 @@
 #include "stages/report/junit.h"
 
+#include "base/output_file.h"
 #include "stages/report/check_text.h"
 #include "stages/report/printable.h"
 #include "stages/report/verdict_notes.h"
-#include "stages/store/output_file.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 typedef enum { CASE_PASSED, CASE_FAILURE, CASE_ERROR, CASE_SKIPPED, CASE_OUTCOMES } Outcome;
 

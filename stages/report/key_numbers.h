@@ -3,7 +3,7 @@
 #pragma once
 
 #include "stages/report/xlsx/book.h"
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 /* Headline metrics past this many get no column. */
 enum { MAX_KEY_COLUMNS = 250 };

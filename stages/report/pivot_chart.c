@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stages/store/output_file.h"
+#include "base/output_file.h"
 
 enum { MAX_CATEGORIES = 60, MAX_GROUPED = 10, MAX_HORIZONTAL_BARS = 40, MAX_STACKED = 200 };
 

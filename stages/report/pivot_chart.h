@@ -2,7 +2,7 @@
 #pragma once
 
 #include "charts/chart.h"
-#include "stages/store/verdicts.h"
+#include "stages/store/results/verdicts.h"
 
 #define PIVOT_NAME_PREFIX "table_"
 

@@ -1,9 +1,9 @@
 #include "stages/report/query_output.h"
 
+#include "base/csv_writer.h"
+#include "base/json_writer.h"
 #include "stages/report/printable.h"
-#include "stages/store/csv_writer.h"
-#include "stages/store/json_writer.h"
-#include "stages/store/user_query.h"
+#include "stages/store/db/user_query.h"
 
 static char *cell_text(Query *query, int column) {
     int type = sqlite3_column_type(query, column);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "stages/store/database.h"
+#include "stages/store/db/database.h"
 
 typedef enum { ROWS_AS_TABLE, ROWS_AS_CSV, ROWS_AS_JSON } RowsFormat;
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "stages/store/job_result.h"
+#include "stages/store/results/job_result.h"
 
 /* Writes FOLDER/charts/NAME.png for each Chart *, and overview.png from those with an overview
  * rank. Appends each path, relative to `folder`, to `written`. */

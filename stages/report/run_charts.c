@@ -1,8 +1,8 @@
 /* Writes a run's charts, and the overview of those that ask for a place in it, as PNG files. */
+#include "base/error.h"
+#include "base/output_file.h"
 #include "stages/report/chart_file.h"
 #include "stages/report/report.h"
-#include "stages/store/error.h"
-#include "stages/store/output_file.h"
 
 static const char OVERVIEW_NAME[] = "overview";
 

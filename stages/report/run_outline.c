@@ -1,7 +1,7 @@
 #include "stages/report/run_outline.h"
 
 #include "charts/chart.h"
-#include "stages/store/table.h"
+#include "stages/store/results/table.h"
 
 static void add_module_once(GPtrArray *modules, const char *module) {
     if (module && !g_ptr_array_find_with_equal_func(modules, module, g_str_equal, NULL))

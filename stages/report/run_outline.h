@@ -1,7 +1,7 @@
 /* What a run's workbook and its page both list, and in which order. Texts are borrowed. */
 #pragma once
 
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 /* The modules (const char *) that have one of the tables (TableInfo) or charts (Chart *). */
 GPtrArray *outline_modules(const GArray *tables, const GPtrArray *charts);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/report/xlsx/book.h"
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 /* Writes all but the list of contents, whose lines overview_list() then adds. */
 void overview_fill(Sheet *overview, const RunResult *run);

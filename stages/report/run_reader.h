@@ -2,7 +2,7 @@
  * summary costs. Memory does not grow with the number of runs. */
 #pragma once
 
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 typedef struct RunReader RunReader;
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "stages/store/job_result.h"
+#include "stages/store/results/job_result.h"
 
 /* A job with checks shows the runs that they rest on, and those with issues. */
 void run_table_print(const JobResult *job, FILE *stream);

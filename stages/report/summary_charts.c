@@ -1,10 +1,10 @@
 /* The PNGs of a job's trends and tables. */
 #include <glib/gstdio.h>
 
+#include "base/error.h"
 #include "stages/report/chart_file.h"
 #include "stages/report/pivot_chart.h"
 #include "stages/report/summary.h"
-#include "stages/store/error.h"
 
 static gboolean is_summary_chart(const char *name) {
     return g_str_has_suffix(name, ".png") &&

@@ -1,7 +1,7 @@
 /* summary.json, written one run at a time. */
+#include "base/output_file.h"
 #include "stages/report/run_reader.h"
 #include "stages/report/verdict_json.h"
-#include "stages/store/output_file.h"
 
 enum { SCHEMA = 1 };
 

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "base/output_file.h"
 #include "stages/report/check_text.h"
 #include "stages/report/printable.h"
 #include "stages/report/verdict_notes.h"
-#include "stages/store/output_file.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 /* A section stops at whichever limit it meets first. Three of them, each with the item that took
  * it past the limit, fit a comment. */

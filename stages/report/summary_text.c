@@ -4,7 +4,7 @@
 #include "stages/report/report.h"
 #include "stages/report/run_table.h"
 #include "stages/report/verdict_notes.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 enum { MAX_CHECKS = 20, SERIES_WIDTH = 36, TEXT_WIDTH = 400 };
 

@@ -2,7 +2,7 @@
  * and the highest of each stretch of a long series, so that its spikes stay. */
 #pragma once
 
-#include "stages/store/table.h"
+#include "stages/store/results/table.h"
 
 typedef void (*PutRow)(gpointer target, const TableInfo *table, Query *row);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/report/xlsx/book.h"
-#include "stages/store/table.h"
+#include "stages/store/results/table.h"
 
 enum { MAX_SHEET_ROWS = 1000 };
 

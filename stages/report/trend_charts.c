@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "base/output_file.h"
 #include "stages/report/chart_file.h"
 #include "stages/report/check_text.h"
-#include "stages/store/output_file.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 static const Check *check_at(const GPtrArray *checks, guint index) {
     return checks->pdata[index];

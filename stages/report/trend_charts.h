@@ -2,7 +2,7 @@
 #pragma once
 
 #include "charts/chart.h"
-#include "stages/store/verdicts.h"
+#include "stages/store/results/verdicts.h"
 
 /* Only the trends of the worst checks are drawn, in a size that can be read on a phone. */
 enum { MAX_TRENDS = 40, TREND_WIDTH = 640, TREND_HEIGHT = 320 };

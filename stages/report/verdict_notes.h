@@ -1,7 +1,7 @@
 /* What a summary says about a job's verdicts as a whole. */
 #pragma once
 
-#include "stages/store/job_result.h"
+#include "stages/store/results/job_result.h"
 
 /* "PASS", "FAIL" or "INCOMPLETE". */
 const char *job_verdict(const JobResult *job);

@@ -2,7 +2,7 @@
 
 #include "stages/report/check_text.h"
 #include "stages/report/verdict_notes.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 enum { MAX_PIVOT_COLUMNS = 1000, SHORT_PIVOT_ROWS = 20, MAX_BANNER_RUNS = 3 };
 

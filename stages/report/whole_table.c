@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "base/output_file.h"
 #include "stages/report/query_output.h"
 #include "stages/report/table_sheet.h"
-#include "stages/store/output_file.h"
 
 enum { EXCEL_ROWS = 1048576 };
 

@@ -1,1 +1,1 @@
-sppipe_library(store USES charts PACKAGES sqlite3 libxxhash)
+sppipe_library(store USES base charts PACKAGES sqlite3 libxxhash)

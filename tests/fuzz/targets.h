@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 /* FALSE when there is no target of that name. The modules cost far more than a parser, so only one
  * input in `analyse_one_in`, chosen by its content, goes on to them. */

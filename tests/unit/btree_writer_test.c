@@ -3,8 +3,8 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "stages/store/btree_writer.h"
-#include "stages/store/database.h"
+#include "stages/store/db/btree_writer.h"
+#include "stages/store/db/database.h"
 
 enum { ROOT_PAGE = 2 };
 

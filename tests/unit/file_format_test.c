@@ -1,7 +1,7 @@
 #include <glib/gstdio.h>
 
-#include "stages/store/error.h"
-#include "stages/store/file_format.h"
+#include "base/error.h"
+#include "stages/store/db/file_format.h"
 
 #define TO_2 "ALTER TABLE timing ADD COLUMN unit TEXT DEFAULT 'ms'"
 #define TO_3 "UPDATE timing SET value = value * 1000, unit = 'us'"

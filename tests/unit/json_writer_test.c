@@ -1,7 +1,7 @@
 /* The streaming JSON writer. */
 #include <math.h>
 
-#include "stages/store/json_writer.h"
+#include "base/json_writer.h"
 
 typedef struct {
     JsonWriter json;

@@ -1,4 +1,4 @@
-#include "stages/store/spool.h"
+#include "stages/store/model/spool.h"
 
 typedef struct {
     gint64 ts_ns;

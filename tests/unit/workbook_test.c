@@ -6,9 +6,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "stages/report/table_sheet.h"
 #include "stages/report/xlsx/chart_points.h"
-#include "stages/store/error.h"
 
 #define assert_holds(text, part) g_assert_nonnull(strstr((text), (part)))
 #define assert_lacks(text, part) g_assert_null(strstr((text), (part)))

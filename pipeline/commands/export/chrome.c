@@ -1,7 +1,7 @@
 #include "stages/export/chrome.h"
 
 #include "pipeline/commands/export/samples.h"
-#include "stages/store/stacks.h"
+#include "stages/store/model/stacks.h"
 
 static gboolean write_trace(Store *store, const char *event, FILE *stream, GError **error) {
     const Profile *profile = store_main_profile(store);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "pipeline/commands/command.h"
-#include "stages/store/store.h"
+#include "stages/store/model/store.h"
 
 typedef gboolean (*SampleExport)(Store *store, const char *event, FILE *stream, GError **error);
 

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
+#include "base/error.h"
+#include "base/order.h"
 #include "stages/analyze/module.h"
-#include "stages/store/error.h"
-#include "stages/store/issue.h"
-#include "stages/store/order.h"
-#include "stages/store/saved_charts.h"
-#include "stages/store/table.h"
-#include "stages/store/verdicts.h"
+#include "stages/store/model/issue.h"
+#include "stages/store/results/saved_charts.h"
+#include "stages/store/results/table.h"
+#include "stages/store/results/verdicts.h"
 
 const char *const side_names[SIDES] = {"before", "after"};
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "charts/chart.h"
-#include "stages/store/run_result.h"
-#include "stages/store/store.h"
+#include "stages/store/model/store.h"
+#include "stages/store/results/run_result.h"
 
 enum { BEFORE, AFTER, SIDES };
 

@@ -2,12 +2,12 @@
  * length, so each is compared as a rate or a share, never as a total. */
 #include <math.h>
 
+#include "base/order.h"
 #include "stages/analyze/compare/compare.h"
 #include "stages/analyze/module.h"
 #include "stages/analyze/ranking_chart.h"
-#include "stages/store/issue.h"
-#include "stages/store/order.h"
-#include "stages/store/table.h"
+#include "stages/store/model/issue.h"
+#include "stages/store/results/table.h"
 
 /* A timer that only waits takes up whatever time is left over, and would hide the work. */
 #define WAITS                                                                                      \

@@ -1,9 +1,9 @@
 /* One chart from each pair that the two runs have: overlaid series, or a differential flame graph.
  */
 
+#include "base/order.h"
 #include "charts/flame_tree.h"
 #include "stages/analyze/compare/compare.h"
-#include "stages/store/order.h"
 
 static const Series *series_named(const Chart *chart, const char *name) {
     for (guint i = 0; i < chart->series->len; i++)

@@ -1,8 +1,8 @@
 /* How the time at each frequency and in each C-state moved. */
+#include "base/order.h"
 #include "stages/analyze/compare/compare.h"
 #include "stages/analyze/time/residency.h"
-#include "stages/store/order.h"
-#include "stages/store/table.h"
+#include "stages/store/results/table.h"
 
 /* The states in the scopes of a residency metric that start with `prefix`, on either side. */
 static GPtrArray *states_of(const Comparison *comparison, const char *name, const char *prefix) {

@@ -1,7 +1,7 @@
 /* cpu_cycles: busy time multiplied by frequency. Load alone falls when the clock rises. */
+#include "base/order.h"
 #include "stages/analyze/cpu/usage.h"
 #include "stages/analyze/ranking_chart.h"
-#include "stages/store/order.h"
 
 static const MetricInfo metrics[] = {
     {"cpu_cycles.total", "Mcycles", BETTER_LOWER, OVERALL_ALL, "cpuN, cluster, all, process",

@@ -1,9 +1,9 @@
 /* cpu_load, cpu_load2 and cpu_load_summary: how busy each CPU was. */
 #include "stages/analyze/cpu/cpu_load.h"
 
+#include "base/order.h"
 #include "stages/analyze/percentile.h"
 #include "stages/analyze/time/time_chart.h"
-#include "stages/store/order.h"
 
 #define SCOPES "cpuN, cluster, all"
 

@@ -1,8 +1,8 @@
 #include "stages/analyze/cpu/usage.h"
 
+#include "base/order.h"
 #include "stages/analyze/cpu/load_grid.h"
 #include "stages/analyze/ranking_chart.h"
-#include "stages/store/order.h"
 
 typedef struct {
     gint64 time_ns;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 enum { IDLE_MS = 100, JANK_MS = 84, BIG_JANK_MS = 125, JANK_HISTORY = 3 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/analyze/time/span.h"
-#include "stages/store/frames.h"
+#include "stages/store/model/frames.h"
 
 typedef enum { JANK_NONE, JANK_SMALL, JANK_BIG } Jank;
 

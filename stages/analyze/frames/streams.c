@@ -1,8 +1,8 @@
 #include "stages/analyze/frames/streams.h"
 
+#include "base/order.h"
 #include "stages/analyze/frames/coverage.h"
 #include "stages/analyze/frames/swaps.h"
-#include "stages/store/order.h"
 
 gboolean process_is_app(const Analysis *analysis, const char *process) {
     const char *app = analysis->options->app;

@@ -1,7 +1,7 @@
 #include "stages/analyze/frames/swaps.h"
 
-#include "stages/store/sched.h"
-#include "stages/store/slices.h"
+#include "stages/store/model/sched.h"
+#include "stages/store/model/slices.h"
 
 typedef enum {
     SECTION_OTHER,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/analyze/analysis.h"
-#include "stages/store/frames.h"
+#include "stages/store/model/frames.h"
 
 /* Adds a FrameStream, named `process/thread`, for each thread of the source that swaps buffers.
  * A present is the end of a swap. */

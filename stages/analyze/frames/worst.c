@@ -1,9 +1,9 @@
 #include "stages/analyze/frames/worst.h"
 
+#include "base/order.h"
 #include "stages/analyze/cpu/frequency_source.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/frames/activity.h"
-#include "stages/store/order.h"
 
 enum { WORST_FRAMES = 20, BUSIEST_THREADS = 3 };
 

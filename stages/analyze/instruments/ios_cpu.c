@@ -2,7 +2,7 @@
 #include "stages/analyze/cpu/app_load.h"
 #include "stages/analyze/cpu/cpu_load.h"
 #include "stages/analyze/time/time_chart.h"
-#include "stages/store/instruments.h"
+#include "stages/store/model/instruments.h"
 
 #define NEEDS "Instruments' cpu-state or thread-state table"
 

@@ -1,7 +1,7 @@
 /* ir: the size of ArkCompiler's graphs, and what each pass did to them. */
 #include "stages/analyze/analysis.h"
 #include "stages/analyze/ranking_chart.h"
-#include "stages/store/ir_rows.h"
+#include "stages/store/model/ir_rows.h"
 
 static const MetricInfo metrics[] = {
     {"ir.graphs", "", BETTER_LOWER, OVERALL_ALL, "all", "Dumps in the log", .headline = TRUE},

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "stages/analyze/time/span.h"
-#include "stages/store/counted_events.h"
+#include "stages/store/model/counted_events.h"
 
 typedef struct {
     Interval time;

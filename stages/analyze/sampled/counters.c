@@ -1,6 +1,6 @@
 /* counters: every other value that a capture follows over time. */
+#include "base/order.h"
 #include "stages/analyze/sampled/sampled.h"
-#include "stages/store/order.h"
 
 #define SCOPES "the counter's name"
 

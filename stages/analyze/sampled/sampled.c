@@ -1,7 +1,7 @@
 #include "stages/analyze/sampled/sampled.h"
 
+#include "base/order.h"
 #include "stages/analyze/time/time_chart.h"
-#include "stages/store/order.h"
 
 Span *sampled_span(Analysis *analysis, const Sampled *sampled) {
     return analysis_span_over(analysis, sampled->source, sampled->track->samples.extent);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 /* Until they are ranked, the lists are indexed by NameId. */
 static Cost *cost_of(GArray *list, const Names *names, NameId name) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/analyze/time/span.h"
-#include "stages/store/stacks.h"
+#include "stages/store/model/stacks.h"
 
 typedef struct {
     const char *name;

@@ -1,10 +1,10 @@
 /* hotspots: the cost of each function, library and thread in a run's stack samples. */
 #include <math.h>
 
+#include "base/order.h"
 #include "charts/flame_tree.h"
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/stacks/costs.h"
-#include "stages/store/order.h"
 
 enum { MAX_DETAILED_EVENTS = 8 };
 

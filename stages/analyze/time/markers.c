@@ -1,6 +1,6 @@
 #include "stages/analyze/time/markers.h"
 
-#include "stages/store/slices.h"
+#include "stages/store/model/slices.h"
 
 /* An instant gives an interval of no length; a slice with no end gives none. */
 static GArray *find_slices(const Source *source, const char *name) {

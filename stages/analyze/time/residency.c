@@ -1,6 +1,6 @@
 #include "stages/analyze/time/residency.h"
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 static guint hash_stay(gconstpointer key) {
     const Stay *stay = key;

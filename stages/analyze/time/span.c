@@ -1,7 +1,7 @@
 #include "stages/analyze/time/span.h"
 
 #include "stages/analyze/time/markers.h"
-#include "stages/store/sched.h"
+#include "stages/store/model/sched.h"
 
 static GArray *new_intervals(void) {
     return g_array_new(FALSE, FALSE, sizeof(Interval));

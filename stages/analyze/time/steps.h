@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "stages/analyze/time/span.h"
-#include "stages/store/sched.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/sched.h"
+#include "stages/store/model/tracks.h"
 
 typedef enum {
     READ_SAMPLE,     /* a track's value */

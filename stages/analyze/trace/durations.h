@@ -2,7 +2,7 @@
  * file, and each percentile is narrowed down a byte at a time. */
 #pragma once
 
-#include "stages/store/scratch.h"
+#include "base/scratch.h"
 
 enum { DURATION_PERCENTILES = 3 }; /* the 50th, 95th and 99th */
 

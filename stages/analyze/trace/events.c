@@ -1,10 +1,10 @@
 /* events: how long the trace is, and how often each kernel event occurred. */
 #include <math.h>
 
+#include "base/order.h"
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/time/span.h"
-#include "stages/store/events.h"
-#include "stages/store/order.h"
+#include "stages/store/model/events.h"
 
 static const MetricInfo metrics[] = {
     {"trace.duration", "s", BETTER_NEITHER, OVERALL_EMPTY, "none", "The span, suspend included",

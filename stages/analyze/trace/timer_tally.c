@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "stages/analyze/time/span.h"
-#include "stages/store/slices.h"
-#include "stages/store/timer_summaries.h"
+#include "stages/store/model/slices.h"
+#include "stages/store/model/timer_summaries.h"
 
 typedef struct {
     Slice slice;

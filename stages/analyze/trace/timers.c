@@ -1,9 +1,9 @@
 /* timers: count, total, self time and percentiles of the slices of each name. */
 #include <math.h>
 
+#include "base/order.h"
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/trace/timer_tally.h"
-#include "stages/store/order.h"
 
 enum { COUNT, TOTAL, SELF, FIGURES = 7 };
 

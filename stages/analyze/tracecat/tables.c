@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "stages/analyze/tracecat/load_tables.h"
-#include "stages/store/order.h"
-#include "stages/store/user_query.h"
+#include "stages/store/db/user_query.h"
 
 #define SAMPLES(kind) " FROM counter JOIN track ON id = track WHERE kind = '" kind "'"
 /* Of several tracks for one device, the one with the most samples. */

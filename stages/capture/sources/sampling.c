@@ -1,10 +1,10 @@
 /* procfs.data and sysfs.data. Each period has a job, so that slow nodes hold up no faster ones. */
 #include <errno.h>
 
+#include "base/error.h"
 #include "stages/capture/embedded.h"
 #include "stages/capture/sources/sources.h"
 #include "stages/capture/sources/survey.h"
-#include "stages/store/error.h"
 
 typedef enum { FILE_PROCFS, FILE_SYSFS, FILE_COUNT } SampleFile;
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 static void string_free(gpointer string) {
     g_string_free(string, TRUE);

@@ -2,8 +2,8 @@
  * the JSON records of procfs.data and sysfs.data. */
 #pragma once
 
+#include "base/json_writer.h"
 #include "stages/capture/request.h"
-#include "stages/store/json_writer.h"
 
 typedef struct {
     gint64 ts_ns;

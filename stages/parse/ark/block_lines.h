@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "stages/store/ir_graph.h"
+#include "stages/store/model/ir_graph.h"
 
 typedef struct {
     IrBlock *block;   /* NULL between blocks, and in one whose first line was lost */

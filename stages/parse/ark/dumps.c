@@ -3,7 +3,7 @@
 #include "stages/parse/ark/block_lines.h"
 #include "stages/parse/ark/gate_line.h"
 #include "stages/parse/input/scan.h"
-#include "stages/store/ir_rows.h"
+#include "stages/store/model/ir_rows.h"
 
 #define UNNAMED "(unnamed)"
 #define SCHEDULE "Scheduling"

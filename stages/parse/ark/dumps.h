@@ -1,7 +1,7 @@
 /* Gathers the lines of an ArkCompiler log into dumps, and gives each to its function. */
 #pragma once
 
-#include "stages/store/source.h"
+#include "stages/store/model/source.h"
 
 typedef struct Dumps Dumps;
 

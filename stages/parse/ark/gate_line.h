@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "stages/store/ir_graph.h"
+#include "stages/store/model/ir_graph.h"
 
 #define GATE_OPENING "{\"id\":"
 

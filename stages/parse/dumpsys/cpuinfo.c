@@ -2,7 +2,7 @@
  * starts a new stretch only now and then, so polls repeat one. */
 #include "stages/parse/dumpsys/fields.h"
 #include "stages/parse/dumpsys/log.h"
-#include "stages/store/device_reports.h"
+#include "stages/store/model/device_reports.h"
 
 #define HEADING TEXT("CPU usage from")
 

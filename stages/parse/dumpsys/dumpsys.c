@@ -2,11 +2,11 @@
  * joined into a source with a span of its own; any of them reads a log that mixes services. */
 #include <math.h>
 
+#include "base/order.h"
 #include "stages/parse/dumpsys/fields.h"
 #include "stages/parse/dumpsys/log.h"
 #include "stages/parse/input/banner.h"
 #include "stages/parse/input/loose_csv.h"
-#include "stages/store/order.h"
 
 enum { GFXINFO, LATENCY, MEMINFO, CPUINFO, BATTERY, THERMAL, TIME_IN_STATE, KINDS };
 enum { NO_DUMP = KINDS, NOT_OURS };

@@ -4,7 +4,7 @@
 
 #include "stages/parse/dumpsys/fields.h"
 #include "stages/parse/dumpsys/framestats.h"
-#include "stages/store/device_reports.h"
+#include "stages/store/model/device_reports.h"
 
 #define HEADING TEXT("Applications Graphics Acceleration Info")
 #define PROCESS_HEADING TEXT("** Graphics info for pid")

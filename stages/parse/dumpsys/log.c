@@ -1,7 +1,7 @@
 #include "stages/parse/dumpsys/log.h"
 
 #include "stages/parse/damage.h"
-#include "stages/store/monotonic_clock.h"
+#include "stages/store/model/monotonic_clock.h"
 
 #define NO_TIME (-TIME_LIMIT_NS)
 

@@ -6,7 +6,7 @@
 #include "stages/parse/dumpsys/rings.h"
 #include "stages/parse/dumpsys/stamps.h"
 #include "stages/parse/format.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/tracks.h"
 
 typedef struct DumpLog DumpLog;
 

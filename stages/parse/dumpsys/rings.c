@@ -1,6 +1,6 @@
 #include "stages/parse/dumpsys/rings.h"
 
-#include "stages/store/order.h"
+#include "base/order.h"
 
 typedef struct {
     gint64 key_ns;

@@ -2,7 +2,7 @@
  * them, in whatever order they come. Times are monotonic, from 0 to MAX_DUMP_TIME_NS. */
 #pragma once
 
-#include "stages/store/frames.h"
+#include "stages/store/model/frames.h"
 
 typedef struct Rings Rings;
 typedef struct Ring Ring;

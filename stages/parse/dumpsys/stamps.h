@@ -1,8 +1,8 @@
 /* The lines that polling scripts put between dumps. */
 #pragma once
 
-#include "stages/store/interval.h"
-#include "stages/store/text.h"
+#include "base/interval.h"
+#include "base/text.h"
 
 /* Times in dumps lie between 0 and this (73 years; dates count from 2000), so that two add up to a
  * valid one. */

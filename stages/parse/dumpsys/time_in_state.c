@@ -1,9 +1,9 @@
 /* cpufreq's stats/time_in_state: ticks at each frequency since boot. The file does not name its
  * CPU, so that comes from a path before or above the lines, else from the file's own. */
+#include "base/order.h"
 #include "stages/parse/dumpsys/fields.h"
 #include "stages/parse/dumpsys/log.h"
-#include "stages/store/device_reports.h"
-#include "stages/store/order.h"
+#include "stages/store/model/device_reports.h"
 
 enum { LOWEST_KHZ = 50000, HIGHEST_KHZ = 10000000, NO_CPU = -1, SAME_INSTANT_TICKS = 10 };
 

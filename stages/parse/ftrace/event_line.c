@@ -3,7 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "stages/store/interval.h"
+#include "base/interval.h"
 
 enum { MAX_TASK_COLUMNS = 256, OPENING_SLOTS = 4096 };
 

@@ -5,7 +5,7 @@
  * Files mix layouts and can lack a header, so each line is judged alone. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 typedef enum {
     SHAPE_NAMED,         /* NAME: BODY */

@@ -1,7 +1,7 @@
 #include "stages/parse/ftrace/process_list.h"
 
 #include "stages/parse/input/scan.h"
-#include "stages/store/tasks.h"
+#include "stages/store/model/tasks.h"
 
 typedef struct {
     gint64 pid, tid, parent, size;

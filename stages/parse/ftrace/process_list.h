@@ -1,7 +1,7 @@
 /* The output of ps, which atrace and systrace put beside a trace to name its processes. */
 #pragma once
 
-#include "stages/store/source.h"
+#include "stages/store/model/source.h"
 
 typedef struct {
     /* Places among a row's words. The user comes first, so 0 is a column that the table lacks. */

@@ -1,6 +1,6 @@
 /* The scheduler's events: switches, and the births, names and deaths of tasks. */
 #include "stages/parse/ftrace/event_body.h"
-#include "stages/store/counted_events.h"
+#include "stages/store/model/counted_events.h"
 
 typedef struct {
     Text name;

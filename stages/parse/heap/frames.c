@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "stages/parse/samples/profiling.h"
-#include "stages/store/order.h"
 
 typedef struct {
     guint64 start;

@@ -2,7 +2,7 @@
  * no run-time address where that can be helped, so that it is the same in the next process. */
 #pragma once
 
-#include "stages/store/names.h"
+#include "base/names.h"
 
 #define HEAP_UNKNOWN "[unknown]"
 

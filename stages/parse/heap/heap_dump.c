@@ -2,7 +2,7 @@
 #include "stages/parse/heap/frames.h"
 #include "stages/parse/input/banner.h"
 #include "stages/parse/samples/profiling.h"
-#include "stages/store/heap_dumps.h"
+#include "stages/store/model/heap_dumps.h"
 
 #define TITLE "Android Native Heap Dump v"
 #define REFUSAL "Native heap dump not available"

@@ -1,7 +1,7 @@
 /* What stands above a capture's data: a title, a prompt, or the prose of a document. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 enum { MAX_BANNER_LINES = 8 }; /* not counting blank ones */
 

@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "stages/parse/input/layers.h"
-#include "stages/store/error.h"
 
 typedef struct {
     GPid pid;

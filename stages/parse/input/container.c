@@ -5,8 +5,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "stages/parse/input/layers.h"
-#include "stages/store/error.h"
 
 enum { MAX_WRAPPINGS = 4, MAGIC_BYTES = 6 };
 

@@ -3,11 +3,11 @@
 #include <csv.h>
 #include <math.h>
 
+#include "base/error.h"
 #include "stages/parse/input/banner.h"
 #include "stages/parse/input/loose_csv.h"
 #include "stages/parse/input/scan.h"
 #include "stages/parse/input/written_number.h"
-#include "stages/store/error.h"
 
 enum { SAMPLE_BYTES = 64 << 10, MAX_LINES_ABOVE = 1000, SHOWN_BYTES = 40 };
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 enum { READ_BYTES = 128 << 10 }; /* stays in the CPU's cache between the read and the parser */
 

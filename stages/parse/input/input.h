@@ -1,7 +1,7 @@
 /* A stream of bytes that parsers read in place. What a call returns lasts until the next call. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 enum { MAX_LINE_BYTES = 4 << 20 };
 

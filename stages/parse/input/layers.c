@@ -5,7 +5,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "stages/store/error.h"
+#include "base/error.h"
 
 gboolean check_expansion(gint64 packed, gint64 unpacked, GError **error) {
     enum { FREE_MIB = 256, MAX_RATIO = 300 };

@@ -1,7 +1,7 @@
 /* Rows of a tool that breaks the rules of CSV, also after a spreadsheet has saved them again. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 /* What a spreadsheet adds at the ends of a row, and all that an empty row holds. */
 #define CSV_PADDING " \t\r\",;"

@@ -1,7 +1,7 @@
 /* A zero-copy reader of the protobuf wire format. It accepts padded varints. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 typedef enum { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 } WireType;
 

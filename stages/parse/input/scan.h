@@ -1,8 +1,8 @@
 /* What parsers scan for besides the basics of text.h, and by the same rules. */
 #pragma once
 
-#include "stages/store/interval.h"
-#include "stages/store/text.h"
+#include "base/interval.h"
+#include "base/text.h"
 
 /* Reads all of `text` as a decimal integer. */
 static inline gboolean text_to_int(Text text, gint64 *value) {

@@ -1,7 +1,7 @@
 /* Numbers as people and spreadsheets write them: "1,5", "1.234,5", "1 234", "1'234.5". */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 /* FALSE unless all of `text` is a finite number with this decimal mark, '.' or ',', in which any
  * thousands separators stand in their proper places. */

@@ -2,8 +2,8 @@
 
 #include <xxhash.h>
 
-#include "stages/store/slices.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/slices.h"
+#include "stages/store/model/tracks.h"
 
 typedef struct {
     Source *source;

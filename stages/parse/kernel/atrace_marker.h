@@ -1,7 +1,7 @@
 /* What programs write to trace_marker: Android's sections and counters. */
 #pragma once
 
-#include "stages/store/source.h"
+#include "stages/store/model/source.h"
 
 /* `tid` wrote `text`. Text that is no atrace marker is passed over. */
 void atrace_marker(Source *source, gint64 ts_ns, gint64 tid, Text text);

@@ -1,7 +1,7 @@
 /* Clocks and sensors other than the CPUs', as the kernel reports them. */
 #pragma once
 
-#include "stages/store/tracks.h"
+#include "stages/store/model/tracks.h"
 
 void device_gpu_frequency(Source *source, gint64 ts_ns, gint64 gpu_id, double freq_khz);
 /* A devfreq device, in its driver's unit. Its name tells whether it is the GPU, DDR or DSU; any

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "stages/parse/damage.h"
-#include "stages/store/order.h"
 
 typedef enum { MACHINE_SUSPEND, TIMEKEEPING_FREEZE, SUSPEND_ACTIONS } SuspendAction;
 

@@ -5,9 +5,9 @@
  * Timestamps must pass time_is_valid(), and the `cpu` that logged an event is below MAX_CPUS. */
 #pragma once
 
-#include "stages/store/events.h"
-#include "stages/store/sched.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/events.h"
+#include "stages/store/model/sched.h"
+#include "stages/store/model/tracks.h"
 
 typedef struct {
     gint64 last_event_ns;

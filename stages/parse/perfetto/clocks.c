@@ -1,6 +1,6 @@
 /* Clock snapshots, which tie each of the device's clocks to its boot clock. */
 #include "stages/parse/perfetto/reader.h"
-#include "stages/store/monotonic_clock.h"
+#include "stages/store/model/monotonic_clock.h"
 
 typedef struct {
     gint64 ts_ns; /* on its own clock */

@@ -1,7 +1,7 @@
 /* SurfaceFlinger's frame timeline. A layer's frame is presented when the display frame that took
  * it ends, which can be logged before or after it, so frames are held until the trace ends. */
 #include "stages/parse/perfetto/reader.h"
-#include "stages/store/frames.h"
+#include "stages/store/model/frames.h"
 
 enum { ACTUAL_DISPLAY = 2, EXPECTED_SURFACE = 3, ACTUAL_SURFACE = 4, FRAME_END = 5 };
 enum { COOKIE = 1, TOKEN = 2, DISPLAY_TOKEN = 3, PID = 4, LAYER = 5, PRESENT_TYPE = 6, JANK = 9 };

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "stages/parse/perfetto/reader.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/tracks.h"
 
 typedef struct {
     char *name;

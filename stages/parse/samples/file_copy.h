@@ -1,8 +1,8 @@
 /* An input copied to the scratch file, for formats whose end explains their start. */
 #pragma once
 
+#include "base/scratch.h"
 #include "stages/parse/input/input.h"
-#include "stages/store/scratch.h"
 
 typedef struct {
     Scratch *scratch;

@@ -4,7 +4,7 @@
 #include "stages/parse/damage.h"
 #include "stages/parse/format.h"
 #include "stages/parse/input/scan.h"
-#include "stages/store/stacks.h"
+#include "stages/store/model/stacks.h"
 
 /* The source's profile, on a clock of its own. */
 Profile *profiling_start(Source *source);

@@ -1,7 +1,7 @@
 /* The two kinds of line that `perf script` and report_sample.py print. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 /* ADDRESS SYMBOL[+0xOFFSET] (LIBRARY) */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stages/store/tracks.h"
+#include "stages/store/model/tracks.h"
 
 enum { NAMINGS = 3, MAX_METRICS = 10000 };
 

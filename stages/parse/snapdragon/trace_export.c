@@ -1,10 +1,10 @@
 /* Snapdragon Profiler's trace export. A row with one time is a counter's sample; one with two is a
  * slice, or on a "Sched CPU n" track what that CPU ran. */
+#include "base/order.h"
 #include "stages/parse/input/scan.h"
 #include "stages/parse/snapdragon/readings.h"
-#include "stages/store/cpu_runs.h"
-#include "stages/store/order.h"
-#include "stages/store/slices.h"
+#include "stages/store/model/cpu_runs.h"
+#include "stages/store/model/slices.h"
 
 /* Above Linux's highest tid: for tracks and threads that have only a name. */
 #define FIRST_MADE_UP_TID (G_GINT64_CONSTANT(1) << 32)

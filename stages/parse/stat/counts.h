@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/parse/format.h"
-#include "stages/store/counted_events.h"
+#include "stages/store/model/counted_events.h"
 
 /* Sorts after FTRACE_FAMILY, so a run's trace is in the store when its counts are read. */
 #define STAT_FAMILY "stat"

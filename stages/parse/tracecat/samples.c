@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "stages/parse/damage.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/tracks.h"
 
 /* Of CPUs and of thermal zones. */
 enum { MAX_MEMBERS = MAX_CPUS };

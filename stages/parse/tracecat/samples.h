@@ -3,7 +3,7 @@
 
 #include <json.h>
 
-#include "stages/store/source.h"
+#include "stages/store/model/source.h"
 
 typedef struct Samples Samples;
 

@@ -4,7 +4,7 @@
 
 #include "stages/parse/input/csv.h"
 #include "stages/parse/unreal/timing.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/tracks.h"
 
 enum { EVENTS, FRAME_TIME };
 enum { MAX_STATS = 8192, EVENTS_TID = 1 };

@@ -2,7 +2,7 @@
  * around metadata. Its times, which always have nine decimals, show where each of the two ends. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 /* Gives `row` as valid CSV, in `repaired` if it had to change. `numbers` counts the columns
  * between the name and the metadata. */

@@ -1,7 +1,7 @@
 /* An engine's frames, which run back to back: each one's end stands for its present. */
 #pragma once
 
-#include "stages/store/frames.h"
+#include "stages/store/model/frames.h"
 
 typedef enum { LOOP_GAME, LOOP_RENDERING, LOOP_KINDS } LoopKind;
 

@@ -3,7 +3,7 @@
 
 #include "stages/parse/format.h"
 #include "stages/parse/input/csv.h"
-#include "stages/store/timer_summaries.h"
+#include "stages/store/model/timer_summaries.h"
 
 enum { NAME, COUNT, TOTAL, SELF, MEDIAN, LONGEST };
 

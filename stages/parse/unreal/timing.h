@@ -4,7 +4,7 @@
 
 #include "stages/parse/format.h"
 #include "stages/parse/unreal/frame_loop.h"
-#include "stages/store/restack.h"
+#include "stages/store/model/restack.h"
 
 #define TIMING_FAMILY "unreal_timing"
 

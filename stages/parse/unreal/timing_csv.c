@@ -1,10 +1,10 @@
 /* Timing events as rows: those of Insights' ExportTimingEvents, of the MinimalTimerExporter and of
  * `sppipe export timing`. */
+#include "base/csv_writer.h"
 #include "stages/parse/damage.h"
 #include "stages/parse/input/csv.h"
 #include "stages/parse/unreal/exporter_rows.h"
 #include "stages/parse/unreal/timing.h"
-#include "stages/store/csv_writer.h"
 
 enum {
     THREAD_ID,

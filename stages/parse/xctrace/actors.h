@@ -3,7 +3,7 @@
 #pragma once
 
 #include "stages/parse/xctrace/values.h"
-#include "stages/store/tasks.h"
+#include "stages/store/model/tasks.h"
 
 typedef struct {
     gint64 pid;  /* -1 for a thread of no known process */

@@ -1,6 +1,6 @@
 #include "stages/parse/xctrace/states.h"
 
-#include "stages/store/instruments.h"
+#include "stages/store/model/instruments.h"
 
 enum { RUN_OTHER, RUN_INTERRUPT, RUN_WAKE };
 

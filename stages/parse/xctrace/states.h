@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/parse/xctrace/actors.h"
-#include "stages/store/cpu_runs.h"
+#include "stages/store/model/cpu_runs.h"
 
 typedef struct {
     Interval time;

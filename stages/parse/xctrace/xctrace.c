@@ -7,8 +7,8 @@
 #include "stages/parse/input/banner.h"
 #include "stages/parse/xctrace/reader.h"
 #include "stages/parse/xctrace/states.h"
-#include "stages/store/instruments.h"
-#include "stages/store/stacks.h"
+#include "stages/store/model/instruments.h"
+#include "stages/store/model/stacks.h"
 
 enum { START, DURATION, STATE, CORE, THREAD, PRIORITY, PROCESS, DETAIL, EXTRA, FIELDS };
 enum { CPU_STATE, THREAD_STATE, TIME_PROFILE, HITCHES, FRAME_RATE, SCHEMAS };

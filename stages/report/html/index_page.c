@@ -6,7 +6,7 @@
 #include "stages/report/json_lists.h"
 #include "stages/report/summary.h"
 #include "stages/report/verdict_notes.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 /* Failures past MAX_EXPLAINED are only in the table of checks. */
 enum { MAX_EXPLAINED = 50, CELL_DIGITS = 6 };

@@ -1,7 +1,7 @@
 #include "stages/report/html/ir_block.h"
 
-#include "stages/store/ir_json.h"
-#include "stages/store/ir_rows.h"
+#include "stages/store/model/ir_json.h"
+#include "stages/store/model/ir_rows.h"
 
 /* In gates, blocks and edges, which take about 100 bytes each. */
 enum { MAX_GRAPH_PARTS = 20000, MAX_PAGE_PARTS = 100000 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stages/report/html/page.h"
-#include "stages/store/database.h"
+#include "stages/store/db/database.h"
 
 gboolean run_has_ir(Database *database);
 /* Graphs past the limits are left out, and a note says so. */

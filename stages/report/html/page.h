@@ -2,8 +2,8 @@
  * shape that assets/types.d.ts gives, and the scripts show each text as text. */
 #pragma once
 
-#include "stages/store/json_writer.h"
-#include "stages/store/output_file.h"
+#include "base/json_writer.h"
+#include "base/output_file.h"
 
 typedef struct {
     OutputFile *file;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "charts/chart.h"
-#include "stages/store/run_result.h"
+#include "stages/store/results/run_result.h"
 
 /* A run's issues, key numbers, declared tables, charts (Chart *) and IR graphs. */
 gboolean report_run_page(Database *database, const RunResult *run, const GPtrArray *charts,

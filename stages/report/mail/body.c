@@ -3,7 +3,7 @@
 #include "stages/report/check_text.h"
 #include "stages/report/printable.h"
 #include "stages/report/verdict_notes.h"
-#include "stages/store/verdict_words.h"
+#include "stages/store/results/verdict_words.h"
 
 enum { MAX_DEVICES = 8, MAX_MISSING = 20, NAME_WIDTH = 60, LINE_WIDTH = 300 };
 

@@ -1,7 +1,7 @@
 #include "stages/report/mail/settings.h"
 
-#include "stages/store/error.h"
-#include "stages/store/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 enum { MAX_MAILBOX_BYTES = 254, DEFAULT_TIMEOUT_S = 30, DEFAULT_RETRY_S = 2 };
 

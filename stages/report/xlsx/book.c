@@ -1,8 +1,8 @@
 /* A workbook's life: the lock, the cell styles, sheet names, and the checked write. */
 #include "stages/report/xlsx/book.h"
 
+#include "base/error.h"
 #include "stages/report/xlsx/parts.h"
-#include "stages/store/error.h"
 
 enum { CREATED_UNIX_S = 946684800 }; /* fixed, so that the same input gives the same bytes */
 enum { ACCENT = 0x1F3A5F };

@@ -3,9 +3,9 @@
 
 #include <xlsxwriter.h>
 
+#include "base/output_file.h"
 #include "stages/report/printable.h"
 #include "stages/report/xlsx/book.h"
-#include "stages/store/output_file.h"
 
 typedef enum {
     STYLE_PLAIN,

@@ -1,9 +1,9 @@
 /* Finds the records of perf.data: plain, compressed, or split into pieces. */
 #include <zstd.h>
 
+#include "base/order.h"
 #include "stages/parse/input/layers.h"
 #include "stages/parse/samples/perf_data/recording.h"
-#include "stages/store/order.h"
 
 enum {
     RECORD_FINISHED_ROUND = 68,

@@ -2,10 +2,10 @@
 
 #include <libiberty/demangle.h>
 
+#include "base/order.h"
 #include "stages/parse/input/protobuf.h"
 #include "stages/parse/samples/fields.h"
 #include "stages/parse/samples/profiling.h"
-#include "stages/store/order.h"
 
 #define KERNEL TEXT("[kernel.kallsyms]")
 

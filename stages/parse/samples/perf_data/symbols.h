@@ -1,7 +1,7 @@
 /* The files that a recorded program ran, with the symbols that simpleperf embedded for them. */
 #pragma once
 
-#include "stages/store/stacks.h"
+#include "stages/store/model/stacks.h"
 
 /* The numbers are simpleperf's. */
 typedef enum { DSO_KERNEL, DSO_MODULE, DSO_ELF, DSO_DEX, DSO_SYMBOL_MAP, DSO_UNKNOWN } DsoType;

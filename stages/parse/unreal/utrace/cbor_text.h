@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 /* `cbor` is one map, or bare values that `names` (which can be NULL) names by position. On damage
  * it returns FALSE, and `text` has what came before. */

@@ -2,7 +2,7 @@
  * differ from trace to trace, so everything is found by name. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 enum { MAX_AUX_FIELDS = 32 };
 enum { TYPE_HAS_AUX = 2, TYPE_NO_SERIAL = 4 };

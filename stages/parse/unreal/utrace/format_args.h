@@ -1,7 +1,7 @@
 /* A bookmark's text, from its printf format and the arguments as a trace packs them. */
 #pragma once
 
-#include "stages/store/text.h"
+#include "base/text.h"
 
 /* Widths are ignored. A conversion that has no argument stays as it is written. */
 char *format_args_apply(const char *format, Text packed);

@@ -4,7 +4,7 @@
 
 #include "stages/parse/unreal/utrace/format_args.h"
 #include "stages/parse/unreal/utrace/trace.h"
-#include "stages/store/tracks.h"
+#include "stages/store/model/tracks.h"
 
 enum { HINT_MEMORY = 1 };
 /* A region can end on another thread, so all are on a track that no stream has the number of. */

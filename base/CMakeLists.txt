@@ -1,0 +1,1 @@
+sppipe_library(base PACKAGES libxxhash)

@@ -1,0 +1,100 @@
+#include "base/output_file.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "base/error.h"
+
+enum { MAX_NAME_BYTES = 160 }; /* leaves room for suffixes within a file system's 255 */
+
+OutputFile *output_file_new(const char *path, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0) {
+        fail_errno(error, "create", folder);
+        return NULL;
+    }
+    g_autofree char *draft = g_build_filename(folder, ".sppipe-XXXXXX", NULL);
+    int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    if (fd < 0) {
+        fail_errno(error, "write", path);
+        return NULL;
+    }
+    close(fd);
+    OutputFile *file = g_new0(OutputFile, 1);
+    file->path = g_strdup(path);
+    file->draft = g_steal_pointer(&draft);
+    return file;
+}
+
+void output_file_free(OutputFile *file) {
+    if (!file)
+        return;
+    if (file->stream)
+        fclose(file->stream);
+    if (file->draft)
+        unlink(file->draft);
+    g_free(file->draft);
+    g_free(file->path);
+    g_free(file);
+}
+
+FILE *output_file_stream(OutputFile *file, GError **error) {
+    if (!file->stream)
+        file->stream = fopen(file->draft, "we");
+    if (!file->stream)
+        fail_errno(error, "write", file->path);
+    return file->stream;
+}
+
+gboolean output_file_commit(OutputFile *file, GError **error) {
+    if (file->stream) {
+        gboolean failed = ferror(file->stream);
+        if (fclose(g_steal_pointer(&file->stream)) != 0 || failed)
+            return fail_errno(error, "write", file->path);
+    }
+    if (rename(file->draft, file->path) != 0)
+        return fail_errno(error, "write", file->path);
+    g_clear_pointer(&file->draft, g_free);
+    return TRUE;
+}
+
+gboolean output_file_write(const char *path, const void *bytes, size_t size, GError **error) {
+    g_autoptr(OutputFile) file = output_file_new(path, error);
+    FILE *stream = file ? output_file_stream(file, error) : NULL;
+    if (!stream)
+        return FALSE;
+    fwrite(bytes, 1, size, stream);
+    return output_file_commit(file, error);
+}
+
+static void remove_drafts(const char *folder) {
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_prefix(name, ".sppipe-"))
+            unlink(path);
+    }
+}
+
+void output_file_sweep(const char *folder) {
+    g_autofree char *charts = g_build_filename(folder, "charts", NULL);
+    remove_drafts(folder);
+    remove_drafts(charts);
+}
+
+char *output_file_name(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *name = g_string_new(NULL);
+    for (const char *at = valid; *at && name->len < MAX_NAME_BYTES; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        /* CI artifact stores and Windows refuse these, and a leading dot hides a file. */
+        gboolean unsafe = g_unichar_iscntrl(letter) || strchr("/\\:*?\"<>|", *at) ||
+                          (at == valid && letter == '.');
+        g_string_append_unichar(name, unsafe ? '_' : letter);
+    }
+    if (!*text || strcmp(name->str, text) != 0)
+        g_string_append_printf(name, "-%08x", (guint32)XXH3_64bits(text, strlen(text)));
+    return g_string_free(name, FALSE);
+}

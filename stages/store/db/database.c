@@ -1,0 +1,179 @@
+#include "stages/store/db/database.h"
+
+#include <math.h>
+
+#include "base/error.h"
+
+enum { BUSY_TIMEOUT_MS = 120000 };
+
+struct Database {
+    sqlite3 *handle;
+    char *name;           /* for messages */
+    GHashTable *prepared; /* address of the SQL -> Query * */
+    GError *failure;
+};
+
+static gboolean succeeded(Database *database, int code) {
+    gboolean ok = code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE;
+    if (!ok && !database->failure)
+        g_set_error(&database->failure, SPPIPE_ERROR, ERROR_IO, "%s: %s", database->name,
+                    sqlite3_errmsg(database->handle));
+    return ok;
+}
+
+static void finalize(gpointer query) {
+    sqlite3_finalize(query);
+}
+
+/* SQLite gives a meaning to names such as ":memory:" and "file:x". */
+static char *plain_path(const char *path) {
+    return g_strconcat(*path && *path != '/' ? "./" : "", path, NULL);
+}
+
+Database *database_open(const char *path, int flags, GError **error) {
+    g_autoptr(Database) database = g_new0(Database, 1);
+    database->name = g_strdup(*path ? path : "temporary database");
+    database->prepared = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    g_autofree char *plain = plain_path(path);
+    if (succeeded(database,
+                  sqlite3_open_v2(plain, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)))
+        sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
+    return database_check(database, error) ? g_steal_pointer(&database) : NULL;
+}
+
+Database *database_copy(Database *source, GError **error) {
+    g_autoptr(Database) copy = database_open("", SQLITE_OPEN_READWRITE, error);
+    if (!copy)
+        return NULL;
+    sqlite3_backup *backup = sqlite3_backup_init(copy->handle, "main", source->handle, "main");
+    int code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(copy->handle);
+    sqlite3_backup_finish(backup);
+    if (code == SQLITE_DONE)
+        return g_steal_pointer(&copy);
+    g_set_error(error, SPPIPE_ERROR, ERROR_IO, "%s: %s", source->name, sqlite3_errstr(code));
+    return NULL;
+}
+
+void database_attach(Database *database, const char *path, const char *name) {
+    g_autofree char *plain = plain_path(path);
+    database_exec(database, "ATTACH %Q AS \"%w\"", plain, name);
+}
+
+void database_close(Database *database) {
+    if (!database)
+        return;
+    g_hash_table_unref(database->prepared);
+    sqlite3_close_v2(database->handle);
+    g_clear_error(&database->failure);
+    g_free(database->name);
+    g_free(database);
+}
+
+sqlite3 *database_handle(Database *database) {
+    return database->handle;
+}
+
+gboolean database_check(Database *database, GError **error) {
+    if (database->failure)
+        g_propagate_error(error, g_error_copy(database->failure));
+    return !database->failure;
+}
+
+void database_exec(Database *database, const char *format, ...) {
+    if (database->failure)
+        return;
+    va_list args;
+    va_start(args, format);
+    char *sql = sqlite3_vmprintf(format, args);
+    va_end(args);
+    succeeded(database, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
+    sqlite3_free(sql);
+}
+
+static Query *prepare(Database *database, const char *sql) {
+    Query *query = NULL;
+    if (!database->failure)
+        succeeded(database, sqlite3_prepare_v2(database->handle, sql, -1, &query, NULL));
+    return query;
+}
+
+static int bind_array(Query *query, int index, GArray *array, sqlite3_destructor_type keep) {
+    return sqlite3_bind_blob64(query, index, array->data,
+                               (guint64)array->len * g_array_get_element_size(array), keep);
+}
+
+static void bind_all(Database *database, Query *query, sqlite3_destructor_type keep,
+                     const char *types, va_list args) {
+    for (int index = 1; query && types[index - 1]; index++) {
+        int code = SQLITE_MISUSE;
+        char type = types[index - 1];
+        if (type == 'i')
+            code = sqlite3_bind_int(query, index, va_arg(args, int));
+        else if (type == 'l')
+            code = sqlite3_bind_int64(query, index, va_arg(args, gint64));
+        else if (type == 'd')
+            code = sqlite3_bind_double(query, index, va_arg(args, double));
+        else if (type == 's')
+            code = sqlite3_bind_text(query, index, va_arg(args, const char *), -1, keep);
+        else if (type == 'b')
+            code = bind_array(query, index, va_arg(args, GArray *), keep);
+        succeeded(database, code);
+    }
+}
+
+gint64 database_run(Database *database, const char *sql, const char *types, ...) {
+    Query *query = g_hash_table_lookup(database->prepared, sql);
+    if (!query) {
+        query = prepare(database, sql);
+        g_hash_table_insert(database->prepared, (gpointer)sql, query);
+    }
+    va_list args;
+    va_start(args, types);
+    bind_all(database, query, SQLITE_STATIC, types, args);
+    va_end(args);
+    database_next(database, query);
+    sqlite3_reset(query);
+    return sqlite3_last_insert_rowid(database->handle);
+}
+
+Query *database_query(Database *database, const char *sql, const char *types, ...) {
+    Query *query = prepare(database, sql);
+    va_list args;
+    va_start(args, types);
+    bind_all(database, query, SQLITE_TRANSIENT, types, args);
+    va_end(args);
+    return query;
+}
+
+gint64 database_int(Database *database, const char *sql, const char *types, ...) {
+    g_autoptr(Query) query = prepare(database, sql);
+    va_list args;
+    va_start(args, types);
+    bind_all(database, query, SQLITE_STATIC, types, args);
+    va_end(args);
+    return database_next(database, query) ? sqlite3_column_int64(query, 0) : 0;
+}
+
+gboolean database_next(Database *database, Query *query) {
+    if (!query || database->failure)
+        return FALSE;
+    int code = sqlite3_step(query);
+    return succeeded(database, code) && code == SQLITE_ROW;
+}
+
+const char *query_keep(Query *query, int column, GStringChunk *texts) {
+    const char *text = query_text(query, column);
+    return g_string_chunk_insert(texts, text ? text : "");
+}
+
+double query_double(Query *query, int column) {
+    return sqlite3_column_type(query, column) == SQLITE_NULL ? NAN
+                                                             : sqlite3_column_double(query, column);
+}
+
+guint query_choice(Query *query, int column, const char *const *words, guint count) {
+    guint index = 0;
+    while (index + 1 < count && g_strcmp0(query_text(query, column), words[index]) != 0)
+        index++;
+    return index;
+}

@@ -1,0 +1,57 @@
+/* Frames, by stream: one layer, one window or one of an engine's frame loops. */
+#pragma once
+
+#include "stages/store/model/source.h"
+
+/* How the present times were found, the most exact first. */
+typedef enum {
+    FRAMES_TIMELINE, /* Perfetto's frame timeline */
+    FRAMES_LATENCY,  /* SurfaceFlinger's present fences */
+    FRAMES_GFXINFO,  /* when the UI toolkit finished each frame */
+    FRAMES_SWAPS,    /* buffer swaps in a trace */
+    FRAMES_ENGINE,   /* the start of an engine's first frame, then the end of each */
+} FrameKind;
+
+typedef enum { FRAME_UNJUDGED, FRAME_ON_TIME, FRAME_MISSED } FrameVerdict;
+
+/* Only `present_ns` is required: zero is right for the rest where a capture does not say. */
+typedef struct {
+    gint64 present_ns;
+    gint64 intended_ns; /* when work on it was meant to start, if `has_intended` */
+    gboolean has_intended;
+    FrameVerdict verdict; /* the platform's */
+    gboolean after_gap;   /* frames may be missing before it, so it has no frame time */
+    gboolean dropped;     /* drawn but never shown: it counts as a frame, and is no present */
+} Frame;
+
+typedef gint64 FrameStreamId;
+
+/* Finds or adds a stream. A leading "TX - " and a trailing "#N" are not part of its name.
+ * `process` is empty and `pid` 0 when unknown; with only a pid, the source's tasks name it.
+ * A stream of no known process can stand for the app's. */
+FrameStreamId source_frame_stream(Source *source, FrameKind kind, Text name, Text process,
+                                  gint64 pid);
+
+/* Frames can come in any order, each once. Their times are valid ones (time_is_valid). A frame
+ * time is the gap between two presents, so N frame times take N + 1 frames. Widens the extent. */
+void source_add_frame(Source *source, FrameStreamId stream, Frame frame);
+
+const char *frame_kind_name(FrameKind kind);
+
+/* A stream as it is read back. */
+typedef struct {
+    const Source *source;
+    FrameKind kind;
+    char *name;
+    char *process;  /* NULL when unknown */
+    GArray *frames; /* Frame, by present time; never empty */
+} FrameStream;
+
+FrameStream *frame_stream_new(const Source *source, FrameKind kind, const char *name,
+                              const char *process);
+void frame_stream_free(FrameStream *stream);
+/* Restores the order after frames were appended. */
+void frame_stream_sort(FrameStream *stream);
+
+/* Once the input is closed: FrameStream *, for each stream of the source that has a frame. */
+GPtrArray *source_read_frame_streams(const Source *source);

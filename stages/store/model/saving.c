@@ -1,0 +1,101 @@
+#include "stages/store/model/saving.h"
+
+#include "base/output_file.h"
+#include "stages/store/model/event_rows.h"
+#include "stages/store/model/schema.h"
+#include "stages/store/model/stacks.h"
+
+struct Saving {
+    const Store *store;
+    OutputFile *file;
+    GThread *writer;
+    GError *failure; /* the writer's until it is joined */
+};
+
+static gpointer write_events(gpointer data) {
+    Saving *saving = data;
+    event_rows_write(saving->store, saving->file->draft, &saving->failure);
+    return NULL;
+}
+
+void saving_free(Saving *saving) {
+    if (!saving)
+        return;
+    g_clear_pointer(&saving->writer, g_thread_join);
+    output_file_free(saving->file);
+    g_clear_error(&saving->failure);
+    g_free(saving);
+}
+
+gboolean store_start_saving(Store *store, const char *path, GError **error) {
+    OutputFile *file = output_file_new(path, error);
+    if (!file)
+        return FALSE;
+    store->saving = g_new0(Saving, 1);
+    store->saving->store = store;
+    store->saving->file = file;
+    store->saving->writer = g_thread_new("save events", write_events, store->saving);
+    return TRUE;
+}
+
+static void save_names(Store *store) {
+    for (NameId id = 1; id < names_bound(store->names); id++)
+        database_run(store->database, "INSERT INTO name VALUES (?, ?)", "is", (int)id,
+                     names_text(store->names, id));
+}
+
+static void copy_tables_to(Database *database, const char *path) {
+    /* SQLite normalises each definition to start "CREATE TABLE " or "CREATE VIEW ". */
+    g_autoptr(GString) script = g_string_new(NULL);
+    g_autoptr(Query) steps = database_query(
+        database,
+        "SELECT format('CREATE %s saved.%s;', type, substr(sql, length(type) + 9)) ||"
+        " iif(type = 'table',"
+        "  format('INSERT INTO saved.\"%w\" SELECT * FROM main.\"%w\";', name, name), '')"
+        " FROM main.sqlite_schema WHERE type IN ('table', 'view')",
+        "");
+    while (database_next(database, steps))
+        g_string_append(script, query_text(steps, 0));
+    database_exec(database, "COMMIT");
+    database_attach(database, path, "saved");
+    database_exec(database, DRAFT_PRAGMAS("saved") "BEGIN; %s COMMIT", script->str);
+}
+
+static gboolean join_halves(Store *store, GError **error) {
+    Saving *saving = store->saving;
+    copy_tables_to(store->database, saving->file->draft);
+    if (!store_check(store, error))
+        return FALSE;
+    Database *whole = database_open(saving->file->draft, SQLITE_OPEN_READWRITE, error);
+    if (!whole)
+        return FALSE;
+    database_close(store->database);
+    store->database = whole;
+    database_exec(whole, DRAFT_PRAGMAS("main") "BEGIN");
+    return TRUE;
+}
+
+gboolean store_finish_saving(Store *store, GError **error) {
+    Saving *saving = store->saving;
+    if (saving->writer) {
+        save_names(store);
+        profiles_save(store);
+        g_clear_pointer(&saving->writer, g_thread_join);
+        if (!saving->failure)
+            join_halves(store, &saving->failure);
+    }
+    if (saving->failure)
+        g_propagate_error(error, g_error_copy(saving->failure));
+    return !saving->failure;
+}
+
+Database *store_take_database(Store *store, GError **error) {
+    database_exec(store->database, "COMMIT");
+    return store_check(store, error) ? g_steal_pointer(&store->database) : NULL;
+}
+
+gboolean store_commit(Store *store, GError **error) {
+    Database *database = store_take_database(store, error);
+    database_close(database);
+    return database && output_file_commit(store->saving->file, error);
+}

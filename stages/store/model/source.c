@@ -1,0 +1,143 @@
+#include "stages/store/model/source.h"
+
+#include "stages/store/model/events.h"
+#include "stages/store/model/sched.h"
+#include "stages/store/model/slices.h"
+#include "stages/store/model/stacks.h"
+#include "stages/store/model/tasks.h"
+#include "stages/store/model/tracks.h"
+
+typedef struct {
+    IssueKind kind;
+    const char *problem;
+    const char *unit;
+    gint64 first_position;
+    gint64 count;
+} Damage;
+
+Source *store_add_source(Store *store, const char *format) {
+    Source *source = g_new(Source, 1);
+    *source = (Source){
+        .store = store,
+        .id = ++store->sources_added,
+        .format = format,
+        .path = g_strdup(""),
+        .extent = INTERVAL_NONE,
+        .scheduling = INTERVAL_NONE,
+        .complete_from_ns = -TIME_LIMIT_NS,
+        .suspends = g_array_new(FALSE, FALSE, sizeof(Interval)),
+        .cpus = g_ptr_array_new_with_free_func((GDestroyNotify)cpu_timeline_free),
+        .tracks = g_ptr_array_new_with_free_func((GDestroyNotify)track_free),
+        .events = g_ptr_array_new_with_free_func((GDestroyNotify)event_tally_free),
+        .tasks = tasks_new(),
+        .end_states = names_new(),
+        .track_index = g_hash_table_new(g_int64_hash, g_int64_equal),
+        .event_index = g_hash_table_new(NULL, NULL),
+        .damage = g_array_new(FALSE, FALSE, sizeof(Damage)),
+    };
+    g_ptr_array_add(store->sources, source);
+    database_exec(store->database, "SAVEPOINT source");
+    return source;
+}
+
+void source_free(Source *source) {
+    g_datalist_clear(&source->parser_state);
+    g_free(source->path);
+    g_array_unref(source->suspends);
+    g_ptr_array_unref(source->cpus);
+    g_ptr_array_unref(source->tracks);
+    g_ptr_array_unref(source->events);
+    tasks_free(source->tasks);
+    g_clear_pointer(&source->profile, profile_free);
+    names_free(source->end_states);
+    g_hash_table_unref(source->track_index);
+    g_hash_table_unref(source->event_index);
+    g_array_unref(source->damage);
+    g_free(source);
+}
+
+void store_drop_source(Store *store, Source *source) {
+    database_exec(store->database, "ROLLBACK TO source; RELEASE source");
+    g_ptr_array_remove(store->sources, source);
+}
+
+void store_keep_source(Store *store, Source *source) {
+    g_datalist_clear(&source->parser_state);
+    database_exec(store->database, "RELEASE source");
+}
+
+void source_begin_file(Source *source, const char *path, const char *format) {
+    g_free(source->path);
+    source->path = g_utf8_make_valid(path, -1);
+    database_run(source->store->database, "INSERT INTO source_file VALUES (?, ?, ?)", "iss",
+                 source->id, source->path, format);
+}
+
+void source_end_file(Source *source) {
+    for (guint i = 0; i < source->damage->len; i++) {
+        const Damage *damage = &g_array_index(source->damage, Damage, i);
+        source_add_issue(source, damage->kind,
+                         "%s: %" G_GINT64_FORMAT ", the first at %s %" G_GINT64_FORMAT,
+                         damage->problem, damage->count, damage->unit, damage->first_position);
+    }
+    g_array_set_size(source->damage, 0);
+}
+
+void source_count_damage(Source *source, IssueKind kind, const char *problem, const char *unit,
+                         gint64 position) {
+    for (guint i = 0; i < source->damage->len; i++) {
+        Damage *known = &g_array_index(source->damage, Damage, i);
+        if (strcmp(known->problem, problem) == 0) {
+            known->count++;
+            return;
+        }
+    }
+    Damage damage = {kind, problem, unit, position, 1};
+    g_array_append_val(source->damage, damage);
+}
+
+void source_set_info(Source *source, const char *key, Text value) {
+    g_autofree char *text = text_to_utf8(text_trim(value));
+    if (*text)
+        database_run(source->store->database, "REPLACE INTO source_info VALUES (?, ?, ?)", "iss",
+                     source->id, key, text);
+}
+
+void source_add_suspend(Source *source, Interval suspend) {
+    g_array_append_val(source->suspends, suspend);
+}
+
+Interval source_span(const Source *source) {
+    if (!interval_exists(source->scheduling))
+        return source->extent;
+    return interval_overlap(source->scheduling,
+                            (Interval){source->complete_from_ns, TIME_LIMIT_NS});
+}
+
+static void save(const Source *source) {
+    Database *database = source->store->database;
+    Interval span = source_span(source);
+    database_run(database,
+                 "INSERT INTO source VALUES (?1, ?2, ?3, iif(?4 <= ?5, ?4, NULL),"
+                 " iif(?4 <= ?5, ?5, NULL), ?6)",
+                 "isslli", source->id, source->format,
+                 source->clock == SOURCE_CLOCK_BOOT ? "boot" : "own", span.start_ns, span.end_ns,
+                 source->cpu_count);
+    for (guint i = 0; i < source->suspends->len; i++) {
+        Interval suspend = g_array_index(source->suspends, Interval, i);
+        database_run(database, "INSERT INTO suspend VALUES (?, ?, ?)", "ill", source->id,
+                     suspend.start_ns, interval_length(suspend));
+    }
+}
+
+void source_settle(Source *source) {
+    intervals_normalise(source->suspends);
+    events_settle(source);
+    tasks_settle(source);
+    sched_settle(source);
+    tracks_settle(source);
+    slices_settle(source);
+    if (source->profile)
+        profile_settle(source->profile);
+    save(source);
+}

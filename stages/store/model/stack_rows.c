@@ -1,0 +1,84 @@
+/* Writes the profiles of a closed store as the rows of the stack tables. */
+#include "stages/store/model/stacks.h"
+
+typedef struct {
+    Database *database;
+    const Profile *profile;
+    /* Ids run on from one source to the next. */
+    gint64 events_before;
+    gint64 frames_before;
+    gint64 stacks_before;
+} Rows;
+
+static const char *name_of(const Rows *rows, NameId id) {
+    return names_text(rows->profile->source->store->names, id);
+}
+
+static gint64 stack_number(const Rows *rows, StackId stack) {
+    return stack == STACK_EMPTY ? 0 : rows->stacks_before + stack;
+}
+
+static void save_stacks(const Rows *rows) {
+    static const char *const kinds[] = {"native", "kernel", "jit", "interpreted", "inlined"};
+    const Profile *profile = rows->profile;
+    for (StackFrameId id = 0; id < profile->frames->len; id++) {
+        const StackFrame *frame = profile->frames->pdata[id];
+        database_run(rows->database, "INSERT INTO stack_frame VALUES (?, ?, ?, ?, ?)", "lssls",
+                     rows->frames_before + id + 1, name_of(rows, frame->function),
+                     name_of(rows, frame->library), (gint64)frame->address, kinds[frame->kind]);
+    }
+    for (StackId id = STACK_EMPTY + 1; id < profile->stacks->len; id++) {
+        Stack stack = g_array_index(profile->stacks, Stack, id);
+        database_run(rows->database, "INSERT INTO stack VALUES (?, nullif(?, 0), ?)", "lll",
+                     stack_number(rows, id), stack_number(rows, stack.parent),
+                     rows->frames_before + stack.frame + 1);
+    }
+}
+
+static void save_samples(const Rows *rows, const Task *task) {
+    g_auto(SpoolCursor) cursor = spool_cursor(profile_samples(rows->profile, task));
+    for (const StackSample *sample; (sample = spool_next(&cursor));)
+        database_run(rows->database,
+                     "INSERT INTO stack_sample VALUES"
+                     " (iif(?, NULL, ?), ?, nullif(?, -1), ?, ?, nullif(?, 0))",
+                     "iliilll", rows->profile->untimed, sample->ts_ns,
+                     task_thread_at(task, sample->ts_ns), sample->cpu,
+                     rows->events_before + sample->event + 1, sample->weight,
+                     stack_number(rows, sample->stack));
+}
+
+static void save_totals(const Rows *rows, gboolean is_main) {
+    const Profile *profile = rows->profile;
+    int main_event = is_main ? profile_main_event(profile) : -1;
+    for (int i = 0; i < (int)profile->events->len; i++) {
+        const ProfileEvent *event = profile_event_at(profile, i);
+        database_run(rows->database, "INSERT INTO stack_event VALUES (?, ?, ?, ?, ?, ?, ?)",
+                     "lissldi", rows->events_before + i + 1, profile->source->id,
+                     name_of(rows, event->name), event->in_ns ? "ns" : "", event->count,
+                     event->weight, i == main_event);
+    }
+    for (guint i = 0; i < profile->summaries->len; i++) {
+        const StackSummary *row = &g_array_index(profile->summaries, StackSummary, i);
+        database_run(rows->database, "INSERT INTO stack_summary VALUES (?, ?, ?, ?, ?, ?)",
+                     "lsssdd", rows->events_before + row->event + 1, name_of(rows, row->function),
+                     name_of(rows, row->library), name_of(rows, row->thread), row->self,
+                     row->total);
+    }
+}
+
+void profiles_save(const Store *store) {
+    const Profile *main_profile = store_main_profile(store);
+    Rows rows = {store->database};
+    for (guint i = 0; i < store->sources->len; i++) {
+        const Source *source = store->sources->pdata[i];
+        if (!(rows.profile = source->profile))
+            continue;
+        save_totals(&rows, rows.profile == main_profile);
+        save_stacks(&rows);
+        for (guint j = 0; j < source->tasks->all->len; j++)
+            save_samples(&rows, source->tasks->all->pdata[j]);
+        rows.events_before += rows.profile->events->len;
+        rows.frames_before += rows.profile->frames->len;
+        rows.stacks_before += rows.profile->stacks->len - 1;
+    }
+}

@@ -1,0 +1,23 @@
+/* What tasks.c records and task_lifetimes.c resolves. */
+#pragma once
+
+#include "stages/store/model/tasks.h"
+
+/* Where two kinds give the same thing, the later one here wins. */
+typedef enum {
+    FACT_LISTED_NAME,     /* value: NameId */
+    FACT_NAME,            /* value: NameId */
+    FACT_GUESSED_PROCESS, /* value: the index of the process's main task */
+    FACT_BIRTH,           /* value: the index of a task in the same process, or its own */
+    FACT_PROCESS,         /* value: the index of the process's main task */
+    FACT_COMMAND,         /* value: NameId */
+    FACT_DEATH,
+} FactKind;
+
+G_STATIC_ASSERT(FACT_DEATH + 1 == TASK_FACT_KINDS);
+
+typedef struct {
+    FactKind kind;
+    guint32 value;
+    Interval seen; /* first and last time */
+} TaskFact;

@@ -1,7 +1,0 @@
-/* Names the counters that processes write, so that two processes' values never mix. */
-#pragma once
-
-#include "stages/store/source.h"
-
-/* For tracks.c, once threads are resolved. See source_process_counter(). */
-void process_counters_settle(Source *source);

@@ -1,0 +1,130 @@
+#include "stages/store/results/run_result.h"
+
+#include <string.h>
+
+#include "stages/store/model/issue.h"
+#include "stages/store/model/schema.h"
+
+const char *run_status_name(RunStatus status) {
+    static const char *const names[] = {"ok", "degraded", "failed"};
+    return names[status];
+}
+
+RunStatus run_status_load(Database *database) {
+    return (RunStatus)database_int(database, "SELECT max(iif(fatal, ?, ?)) FROM issue", "ii",
+                                   RUN_FAILED, RUN_DEGRADED);
+}
+
+static GArray *new_pairs(void) {
+    return g_array_new(FALSE, FALSE, sizeof(KeyValue));
+}
+
+static RunResult *run_result_new(void) {
+    RunResult *result = g_new(RunResult, 1);
+    *result = (RunResult){
+        .properties = new_pairs(),
+        .labels = new_pairs(),
+        .files = new_pairs(),
+        .info = new_pairs(),
+        .outputs = new_pairs(),
+        .issues = g_array_new(FALSE, FALSE, sizeof(RunIssue)),
+        .metrics = g_array_new(FALSE, FALSE, sizeof(Metric)),
+        .texts = g_string_chunk_new(16384),
+    };
+    return result;
+}
+
+void run_result_free(RunResult *result) {
+    if (!result)
+        return;
+    GArray *arrays[] = {result->properties, result->labels, result->files,  result->info,
+                        result->outputs,    result->issues, result->metrics};
+    for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_array_unref(arrays[i]);
+    g_string_chunk_free(result->texts);
+    g_free(result);
+}
+
+const char *key_values_find(const GArray *pairs, const char *key) {
+    for (guint i = 0; i < pairs->len; i++)
+        if (strcmp(g_array_index(pairs, KeyValue, i).key, key) == 0)
+            return g_array_index(pairs, KeyValue, i).value;
+    return NULL;
+}
+
+static void load_pairs(Database *database, const char *sql, GArray *pairs, GStringChunk *texts) {
+    g_autoptr(Query) rows = database_query(database, sql, "");
+    while (database_next(database, rows)) {
+        KeyValue pair = {query_keep(rows, 0, texts), query_keep(rows, 1, texts)};
+        g_array_append_val(pairs, pair);
+    }
+}
+
+static void load_issues(Database *database, RunResult *result) {
+    g_autoptr(Query) rows = database_query(
+        database, "SELECT kind, source, message FROM issue ORDER BY fatal DESC, rowid", "");
+    while (database_next(database, rows)) {
+        RunIssue issue = {query_keep(rows, 0, result->texts), query_keep(rows, 1, result->texts),
+                          query_keep(rows, 2, result->texts)};
+        g_array_append_val(result->issues, issue);
+    }
+}
+
+RunResult *run_result_load(Database *database) {
+    RunResult *result = run_result_new();
+    GStringChunk *texts = result->texts;
+    load_pairs(database, "SELECT key, value FROM property", result->properties, texts);
+    load_pairs(database, "SELECT key, value FROM label ORDER BY key", result->labels, texts);
+    load_pairs(database, "SELECT path, format FROM source_file", result->files, texts);
+    load_pairs(database, "SELECT DISTINCT key, value FROM source_info", result->info, texts);
+    load_pairs(database, "SELECT kind, path FROM output", result->outputs, texts);
+    load_issues(database, result);
+    result->status = run_status_load(database);
+    metrics_load(database, result->metrics, texts);
+    const char *name = key_values_find(result->properties, "name");
+    result->name = name ? name : "";
+    return result;
+}
+
+static gboolean copy_label(gpointer key, gpointer value, gpointer data) {
+    RunResult *result = data;
+    KeyValue label = {g_string_chunk_insert(result->texts, key),
+                      g_string_chunk_insert(result->texts, value)};
+    g_array_append_val(result->labels, label);
+    return FALSE;
+}
+
+static RunResult *failed_result(const RunEntry *entry, const char *reason) {
+    RunResult *result = run_result_new();
+    g_autofree char *message = g_utf8_make_valid(reason, -1);
+    RunIssue issue = {issue_kind_name(ISSUE_CORRUPT), "",
+                      g_string_chunk_insert(result->texts, message)};
+    result->name = g_string_chunk_insert(result->texts, entry->name);
+    result->status = RUN_FAILED;
+    g_array_append_val(result->issues, issue);
+    g_tree_foreach(entry->labels, copy_label, result);
+    return result;
+}
+
+RunResult *run_entry_load(const RunEntry *entry) {
+    if (!entry->database)
+        return failed_result(entry, entry->failure);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Database) database = capture_database_open(entry->database, &error);
+    g_autoptr(RunResult) result = database ? run_result_load(database) : NULL;
+    if (!database || !database_check(database, &error))
+        return failed_result(entry, error->message);
+    return g_steal_pointer(&result);
+}
+
+void run_entry_free(RunEntry *entry) {
+    g_free(entry->name);
+    g_free(entry->origin);
+    g_tree_unref(entry->labels);
+    g_free(entry->folder);
+    g_free(entry->database);
+    g_free(entry->failure);
+    g_free(entry->content);
+    g_free(entry->key);
+    g_free(entry);
+}

@@ -1,0 +1,60 @@
+/* A run as the reports see it, read from its database. A job keeps only a RunEntry for each run
+ * and loads one result at a time, so its memory does not grow with the number of runs. */
+#pragma once
+
+#include "stages/store/results/metric.h"
+
+typedef enum { RUN_OK, RUN_DEGRADED, RUN_FAILED } RunStatus;
+
+const char *run_status_name(RunStatus status);
+RunStatus run_status_load(Database *database);
+
+typedef struct {
+    const char *key;
+    const char *value;
+} KeyValue;
+
+typedef struct {
+    const char *kind;
+    const char *source;
+    const char *message;
+} RunIssue;
+
+/* No text is NULL. */
+typedef struct {
+    const char *name;
+    RunStatus status;
+    GArray *properties; /* KeyValue: name, app, window, trim, clusters, content (a hash) */
+    GArray *labels;     /* KeyValue, by key */
+    GArray *files;      /* KeyValue: a capture's path and its format */
+    GArray *info;       /* KeyValue: facts about the device and the recording */
+    GArray *outputs;    /* KeyValue: kind and path, as given to store_add_output() */
+    GArray *issues;     /* RunIssue, the fatal ones first */
+    GArray *metrics;    /* Metric */
+    GStringChunk *texts;
+} RunResult;
+
+/* Failures show in database_check(). */
+RunResult *run_result_load(Database *database);
+void run_result_free(RunResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunResult, run_result_free)
+
+/* The first value under `key` in an array of KeyValue, or NULL. */
+const char *key_values_find(const GArray *pairs, const char *key);
+
+typedef struct {
+    char *name;
+    char *origin;   /* its name without what tells repeats in one folder apart */
+    GTree *labels;  /* char * -> char * */
+    char *folder;   /* of its files, relative to the output folder */
+    char *database; /* the path to open; NULL when the run could not be saved */
+    char *failure;  /* why not */
+    char *content;  /* a hash of its captures */
+    char *key;      /* a hash of everything that its results depend on */
+    RunStatus status;
+    gboolean cached; /* it was found done, and not done again */
+} RunEntry;
+
+/* Never NULL: a run that has no readable database gives a failed result that says why. */
+RunResult *run_entry_load(const RunEntry *entry);
+void run_entry_free(RunEntry *entry);

@@ -1,0 +1,84 @@
+#include "stages/store/results/saved_charts.h"
+
+enum { AXES = 3 }; /* x, then the two of y */
+
+void chart_save(Database *database, const Chart *chart) {
+    gint64 id = database_run(
+        database, "INSERT INTO view_chart VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "ssssiiiib",
+        chart->name, chart->module, chart->title, chart->note, chart->kind, chart->horizontal,
+        chart->ordinal, chart->overview_rank, chart->boxes);
+    for (int i = 0; i < AXES; i++) {
+        const ChartAxis *axis = i ? &chart->y[i - 1] : &chart->x;
+        database_run(database, "INSERT INTO view_axis VALUES (?, ?, ?, ?, ?, ?)", "lissdd", id, i,
+                     axis->label, axis->unit, axis->min, axis->max);
+    }
+    for (guint i = 0; i < chart->categories->len; i++)
+        database_run(database, "INSERT INTO view_category VALUES (?, ?)", "ls", id,
+                     chart->categories->pdata[i]);
+    for (guint i = 0; i < chart->series->len; i++) {
+        const Series *series = chart->series->pdata[i];
+        database_run(database, "INSERT INTO view_series VALUES (?, ?, ?, ?, ?, ?, ?)", "lsiiibi",
+                     id, series->name, series->style, series->axis, series->thinned, series->points,
+                     series->alarming);
+    }
+}
+
+static void append_blob(GArray *array, Query *row, int column) {
+    const void *bytes = sqlite3_column_blob(row, column);
+    g_array_append_vals(array, bytes,
+                        sqlite3_column_bytes(row, column) / g_array_get_element_size(array));
+}
+
+static void load_axes(Database *database, gint64 id, Chart *chart) {
+    g_autoptr(Query) rows = database_query(
+        database, "SELECT label, unit, min, max FROM view_axis WHERE chart = ? ORDER BY axis", "l",
+        id);
+    for (int i = 0; i < AXES && database_next(database, rows); i++) {
+        ChartAxis *axis = i ? &chart->y[i - 1] : &chart->x;
+        chart_label_axis(axis, query_text(rows, 0), query_text(rows, 1));
+        axis->min = query_double(rows, 2);
+        axis->max = query_double(rows, 3);
+    }
+}
+
+static void load_data(Database *database, gint64 id, Chart *chart) {
+    g_autoptr(Query) categories =
+        database_query(database, "SELECT name FROM view_category WHERE chart = ?", "l", id);
+    while (database_next(database, categories))
+        chart_add_category(chart, query_text(categories, 0));
+
+    g_autoptr(Query) rows = database_query(
+        database,
+        "SELECT name, style, axis, thinned, points, alarming FROM view_series WHERE chart = ?", "l",
+        id);
+    while (database_next(database, rows)) {
+        Series *series = chart_new_series(chart, query_text(rows, 0), sqlite3_column_int(rows, 1));
+        series->axis = sqlite3_column_int(rows, 2) != 0;
+        series->thinned = sqlite3_column_int(rows, 3);
+        append_blob(series->points, rows, 4);
+        series->alarming = sqlite3_column_int(rows, 5);
+    }
+}
+
+GPtrArray *charts_load(Database *database) {
+    GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
+    g_autoptr(Query) rows = database_query(database,
+                                           "SELECT id, kind, name, title, module, note, horizontal,"
+                                           " ordinal, overview_rank, boxes FROM view_chart",
+                                           "");
+    while (database_next(database, rows)) {
+        gint64 id = sqlite3_column_int64(rows, 0);
+        Chart *chart =
+            chart_new(sqlite3_column_int(rows, 1), query_text(rows, 2), query_text(rows, 3));
+        chart->module = g_strdup(query_text(rows, 4));
+        chart->note = g_strdup(query_text(rows, 5));
+        chart->horizontal = sqlite3_column_int(rows, 6);
+        chart->ordinal = sqlite3_column_int(rows, 7);
+        chart->overview_rank = sqlite3_column_int(rows, 8);
+        append_blob(chart->boxes, rows, 9);
+        load_axes(database, id, chart);
+        load_data(database, id, chart);
+        g_ptr_array_add(charts, chart);
+    }
+    return charts;
+}

@@ -1,0 +1,157 @@
+#include "stages/store/results/table.h"
+
+#include <math.h>
+
+struct Table {
+    Database *database;
+    GStringChunk *texts;
+    TableInfo info;
+    Query *insert;
+    gboolean created;
+    guint filled; /* cells in the open row */
+};
+
+Table *table_new(Database *database, const char *module, const char *name, const char *title,
+                 TableKind kind) {
+    Table *table = g_new0(Table, 1);
+    table->database = database;
+    table->texts = g_string_chunk_new(256);
+    table->info = (TableInfo){
+        .name = g_string_chunk_insert(table->texts, name),
+        .module = g_string_chunk_insert(table->texts, module),
+        .title = g_string_chunk_insert(table->texts, title),
+        .kind = kind,
+        .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
+    };
+    return table;
+}
+
+void table_close(Table *table) {
+    if (!table)
+        return;
+    sqlite3_finalize(table->insert);
+    if (table->created)
+        database_run(table->database, "UPDATE view_table SET rows = ? WHERE name = ?", "ls",
+                     table->info.rows, table->info.name);
+    g_array_unref(table->info.columns);
+    g_string_chunk_free(table->texts);
+    g_free(table);
+}
+
+static gboolean has_column(const Table *table, const char *name) {
+    for (guint i = 0; i < table->info.columns->len; i++)
+        if (g_ascii_strcasecmp(g_array_index(table->info.columns, Column, i).name, name) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+void table_add_column(Table *table, const char *name, ColumnType type, const char *unit) {
+    g_autoptr(GString) unique = g_string_new(name);
+    for (int number = 2; has_column(table, unique->str); number++)
+        g_string_printf(unique, "%s_%d", name, number);
+    Column column = {g_string_chunk_insert(table->texts, unique->str), type,
+                     g_string_chunk_insert(table->texts, unit ? unit : "")};
+    g_array_append_val(table->info.columns, column);
+}
+
+void table_add_columns(Table *table, const Column *columns) {
+    for (; columns->name; columns++)
+        table_add_column(table, columns->name, columns->type, columns->unit);
+}
+
+void table_create(Table *table) {
+    if (table->created)
+        return;
+    static const char *const sql_types[] = {"TEXT", "INT", "REAL"};
+    const TableInfo *info = &table->info;
+    sqlite3_str *definition = sqlite3_str_new(NULL);
+    sqlite3_str *insert = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(insert, "INSERT INTO \"%w\" VALUES (", info->name);
+    for (guint i = 0; i < info->columns->len; i++) {
+        const Column *column = &g_array_index(info->columns, Column, i);
+        const char *end = i + 1 < info->columns->len ? ", " : ")";
+        sqlite3_str_appendf(definition, "\"%w\" %s%s", column->name, sql_types[column->type], end);
+        sqlite3_str_appendf(insert, "?%s", end);
+        database_run(table->database, "INSERT INTO view_column VALUES (?, ?, ?, ?)", "ssis",
+                     info->name, column->name, column->type, column->unit);
+    }
+    database_exec(table->database, "CREATE TABLE \"%w\" (%s", info->name,
+                  sqlite3_str_value(definition));
+    database_run(table->database, "INSERT INTO view_table VALUES (?, ?, ?, ?, 0)", "sssi",
+                 info->name, info->module, info->title, info->kind);
+    table->insert = database_query(table->database, sqlite3_str_value(insert), "");
+    table->created = TRUE;
+    sqlite3_free(sqlite3_str_finish(definition));
+    sqlite3_free(sqlite3_str_finish(insert));
+}
+
+/* FALSE once the database has failed. */
+static gboolean ready(Table *table) {
+    table_create(table);
+    return table->insert != NULL;
+}
+
+static void advance(Table *table) {
+    if (++table->filled < table->info.columns->len)
+        return;
+    database_next(table->database, table->insert);
+    sqlite3_reset(table->insert);
+    table->filled = 0;
+    table->info.rows++;
+}
+
+void table_put_text(Table *table, const char *value) {
+    if (ready(table))
+        sqlite3_bind_text(table->insert, (int)table->filled + 1, value, -1, SQLITE_TRANSIENT);
+    advance(table);
+}
+
+void table_put_int(Table *table, gint64 value) {
+    if (ready(table))
+        sqlite3_bind_int64(table->insert, (int)table->filled + 1, value);
+    advance(table);
+}
+
+void table_put_real(Table *table, double value) {
+    if (ready(table))
+        sqlite3_bind_double(table->insert, (int)table->filled + 1, isfinite(value) ? value : NAN);
+    advance(table);
+}
+
+static void table_info_clear(gpointer info) {
+    g_array_unref(((TableInfo *)info)->columns);
+}
+
+static GArray *load_columns(Database *database, const char *table, GStringChunk *texts) {
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    g_autoptr(Query) rows = database_query(
+        database, "SELECT name, type, unit FROM view_column WHERE table_name = ?", "s", table);
+    while (database_next(database, rows)) {
+        Column column = {query_keep(rows, 0, texts), sqlite3_column_int(rows, 1),
+                         query_keep(rows, 2, texts)};
+        g_array_append_val(columns, column);
+    }
+    return columns;
+}
+
+GArray *tables_load(Database *database, GStringChunk *texts) {
+    GArray *tables = g_array_new(FALSE, FALSE, sizeof(TableInfo));
+    g_array_set_clear_func(tables, table_info_clear);
+    g_autoptr(Query) rows = database_query(
+        database, "SELECT name, module, title, kind, rows FROM view_table ORDER BY rowid", "");
+    while (database_next(database, rows)) {
+        TableInfo info = {query_keep(rows, 0, texts), query_keep(rows, 1, texts),
+                          query_keep(rows, 2, texts), sqlite3_column_int(rows, 3),
+                          sqlite3_column_int64(rows, 4)};
+        info.columns = load_columns(database, info.name, texts);
+        g_array_append_val(tables, info);
+    }
+    return tables;
+}
+
+Query *table_rows(Database *database, const TableInfo *table) {
+    char *sql = sqlite3_mprintf("SELECT * FROM \"%w\"", table->name);
+    Query *rows = database_query(database, sql, "");
+    sqlite3_free(sql);
+    return rows;
+}
