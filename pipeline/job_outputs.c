@@ -2,10 +2,10 @@
 
 #include "base/output_file.h"
 #include "pipeline/message.h"
-#include "stages/report/junit.h"
-#include "stages/report/mail/mail.h"
+#include "stages/report/job/junit.h"
+#include "stages/report/job/mail.h"
+#include "stages/report/job/summary_markdown.h"
 #include "stages/report/report.h"
-#include "stages/report/summary_markdown.h"
 
 static gboolean write_summaries(const Findings *findings, GError **error) {
     return report_summary_files(findings->job, error);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "stages/report/printable.h"
+#include "stages/report/text/printable.h"
 
 void message(const char *format, ...) {
     va_list args;

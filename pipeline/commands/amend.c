@@ -4,7 +4,7 @@
 
 #include "pipeline/config/config.h"
 #include "pipeline/discovery/labels.h"
-#include "stages/report/printable.h"
+#include "stages/report/text/printable.h"
 
 void amend_flags_clear(AmendFlags *flags) {
     g_free(flags->out);

@@ -3,9 +3,9 @@
 
 #include "pipeline/tracecat/stage.h"
 #include "stages/analyze/cpu/app_load.h"
-#include "stages/report/chart_file.h"
 #include "stages/report/html/pages.h"
-#include "stages/report/printable.h"
+#include "stages/report/png/chart_file.h"
+#include "stages/report/text/printable.h"
 
 typedef struct {
     gboolean as_png;

@@ -3,7 +3,7 @@
 #include "pipeline/commands/command.h"
 #include "pipeline/commands/input_flags.h"
 #include "pipeline/discovery/plan.h"
-#include "stages/report/printable.h"
+#include "stages/report/text/printable.h"
 
 static void G_GNUC_PRINTF(1, 2) print_line(const char *format, ...) {
     va_list args;

@@ -5,7 +5,7 @@
 #include "pipeline/run_cache.h"
 #include "pipeline/run_reports.h"
 #include "stages/analyze/compare/compare.h"
-#include "stages/report/query_output.h"
+#include "stages/report/text/query_output.h"
 #include "stages/store/model/schema.h"
 #include "stages/store/results/table.h"
 

@@ -4,7 +4,7 @@
 #include "pipeline/config/values.h"
 #include "pipeline/tracecat/stage.h"
 #include "stages/analyze/tracecat/tables.h"
-#include "stages/report/whole_table.h"
+#include "stages/report/run/whole_table.h"
 #include "stages/store/model/schema.h"
 
 /* 0 when the call gives none. */

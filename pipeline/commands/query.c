@@ -2,7 +2,7 @@
 #include "pipeline/load_run.h"
 #include "pipeline/spelling.h"
 #include "stages/export/destination.h"
-#include "stages/report/query_output.h"
+#include "stages/report/text/query_output.h"
 #include "stages/store/db/user_query.h"
 
 static gboolean read_format(const char *name, RowsFormat *format, GError **error) {

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "stages/report/table_sheet.h"
 #include "stages/report/xlsx/chart_points.h"
+#include "stages/report/xlsx/table_sheet.h"
 
 #define assert_holds(text, part) g_assert_nonnull(strstr((text), (part)))
 #define assert_lacks(text, part) g_assert_null(strstr((text), (part)))

@@ -6,7 +6,7 @@
 #include "charts/palette.h"
 #include "charts/thinning.h"
 #include "stages/report/html/pages.h"
-#include "stages/report/json_lists.h"
+#include "stages/report/text/json_lists.h"
 
 /* A point takes up to 20 bytes, and a box 30. */
 enum { MAX_PAGE_POINTS = 120000, MAX_FLAME_BOXES = 20000, MIN_ALLOWANCE = 30 };

@@ -1,7 +1,7 @@
 #include "stages/report/html/page.h"
 
 #include "stages/report/html/assets.h"
-#include "stages/report/printable.h"
+#include "stages/report/text/printable.h"
 
 enum { MAX_SCRIPTS = 3 };
 

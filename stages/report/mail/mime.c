@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "stages/report/printable.h"
+#include "stages/report/text/printable.h"
 
 enum {
     LINE_COLUMNS = 76,

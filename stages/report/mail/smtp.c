@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "stages/report/mail/mail.h"
+#include "stages/report/job/mail.h"
 
 enum { ATTEMPTS = 4, MS_NS = 1000000 };
 

@@ -4,7 +4,7 @@
 #include <xlsxwriter.h>
 
 #include "base/output_file.h"
-#include "stages/report/printable.h"
+#include "stages/report/text/printable.h"
 #include "stages/report/xlsx/book.h"
 
 typedef enum {

@@ -1,0 +1,67 @@
+/* What ends a job in the terminal: the verdicts, the runs, and a line with the outcome. */
+#include "stages/report/job/check_text.h"
+#include "stages/report/job/verdict_notes.h"
+#include "stages/report/report.h"
+#include "stages/report/run/run_table.h"
+#include "stages/report/text/printable.h"
+#include "stages/store/results/verdict_words.h"
+
+enum { MAX_CHECKS = 20, SERIES_WIDTH = 36, TEXT_WIDTH = 400 };
+
+static void print_text(FILE *stream, guint indent, const char *text) {
+    g_autofree char *line = printable_within(text, TEXT_WIDTH);
+    fprintf(stream, "%*s%s\n", (int)indent, "", line);
+}
+
+static void print_check(FILE *stream, const Check *check, guint verdict_width, guint series_width) {
+    g_autofree char *verdict = check_verdict_text(check);
+    g_autofree char *series = printable_within(check->series, SERIES_WIDTH);
+    g_autofree char *description = check_describe(check);
+    g_autoptr(GString) lead = g_string_new(NULL);
+    append_column(lead, verdict, verdict_width, FALSE);
+    append_column(lead, series, series_width, FALSE);
+    fputs(lead->str, stream);
+    print_text(stream, 0, description);
+    g_autoptr(GPtrArray) causes = check_causes(check, TOP_CAUSES);
+    for (guint i = 0; i < causes->len; i++)
+        print_text(stream, printable_width(lead->str) + COLUMN_GAP, causes->pdata[i]);
+}
+
+static void print_verdicts(const Verdicts *verdicts, FILE *stream) {
+    guint shown = MIN(verdicts->checks->len, MAX_CHECKS);
+    guint verdict_width = 0;
+    guint series_width = 0;
+    for (guint i = 0; i < shown; i++) {
+        const Check *check = verdicts->checks->pdata[i];
+        g_autofree char *series = printable_within(check->series, SERIES_WIDTH);
+        g_autofree char *verdict = check_verdict_text(check);
+        verdict_width = MAX(verdict_width, printable_width(verdict));
+        series_width = MAX(series_width, printable_width(series));
+    }
+    for (guint i = 0; i < shown; i++)
+        print_check(stream, verdicts->checks->pdata[i], verdict_width, series_width);
+    if (shown < verdicts->checks->len)
+        fprintf(stream, "and %u more in summary.xlsx, none worse\n", verdicts->checks->len - shown);
+}
+
+static void print_outcome(const JobResult *job, FILE *stream) {
+    g_autoptr(GPtrArray) warnings = job_warnings(job);
+    for (guint i = 0; i < warnings->len; i++)
+        print_text(stream, 0, warnings->pdata[i]);
+    g_autofree char *tally = verdicts_tally(job->verdicts);
+    g_autofree char *folder = printable_text(job->folder);
+    fprintf(stream, "%s (%s). Reports are in %s\n", job_verdict(job),
+            job->verdicts->checks->len ? tally : "no checks", folder);
+}
+
+void report_summary_text(const JobResult *job, FILE *stream) {
+    if (job->verdicts->checks->len) {
+        print_verdicts(job->verdicts, stream);
+        fputc('\n', stream);
+    }
+    if (job->runs->len) {
+        run_table_print(job, stream);
+        fputc('\n', stream);
+    }
+    print_outcome(job, stream);
+}

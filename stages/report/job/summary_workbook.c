@@ -1,0 +1,74 @@
+/* summary.xlsx: the verdicts, the runs side by side, and what was wrong with their data. */
+#include "stages/report/job/verdict_sheets.h"
+
+static void add_run_columns(Sheet *sheet, const KeyNumbers *numbers, const GPtrArray *keys) {
+    sheet_add_column(sheet, "run", NULL);
+    sheet_add_column(sheet, "status", NULL);
+    for (guint i = 0; i < keys->len; i++)
+        sheet_add_column(sheet, keys->pdata[i], NULL);
+    for (guint i = 0; i < numbers->columns->len; i++) {
+        const Metric *metric = &g_array_index(numbers->columns, Metric, i);
+        g_autofree char *name = key_column_name(metric);
+        sheet_add_column(sheet, name, metric->unit);
+    }
+    sheet_add_column(sheet, "issues", NULL);
+}
+
+static void add_runs(Book *book, const KeyNumbers *numbers) {
+    Sheet *sheet = book_add_sheet(book, "Runs");
+    const GPtrArray *keys = numbers->label_keys;
+    add_run_columns(sheet, numbers, keys);
+    for (guint i = 0; i < numbers->rows->len; i++) {
+        const KeyRow *row = &g_array_index(numbers->rows, KeyRow, i);
+        sheet_put_text(sheet, row->name);
+        sheet_put_status(sheet, run_status_name(row->status), run_status_tone(row->status));
+        for (guint j = 0; j < keys->len; j++)
+            sheet_put_text(sheet, key_values_find(row->labels, keys->pdata[j]));
+        for (guint j = 0; j < numbers->columns->len; j++)
+            sheet_put_real(sheet, key_row_value(row, j),
+                           g_array_index(numbers->columns, Metric, j).unit);
+        sheet_put_int(sheet, row->issues->len, NULL);
+    }
+    if (numbers->overflowed)
+        sheet_add_note(sheet, "Only the first %d key numbers are here; summary.json has them all.",
+                       MAX_KEY_COLUMNS);
+}
+
+static void put_issue(Sheet *sheet, const char *run, RunIssue issue, Tone tone) {
+    sheet_put_text(sheet, run);
+    sheet_put_status(sheet, issue.kind, tone);
+    sheet_put_text(sheet, issue.source);
+    sheet_put_paragraph(sheet, issue.message);
+}
+
+static void add_data_issues(Book *book, const KeyNumbers *numbers, const GArray *skipped) {
+    Sheet *sheet = book_add_sheet(book, "Data issues");
+    sheet_add_columns(sheet, (const char *const[]){"run", "kind", "file", "message", NULL});
+    guint count = skipped->len;
+    for (guint i = 0; i < numbers->rows->len; i++) {
+        const KeyRow *row = &g_array_index(numbers->rows, KeyRow, i);
+        for (guint j = 0; j < row->issues->len; j++, count++)
+            put_issue(sheet, row->name, g_array_index(row->issues, RunIssue, j),
+                      run_status_tone(row->status));
+    }
+    for (guint i = 0; i < skipped->len; i++) {
+        const KeyValue *file = &g_array_index(skipped, KeyValue, i);
+        put_issue(sheet, NULL, (RunIssue){"skipped", file->key, file->value}, TONE_NEUTRAL);
+    }
+    if (count == 0)
+        sheet_add_note(sheet, "No run has a data issue, and no file was skipped.");
+}
+
+gboolean summary_workbook_write(const Summary *summary, const KeyNumbers *numbers, GError **error) {
+    const JobResult *job = summary->job;
+    g_autofree char *path = g_build_filename(job->folder, "summary.xlsx", NULL);
+    g_autoptr(Book) book = book_new(path, job->name ? job->name : "", error);
+    if (!book)
+        return FALSE;
+    add_verdict_sheet(book, summary->findings);
+    add_trend_sheet(book, summary->trends);
+    add_runs(book, numbers);
+    add_pivot_sheets(book, summary);
+    add_data_issues(book, numbers, job->skipped);
+    return book_commit(book, error);
+}
