@@ -1,5 +1,5 @@
 #include "pipeline/commands/amend.h"
-#include "pipeline/spelling.h"
+#include "pipeline/config/spelling.h"
 #include "stages/analyze/module.h"
 
 static ExitCode run(const Command *command, char **arguments) {

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "pipeline/commands/command.h"
-#include "pipeline/spelling.h"
+#include "pipeline/config/spelling.h"
 #include "stages/analyze/module.h"
 
 extern const Command run_command, check_command, init_command, modules_command, query_command,

@@ -1,9 +1,9 @@
 #include <stdio.h>
 
 #include "pipeline/commands/command.h"
-#include "pipeline/load_run.h"
-#include "pipeline/run_cache.h"
-#include "pipeline/run_reports.h"
+#include "pipeline/run/load_run.h"
+#include "pipeline/run/run_cache.h"
+#include "pipeline/run/run_reports.h"
 #include "stages/analyze/compare/compare.h"
 #include "stages/report/text/query_output.h"
 #include "stages/store/model/schema.h"

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "pipeline/commands/command.h"
-#include "pipeline/spelling.h"
+#include "pipeline/config/spelling.h"
 #include "stages/analyze/module.h"
 #include "stages/parse/format.h"
 

@@ -1,6 +1,6 @@
 #include "pipeline/commands/command.h"
-#include "pipeline/load_run.h"
-#include "pipeline/spelling.h"
+#include "pipeline/config/spelling.h"
+#include "pipeline/run/load_run.h"
 #include "stages/export/destination.h"
 #include "stages/report/text/query_output.h"
 #include "stages/store/db/user_query.h"

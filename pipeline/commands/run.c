@@ -1,7 +1,7 @@
 #include "pipeline/commands/command.h"
 #include "pipeline/commands/input_flags.h"
 #include "pipeline/discovery/labels.h"
-#include "pipeline/job.h"
+#include "pipeline/job/job.h"
 
 static gboolean read_shard(const char *flag, JobOptions *options, GError **error) {
     if (!flag)

@@ -1,12 +1,12 @@
 #include <stdio.h>
 
 #include "pipeline/commands/command.h"
+#include "pipeline/commands/new_run.h"
 #include "pipeline/config/capture_keys.h"
 #include "pipeline/config/config.h"
 #include "pipeline/config/values.h"
 #include "pipeline/discovery/labels.h"
-#include "pipeline/new_run.h"
-#include "pipeline/run_log.h"
+#include "pipeline/run/run_log.h"
 #include "stages/capture/capture.h"
 #include "stages/capture/sampler/sampler.h"
 

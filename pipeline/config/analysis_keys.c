@@ -1,8 +1,8 @@
 #include "pipeline/config/analysis_keys.h"
 
 #include "pipeline/config/query_keys.h"
+#include "pipeline/config/spelling.h"
 #include "pipeline/config/values.h"
-#include "pipeline/spelling.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/module_call.h"
 #include "stages/store/results/run_result.h"

@@ -1,8 +1,8 @@
 #include "pipeline/config/capture_modules.h"
 
 #include "base/error.h"
+#include "pipeline/config/spelling.h"
 #include "pipeline/config/values.h"
-#include "pipeline/spelling.h"
 #include "stages/analyze/module_call.h"
 
 /* The frame buffers of dumpsys hold under a second at 144 Hz; a memory dump is costly. */

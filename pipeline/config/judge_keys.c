@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "pipeline/config/spelling.h"
 #include "pipeline/config/values.h"
-#include "pipeline/spelling.h"
 #include "stages/judge/regression.h"
 
 enum { MOST_COMBINATIONS = 10000, MOST_REPEATS = 10000 };

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/interval.h"
-#include "pipeline/spelling.h"
+#include "pipeline/config/spelling.h"
 
 gboolean read_map(const Node *node, const char *const *known, GError **error) {
     if (node && node->kind != NODE_MAP)

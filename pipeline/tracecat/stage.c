@@ -3,9 +3,9 @@
 #include <glob.h>
 #include <sys/stat.h>
 
-#include "pipeline/load_run.h"
-#include "pipeline/run_log.h"
-#include "pipeline/spelling.h"
+#include "pipeline/config/spelling.h"
+#include "pipeline/run/load_run.h"
+#include "pipeline/run/run_log.h"
 #include "stages/store/model/schema.h"
 #include "stages/store/results/run_result.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "pipeline/commands/command.h"
-#include "pipeline/spelling.h"
+#include "pipeline/config/spelling.h"
 
 extern const Command export_chrome_command, export_folded_command, export_timing_command,
     export_ir_command;

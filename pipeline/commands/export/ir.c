@@ -1,5 +1,5 @@
 #include "pipeline/commands/command.h"
-#include "pipeline/load_run.h"
+#include "pipeline/run/load_run.h"
 #include "stages/export/ir_export.h"
 
 static char *choose_format(const char *flag, const char *output, GError **error) {

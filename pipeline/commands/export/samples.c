@@ -1,6 +1,6 @@
 #include "pipeline/commands/export/samples.h"
 
-#include "pipeline/load_run.h"
+#include "pipeline/run/load_run.h"
 #include "stages/export/destination.h"
 
 ExitCode run_sample_export(const Command *command, char **arguments, const char *event_help,

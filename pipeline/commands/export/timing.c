@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "pipeline/commands/command.h"
+#include "pipeline/config/spelling.h"
 #include "pipeline/config/values.h"
-#include "pipeline/load_run.h"
-#include "pipeline/spelling.h"
+#include "pipeline/run/load_run.h"
 
 typedef struct {
     char *format;

@@ -1,4 +1,4 @@
-#include "pipeline/job_outputs.h"
+#include "pipeline/job/job_outputs.h"
 
 #include "base/output_file.h"
 #include "pipeline/message.h"

@@ -1,4 +1,4 @@
-#include "pipeline/spelling.h"
+#include "pipeline/config/spelling.h"
 
 #include <string.h>
 

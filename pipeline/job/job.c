@@ -1,4 +1,4 @@
-#include "pipeline/job.h"
+#include "pipeline/job/job.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 
 #include "base/output_file.h"
 #include "pipeline/discovery/plan.h"
-#include "pipeline/job_outputs.h"
+#include "pipeline/job/job_outputs.h"
 #include "stages/report/report.h"
 
 static gboolean check_output(const Config *config, GError **error) {

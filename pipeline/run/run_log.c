@@ -1,4 +1,4 @@
-#include "pipeline/run_log.h"
+#include "pipeline/run/run_log.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "pipeline/load_run.h"
+#include "pipeline/run/load_run.h"
 
 #include "pipeline/discovery/plan.h"
 #include "pipeline/message.h"

@@ -1,4 +1,4 @@
-#include "pipeline/run_reports.h"
+#include "pipeline/run/run_reports.h"
 
 #include "stages/report/html/pages.h"
 #include "stages/report/report.h"

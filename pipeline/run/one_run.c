@@ -1,7 +1,7 @@
-#include "pipeline/one_run.h"
+#include "pipeline/run/one_run.h"
 
-#include "pipeline/run_cache.h"
-#include "pipeline/run_reports.h"
+#include "pipeline/run/run_cache.h"
+#include "pipeline/run/run_reports.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/time/windows.h"
 #include "stages/store/model/schema.h"

@@ -1,11 +1,11 @@
-#include "pipeline/schedule.h"
+#include "pipeline/job/schedule.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 #include "pipeline/message.h"
-#include "pipeline/one_run.h"
-#include "pipeline/run_cache.h"
+#include "pipeline/run/one_run.h"
+#include "pipeline/run/run_cache.h"
 
 typedef struct {
     RunContext context;

@@ -1,8 +1,8 @@
 /* The whole pipeline: finds the runs, does them, and sums them up. */
 #pragma once
 
+#include "pipeline/job/schedule.h"
 #include "pipeline/message.h"
-#include "pipeline/schedule.h"
 #include "stages/judge/judge.h"
 
 typedef struct {

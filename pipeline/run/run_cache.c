@@ -1,4 +1,4 @@
-#include "pipeline/run_cache.h"
+#include "pipeline/run/run_cache.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "pipeline/new_run.h"
+#include "pipeline/commands/new_run.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
