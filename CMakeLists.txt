@@ -9,6 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 set(CMAKE_C_FLAGS_DEBUG "-Og -g1 -fno-omit-frame-pointer")
+set(CMAKE_C_FLAGS_QUICK "-O0 -g1")
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 
 set(SPPIPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -34,6 +35,10 @@ function(sppipe_library name)
   add_library(${name} STATIC ${sources})
   pkg_check_modules(${name}_packages REQUIRED IMPORTED_TARGET gio-2.0 ${ARG_PACKAGES})
   target_link_libraries(${name} PUBLIC ${ARG_USES} PkgConfig::${name}_packages m)
+  if(CMAKE_BUILD_TYPE STREQUAL Quick)
+    # Most of a small file's compile time is GLib's headers.
+    target_precompile_headers(${name} PRIVATE <glib.h>)
+  endif()
 endfunction()
 
 add_subdirectory(base)
