@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/order.h"
-#include "stages/judge/judging.h"
+#include "stages/judge/context.h"
 
 enum { MOST_TIMES = 6, MOST_FUNCTIONS = 3, MOST_CONDITIONS = 3 };
 
@@ -16,7 +16,7 @@ typedef struct {
     const GPtrArray *baseline;
     Check *check;
     gboolean fell; /* the failure is a fall of a metric that should move neither way */
-} Inquiry;
+} CauseSearch;
 
 typedef struct {
     Cause cause;
@@ -29,12 +29,12 @@ typedef struct {
     double squares; /* of the distances from the mean */
 } Spread;
 
-static Spread spread_in_baseline(const Inquiry *inquiry, const Subject *subject,
+static Spread spread_in_baseline(const CauseSearch *search, const Subject *subject,
                                  const Shape *shape) {
     Spread spread = {0};
-    for (guint i = 0; i < inquiry->baseline->len; i++) {
-        const Build *build = inquiry->baseline->pdata[i];
-        BuildValue past = runs_value(inquiry->judge, inquiry->rule, subject, build->runs, NULL);
+    for (guint i = 0; i < search->baseline->len; i++) {
+        const Build *build = search->baseline->pdata[i];
+        BuildValue past = runs_value(search->judge, search->rule, subject, build->runs, NULL);
         if (isnan(past.value) || !shapes_compare(past.shape, shape))
             continue;
         double distance = past.value - spread.mean;
@@ -61,23 +61,23 @@ static void add_newcomers(const GArray *unknown, double total, GArray *movers) {
             g_array_append_val(movers, g_array_index(unknown, Mover, i));
 }
 
-static void find_movers(const Inquiry *inquiry, const char *metric, gboolean with_newcomers,
+static void find_movers(const CauseSearch *search, const char *metric, gboolean with_newcomers,
                         GArray *movers) {
-    Judge *judge = inquiry->judge;
+    Judge *judge = search->judge;
     const GPtrArray *subjects = history_subjects(judge->history, metric);
     g_autoptr(GArray) unknown = g_array_new(FALSE, FALSE, sizeof(Mover));
     gboolean baseline_has_metric = FALSE;
     double total = 0;
     for (guint i = 0; i < subjects->len; i++) {
         const Subject *subject = subjects->pdata[i];
-        BuildValue now = runs_value(judge, inquiry->rule, subject, inquiry->build->runs, NULL);
+        BuildValue now = runs_value(judge, search->rule, subject, search->build->runs, NULL);
         if (isnan(now.value))
             continue;
-        Spread spread = spread_in_baseline(inquiry, subject, now.shape);
+        Spread spread = spread_in_baseline(search, subject, now.shape);
         total += now.value;
         baseline_has_metric |= spread.count > 0;
-        gboolean is_checked = g_str_equal(metric, inquiry->check->metric) &&
-                              g_str_equal(subject->scope, inquiry->check->scope);
+        gboolean is_checked = g_str_equal(metric, search->check->metric) &&
+                              g_str_equal(subject->scope, search->check->scope);
         if (is_checked || (spread.count && !is_beyond_noise(&spread, now.value)))
             continue;
         Mover mover = {{metric, verdicts_keep(judge->verdicts, subject->scope),
@@ -94,14 +94,14 @@ static int by_change(gconstpointer left, gconstpointer right) {
     return ORDER(fabs(((const Mover *)right)->change), fabs(((const Mover *)left)->change));
 }
 
-static void name_first(const Inquiry *inquiry, const GArray *movers, guint most) {
+static void name_first(const CauseSearch *search, const GArray *movers, guint most) {
     const double least_share_of_first = 0.05;
     for (guint i = 0; i < movers->len && most; i++) {
         const Mover *mover = &g_array_index(movers, Mover, i);
         if (fabs(mover->change) <
             least_share_of_first * fabs(g_array_index(movers, Mover, 0).change))
             continue;
-        g_array_append_val(inquiry->check->causes, mover->cause);
+        g_array_append_val(search->check->causes, mover->cause);
         most--;
     }
 }
@@ -132,22 +132,22 @@ static void put_thread_first(GArray *movers) {
     }
 }
 
-static void name_work(const Inquiry *inquiry) {
+static void name_work(const CauseSearch *search) {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(Mover));
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(Mover));
-    find_movers(inquiry, thread_time, TRUE, times);
-    find_movers(inquiry, "app_load.time", TRUE, times);
-    find_movers(inquiry, "timer.self", TRUE, times);
-    find_movers(inquiry, "samples.self", TRUE, functions);
-    if (!inquiry->fell && (any_grew(times) || any_grew(functions))) {
+    find_movers(search, thread_time, TRUE, times);
+    find_movers(search, "app_load.time", TRUE, times);
+    find_movers(search, "timer.self", TRUE, times);
+    find_movers(search, "samples.self", TRUE, functions);
+    if (!search->fell && (any_grew(times) || any_grew(functions))) {
         drop_shrunk(times);
         drop_shrunk(functions);
     }
     g_array_sort(times, by_change);
     g_array_sort(functions, by_change);
     put_thread_first(times);
-    name_first(inquiry, times, MOST_TIMES);
-    name_first(inquiry, functions, MOST_FUNCTIONS);
+    name_first(search, times, MOST_TIMES);
+    name_first(search, functions, MOST_FUNCTIONS);
 }
 
 static gboolean is_one_cpu(const char *scope) {
@@ -166,12 +166,12 @@ static gboolean repeats_cluster(const GArray *movers, const Cause *cpu) {
     return FALSE;
 }
 
-static void name_conditions(const Inquiry *inquiry) {
+static void name_conditions(const CauseSearch *search) {
     static const char *const metrics[] = {"cpu_freq.avg", "gpu_freq.avg", "ddr_freq.avg",
                                           "dsu_freq.avg", "thermal.max",  "trace.duration"};
     g_autoptr(GArray) movers = g_array_new(FALSE, FALSE, sizeof(Mover));
     for (guint i = 0; i < G_N_ELEMENTS(metrics); i++)
-        find_movers(inquiry, metrics[i], FALSE, movers);
+        find_movers(search, metrics[i], FALSE, movers);
     for (guint i = movers->len; i-- > 0;) {
         Mover *mover = &g_array_index(movers, Mover, i);
         mover->change =
@@ -180,22 +180,22 @@ static void name_conditions(const Inquiry *inquiry) {
             g_array_remove_index(movers, i);
     }
     g_array_sort(movers, by_change);
-    name_first(inquiry, movers, MOST_CONDITIONS);
+    name_first(search, movers, MOST_CONDITIONS);
 }
 
 /* A label that differs from night to night, such as a commit, explains nothing. */
-static void name_label(const Inquiry *inquiry, const char *key) {
+static void name_label(const CauseSearch *search, const char *key) {
     enum { STEADY_BUILDS = 3 };
-    const char *before = build_label(inquiry->judge->history, inquiry->baseline->pdata[0], key);
-    const char *now = build_label(inquiry->judge->history, inquiry->build, key);
+    const char *before = build_label(search->judge->history, search->baseline->pdata[0], key);
+    const char *now = build_label(search->judge->history, search->build, key);
     if (g_str_equal(before, now) || g_strv_contains(series_labels, key) ||
         g_str_equal(key, "build") || g_str_equal(key, "time"))
         return;
-    for (guint i = 1; i < MIN(inquiry->baseline->len, STEADY_BUILDS); i++)
-        if (!g_str_equal(build_label(inquiry->judge->history, inquiry->baseline->pdata[i], key),
+    for (guint i = 1; i < MIN(search->baseline->len, STEADY_BUILDS); i++)
+        if (!g_str_equal(build_label(search->judge->history, search->baseline->pdata[i], key),
                          before))
             return;
-    Verdicts *verdicts = inquiry->judge->verdicts;
+    Verdicts *verdicts = search->judge->verdicts;
     Cause cause = {"label",
                    verdicts_keep(verdicts, key),
                    "",
@@ -203,25 +203,25 @@ static void name_label(const Inquiry *inquiry, const char *key) {
                    NAN,
                    verdicts_keep(verdicts, before),
                    verdicts_keep(verdicts, now)};
-    g_array_append_val(inquiry->check->causes, cause);
+    g_array_append_val(search->check->causes, cause);
 }
 
-static void name_labels(const Inquiry *inquiry) {
-    GTree *now = build_labels(inquiry->judge->history, inquiry->build);
-    GTree *before = build_labels(inquiry->judge->history, inquiry->baseline->pdata[0]);
+static void name_labels(const CauseSearch *search) {
+    GTree *now = build_labels(search->judge->history, search->build);
+    GTree *before = build_labels(search->judge->history, search->baseline->pdata[0]);
     for (GTreeNode *node = g_tree_node_first(now); node; node = g_tree_node_next(node))
-        name_label(inquiry, g_tree_node_key(node));
+        name_label(search, g_tree_node_key(node));
     for (GTreeNode *node = g_tree_node_first(before); node; node = g_tree_node_next(node))
         if (!g_tree_lookup(now, g_tree_node_key(node)))
-            name_label(inquiry, g_tree_node_key(node));
+            name_label(search, g_tree_node_key(node));
 }
 
 void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtrArray *baseline,
                   Check *check) {
-    Inquiry inquiry = {judge, rule,
-                       build, baseline,
-                       check, check->better == BETTER_NEITHER && check->value < check->baseline};
-    name_work(&inquiry);
-    name_conditions(&inquiry);
-    name_labels(&inquiry);
+    CauseSearch search = {judge, rule,
+                          build, baseline,
+                          check, check->better == BETTER_NEITHER && check->value < check->baseline};
+    name_work(&search);
+    name_conditions(&search);
+    name_labels(&search);
 }

@@ -6,15 +6,15 @@
 #include "stages/store/results/verdict_words.h"
 
 typedef struct {
-    const Target *target;
+    const Candidate *candidate;
     const Rule *rule;
     Subject *subject; /* NULL when the judged build has none that the rule names */
     Check *check;
     gboolean newly_failed;
 } Case;
 
-static gboolean rule_applies(const Judge *judge, const Rule *rule, const Target *target) {
-    const Build *build = target->build ? target->build : series_newest(target->series);
+static gboolean rule_applies(const Judge *judge, const Rule *rule, const Candidate *candidate) {
+    const Build *build = candidate->build ? candidate->build : series_newest(candidate->series);
     for (guint i = 0; i < build->runs->len; i++)
         if (rule_covers(judge, rule, build->runs->pdata[i]))
             return TRUE;
@@ -29,20 +29,20 @@ static void name_check(Judge *judge, const Rule *rule, const Subject *subject, C
     check->max = rule->max;
 }
 
-static void add_cases(Judge *judge, const Rule *rule, const Target *target, CheckKind kind,
+static void add_cases(Judge *judge, const Rule *rule, const Candidate *candidate, CheckKind kind,
                       GArray *cases) {
     g_autoptr(GPtrArray) subjects =
-        target->build ? rule_subjects(judge, rule, target->build->runs) : g_ptr_array_new();
+        candidate->build ? rule_subjects(judge, rule, candidate->build->runs) : g_ptr_array_new();
     for (guint i = 0; i < MAX(subjects->len, 1); i++) {
-        Case one = {target, rule, subjects->len ? subjects->pdata[i] : NULL,
-                    target_add_check(judge, target, kind)};
+        Case one = {candidate, rule, subjects->len ? subjects->pdata[i] : NULL,
+                    candidate_add_check(judge, candidate, kind)};
         name_check(judge, rule, one.subject, one.check);
         g_array_append_val(cases, one);
     }
 }
 
-static int by_target(gconstpointer left, gconstpointer right) {
-    return ORDER(((const Case *)left)->target, ((const Case *)right)->target);
+static int by_candidate(gconstpointer left, gconstpointer right) {
+    return ORDER(((const Case *)left)->candidate, ((const Case *)right)->candidate);
 }
 
 /* Adds the checks rule by rule, and lists them series by series: a long series is then walked
@@ -52,16 +52,17 @@ static GArray *list_cases(Judge *judge, const GArray *rules, CheckKind kind) {
     for (guint i = 0; i < rules->len; i++) {
         const Rule *rule = &g_array_index(rules, Rule, i);
         guint before = cases->len;
-        for (guint j = 0; j < judge->targets->len; j++)
-            if (rule_applies(judge, rule, &g_array_index(judge->targets, Target, j)))
-                add_cases(judge, rule, &g_array_index(judge->targets, Target, j), kind, cases);
+        for (guint j = 0; j < judge->candidates->len; j++)
+            if (rule_applies(judge, rule, &g_array_index(judge->candidates, Candidate, j)))
+                add_cases(judge, rule, &g_array_index(judge->candidates, Candidate, j), kind,
+                          cases);
         if (cases->len > before || judge->request->partial)
             continue;
         Check *check = verdicts_add_check(judge->verdicts, kind);
         name_check(judge, rule, NULL, check);
         check->reason = rule->where ? "its `where` matches no run" : "there is no run";
     }
-    g_array_sort(cases, by_target);
+    g_array_sort(cases, by_candidate);
     return cases;
 }
 
@@ -96,7 +97,7 @@ static const char *explain_budget(Judge *judge, const Rule *rule, const Check *c
 
 static const char *explain_regression(Judge *judge, const Case *one, const Timeline *timeline,
                                       const Finding *finding) {
-    const char *accepted = build_acceptance(one->target->build, one->rule->metric);
+    const char *accepted = build_acceptance(one->candidate->build, one->rule->metric);
     if (accepted)
         return judge_text(judge, "accepted%s%s", *accepted ? ": " : "", accepted);
     if (finding->drifted)
@@ -105,7 +106,7 @@ static const char *explain_regression(Judge *judge, const Case *one, const Timel
             ((const Build *)timeline->sampled->pdata[finding->members[finding->usable - 1]])->name);
     if (finding->verdict != VERDICT_NO_BASELINE)
         return "";
-    if (!one->target->reference)
+    if (!one->candidate->reference)
         return "the history has no such series under --baseline";
     if (timeline->changed)
         return judge_text(judge, "baseline restarted: %s changed", timeline->changed);
@@ -119,13 +120,14 @@ static void add_causes(Judge *judge, const Case *one, const Timeline *timeline,
     for (guint i = 0; i < finding->usable; i++)
         g_ptr_array_add(baseline, timeline->sampled->pdata[finding->members[i]]);
     if (baseline->len)
-        judge_causes(judge, one->rule, one->target->build, baseline, check);
+        judge_causes(judge, one->rule, one->candidate->build, baseline, check);
 }
 
 /* `method` is NULL for a budget. */
 static void judge_past(Judge *judge, Case *one, Method *method, const Shape *shape) {
     Check *check = one->check;
-    g_auto(Timeline) timeline = timeline_load(judge, one->target, one->rule, one->subject, shape);
+    g_auto(Timeline) timeline =
+        timeline_load(judge, one->candidate, one->rule, one->subject, shape);
     if (!timeline.samples->len)
         return;
     Finding finding =
@@ -151,11 +153,11 @@ static void judge_past(Judge *judge, Case *one, Method *method, const Shape *sha
 
 static void judge_case(Judge *judge, Case *one, Method *method) {
     Check *check = one->check;
-    if (!one->target->build) {
-        check->reason = target_lack(judge, one->target);
+    if (!one->candidate->build) {
+        check->reason = candidate_lack(judge, one->candidate);
         return;
     }
-    const GPtrArray *runs = one->target->build->runs;
+    const GPtrArray *runs = one->candidate->build->runs;
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     BuildValue found = runs_value(judge, one->rule, one->subject, runs, used);
     const GPtrArray *behind = used->len ? used : runs;

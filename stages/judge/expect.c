@@ -1,5 +1,5 @@
 /* The runs that must be there: those of `expect`, and the build that --build names. */
-#include "stages/judge/judging.h"
+#include "stages/judge/context.h"
 
 static gboolean run_has_labels(const Judge *judge, PastRun *run, const GArray *labels) {
     for (guint i = 0; i < labels->len; i++) {
@@ -12,8 +12,8 @@ static gboolean run_has_labels(const Judge *judge, PastRun *run, const GArray *l
 }
 
 /* Returns whether the labels are this series' at all. */
-static gboolean check_series(Judge *judge, const Target *target, const GArray *labels) {
-    const Build *build = target->build ? target->build : series_newest(target->series);
+static gboolean check_series(Judge *judge, const Candidate *candidate, const GArray *labels) {
+    const Build *build = candidate->build ? candidate->build : series_newest(candidate->series);
     guint matching = 0;
     guint usable = 0;
     for (guint i = 0; i < build->runs->len; i++) {
@@ -25,12 +25,12 @@ static gboolean check_series(Judge *judge, const Target *target, const GArray *l
     }
     guint wanted = judge->rules->expected_repeats;
     /* Where no label is named, a series that has stopped is not one that was asked for. */
-    gboolean missing = target->behind && labels->len;
-    if (!matching || (!missing && (target->behind || usable >= wanted)))
+    gboolean missing = candidate->behind && labels->len;
+    if (!matching || (!missing && (candidate->behind || usable >= wanted)))
         return matching > 0;
-    Check *check = target_add_check(judge, target, CHECK_EXPECT);
-    if (!target->build)
-        check->reason = target_lack(judge, target);
+    Check *check = candidate_add_check(judge, candidate, CHECK_EXPECT);
+    if (!candidate->build)
+        check->reason = candidate_lack(judge, candidate);
     else if (missing)
         check->reason = judge_text(judge, "no run since the build %s", build->name);
     else
@@ -56,23 +56,23 @@ static void report_absent(Judge *judge, const GArray *labels) {
     check->reason = judge_text(judge, "no run has %s", pairs->str);
 }
 
-static gboolean is_current(const Judge *judge, const Target *target, const GArray *labels) {
-    for (guint i = 0; !target->behind && i < target->build->runs->len; i++)
-        if (run_has_labels(judge, target->build->runs->pdata[i], labels))
+static gboolean is_current(const Judge *judge, const Candidate *candidate, const GArray *labels) {
+    for (guint i = 0; !candidate->behind && i < candidate->build->runs->len; i++)
+        if (run_has_labels(judge, candidate->build->runs->pdata[i], labels))
             return TRUE;
     return FALSE;
 }
 
 static void check_combination(Judge *judge, const GArray *labels) {
-    const GArray *targets = judge->targets;
+    const GArray *candidates = judge->candidates;
     gboolean met = FALSE;
-    for (guint i = 0; i < targets->len; i++)
-        met |= is_current(judge, &g_array_index(targets, Target, i), labels);
+    for (guint i = 0; i < candidates->len; i++)
+        met |= is_current(judge, &g_array_index(candidates, Candidate, i), labels);
     gboolean known = FALSE;
-    for (guint i = 0; i < targets->len; i++) {
-        const Target *target = &g_array_index(targets, Target, i);
-        if (!met || !target->behind)
-            known |= check_series(judge, target, labels);
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(candidates, Candidate, i);
+        if (!met || !candidate->behind)
+            known |= check_series(judge, candidate, labels);
     }
     if (!known && labels->len && !judge->request->partial)
         report_absent(judge, labels);
@@ -84,10 +84,11 @@ static void check_asked_build(Judge *judge) {
     for (guint i = 0; i < judge->verdicts->checks->len; i++)
         g_hash_table_add(reported,
                          (gpointer)((const Check *)judge->verdicts->checks->pdata[i])->series);
-    for (guint i = 0; i < judge->targets->len; i++) {
-        const Target *target = &g_array_index(judge->targets, Target, i);
-        if (!target->build && !g_hash_table_contains(reported, target->series->name))
-            target_add_check(judge, target, CHECK_EXPECT)->reason = target_lack(judge, target);
+    for (guint i = 0; i < judge->candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(judge->candidates, Candidate, i);
+        if (!candidate->build && !g_hash_table_contains(reported, candidate->series->name))
+            candidate_add_check(judge, candidate, CHECK_EXPECT)->reason =
+                candidate_lack(judge, candidate);
     }
 }
 

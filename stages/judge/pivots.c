@@ -1,5 +1,5 @@
 /* The config's `tables`: a metric over the judged builds, by a label and a scope or label. */
-#include "stages/judge/judging.h"
+#include "stages/judge/context.h"
 
 static gboolean is_by_build(const Rule *rule) {
     return g_str_equal(rule->rows, "build") || g_strcmp0(rule->columns, "build") == 0;
@@ -14,11 +14,11 @@ static void add_runs(const Judge *judge, const Rule *rule, const Build *build, G
 /* A table by build goes back as far as a baseline does. */
 static GPtrArray *table_runs(const Judge *judge, const Rule *rule) {
     GPtrArray *runs = g_ptr_array_new();
-    for (guint i = 0; i < judge->targets->len; i++) {
-        const Target *target = &g_array_index(judge->targets, Target, i);
-        GPtrArray *builds = target->series->builds;
+    for (guint i = 0; i < judge->candidates->len; i++) {
+        const Candidate *candidate = &g_array_index(judge->candidates, Candidate, i);
+        GPtrArray *builds = candidate->series->builds;
         guint last = 0;
-        if (!target->build || !g_ptr_array_find(builds, target->build, &last))
+        if (!candidate->build || !g_ptr_array_find(builds, candidate->build, &last))
             continue;
         guint earlier = is_by_build(rule) ? MIN(last, judge->rules->baseline_builds) : 0;
         for (guint j = last - earlier; j <= last; j++)
@@ -30,9 +30,9 @@ static GPtrArray *table_runs(const Judge *judge, const Rule *rule) {
 
 static gboolean has_stale_runs(const Judge *judge, const Rule *rule) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    for (guint i = 0; !is_by_build(rule) && i < judge->targets->len; i++)
-        if (g_array_index(judge->targets, Target, i).stale)
-            add_runs(judge, rule, g_array_index(judge->targets, Target, i).build, runs);
+    for (guint i = 0; !is_by_build(rule) && i < judge->candidates->len; i++)
+        if (g_array_index(judge->candidates, Candidate, i).stale)
+            add_runs(judge, rule, g_array_index(judge->candidates, Candidate, i).build, runs);
     return runs->len > 0;
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
     Database *database;
     gint64 job;
-    GArray *arrivals;
+    GArray *job_runs;
     GStringChunk *texts;
     GHashTable *subjects; /* name and scope -> id */
     GHashTable *shapes;   /* the same for a shape's fields */
@@ -23,26 +23,26 @@ static const char *keep(Recorder *recorder, char *text) {
     return kept;
 }
 
-static Arrival *arrival_at(const Recorder *recorder, guint index) {
-    return &g_array_index(recorder->arrivals, Arrival, index);
+static JobRun *job_run_at(const Recorder *recorder, guint index) {
+    return &g_array_index(recorder->job_runs, JobRun, index);
 }
 
-static Arrival place_by_labels(Recorder *recorder, const RunEntry *entry) {
-    Arrival arrival = {entry, .build = g_tree_lookup(entry->labels, "build"), .time_us = NO_TIME};
-    arrival.labelled = arrival.build && *arrival.build;
+static JobRun place_by_labels(Recorder *recorder, const RunEntry *entry) {
+    JobRun job_run = {entry, .build = g_tree_lookup(entry->labels, "build"), .time_us = NO_TIME};
+    job_run.labelled = job_run.build && *job_run.build;
     for (int i = 0; i < SERIES_LABELS; i++) {
         const char *value = g_tree_lookup(entry->labels, series_labels[i]);
-        arrival.series[i] = value ? value : "";
+        job_run.series[i] = value ? value : "";
     }
-    if (!*arrival.series[SERIES_SCENARIO])
-        arrival.series[SERIES_SCENARIO] = arrival.labelled ? "default" : entry->origin;
+    if (!*job_run.series[SERIES_SCENARIO])
+        job_run.series[SERIES_SCENARIO] = job_run.labelled ? "default" : entry->origin;
     const char *time = g_tree_lookup(entry->labels, "time");
-    if (time && !build_time_parse(time, &arrival.time_us))
-        arrival.refusal =
+    if (time && !build_time_parse(time, &job_run.time_us))
+        job_run.refusal =
             keep(recorder, g_strdup_printf("the label time of %s is \"%s\", which is not ISO 8601 "
                                            "such as 2026-01-31T02:00:00Z",
                                            entry->name, time));
-    return arrival;
+    return job_run;
 }
 
 static void place_runs(Recorder *recorder, const GPtrArray *runs) {
@@ -53,25 +53,25 @@ static void place_runs(Recorder *recorder, const GPtrArray *runs) {
         const RunEntry *entry = runs->pdata[i];
         if (!g_hash_table_contains(contents, entry->origin))
             g_hash_table_insert(contents, entry->origin, g_checksum_new(G_CHECKSUM_SHA256));
-        Arrival arrival = place_by_labels(recorder, entry);
+        JobRun job_run = place_by_labels(recorder, entry);
         if (entry->database) {
-            arrival.stamp = entry->key;
+            job_run.stamp = entry->key;
             g_checksum_update(g_hash_table_lookup(contents, entry->origin),
                               (const guchar *)entry->content, -1);
         }
-        g_array_append_val(recorder->arrivals, arrival);
+        g_array_append_val(recorder->job_runs, job_run);
     }
     for (guint i = 0; i < runs->len; i++) {
-        Arrival *arrival = arrival_at(recorder, i);
-        GChecksum *content = g_hash_table_lookup(contents, arrival->entry->origin);
-        if (!arrival->labelled)
-            arrival->build = g_string_chunk_insert_len(
+        JobRun *job_run = job_run_at(recorder, i);
+        GChecksum *content = g_hash_table_lookup(contents, job_run->entry->origin);
+        if (!job_run->labelled)
+            job_run->build = g_string_chunk_insert_len(
                 recorder->texts, g_checksum_get_string(content), CONTENT_NAME_DIGITS);
     }
 }
 
-static gint64 series_id(Recorder *recorder, const Arrival *arrival) {
-    const char *const *labels = arrival->series;
+static gint64 series_id(Recorder *recorder, const JobRun *job_run) {
+    const char *const *labels = job_run->series;
     gint64 id =
         database_int(recorder->database,
                      "SELECT id FROM series WHERE branch = ? AND device = ? AND scenario = ?",
@@ -81,39 +81,39 @@ static gint64 series_id(Recorder *recorder, const Arrival *arrival) {
                              labels[0], labels[1], labels[2]);
 }
 
-static gint64 find_build(Recorder *recorder, gint64 series, const Arrival *arrival) {
+static gint64 find_build(Recorder *recorder, gint64 series, const JobRun *job_run) {
     return database_int(recorder->database, "SELECT id FROM build WHERE series = ? AND name = ?",
-                        "ls", series, arrival->build);
+                        "ls", series, job_run->build);
 }
 
 /* Hashes are ordered as first seen, which says nothing about two that are first seen together. */
 static void refuse_unordered_hashes(Recorder *recorder) {
     g_autoptr(GHashTable) first_new = g_hash_table_new(NULL, NULL); /* series -> build */
     g_autoptr(GHashTable) refusals = g_hash_table_new(NULL, NULL);  /* series -> text */
-    g_autofree gpointer *series_of = g_new0(gpointer, recorder->arrivals->len);
-    for (guint i = 0; i < recorder->arrivals->len; i++) {
-        const Arrival *arrival = arrival_at(recorder, i);
-        if (!arrival->labelled || arrival->time_us != NO_TIME || arrival->refusal ||
-            !build_looks_like_hash(arrival->build))
+    g_autofree gpointer *series_of = g_new0(gpointer, recorder->job_runs->len);
+    for (guint i = 0; i < recorder->job_runs->len; i++) {
+        const JobRun *job_run = job_run_at(recorder, i);
+        if (!job_run->labelled || job_run->time_us != NO_TIME || job_run->refusal ||
+            !build_looks_like_hash(job_run->build))
             continue;
-        gint64 series = series_id(recorder, arrival);
-        if (find_build(recorder, series, arrival))
+        gint64 series = series_id(recorder, job_run);
+        if (find_build(recorder, series, job_run))
             continue;
         gpointer key = series_of[i] = GSIZE_TO_POINTER(series);
         const char *first = g_hash_table_lookup(first_new, key);
         if (!first)
-            g_hash_table_insert(first_new, key, (gpointer)arrival->build);
-        else if (!g_str_equal(first, arrival->build))
+            g_hash_table_insert(first_new, key, (gpointer)job_run->build);
+        else if (!g_str_equal(first, job_run->build))
             g_hash_table_insert(
                 refusals, key,
                 (gpointer)keep(recorder,
                                g_strdup_printf("the new builds %s and %s look like commit hashes, "
                                                "so they need the label time to put them in order",
-                                               first, arrival->build)));
+                                               first, job_run->build)));
     }
-    for (guint i = 0; i < recorder->arrivals->len; i++)
+    for (guint i = 0; i < recorder->job_runs->len; i++)
         if (series_of[i])
-            arrival_at(recorder, i)->refusal = g_hash_table_lookup(refusals, series_of[i]);
+            job_run_at(recorder, i)->refusal = g_hash_table_lookup(refusals, series_of[i]);
 }
 
 static gint64 remember(GHashTable *ids, const char *key, gint64 id) {
@@ -166,17 +166,17 @@ static void save_label(Recorder *recorder, gint64 run, const char *key, const ch
     recorder->has_new_label |= sqlite3_changes(database_handle(database)) > 0;
 }
 
-static gint64 insert_run(Recorder *recorder, gint64 build, const Arrival *arrival,
+static gint64 insert_run(Recorder *recorder, gint64 build, const JobRun *job_run,
                          const RunResult *result) {
-    const RunEntry *entry = arrival->entry;
+    const RunEntry *entry = job_run->entry;
     gint64 id = database_run(
         recorder->database, "INSERT INTO run VALUES (NULL, ?, ?, ?, ?, nullif(?, ?), ?)", "lssslls",
-        build, entry->name, entry->origin, run_status_name(entry->status), arrival->time_us,
-        (gint64)NO_TIME, result->status == entry->status ? arrival->stamp : NULL);
+        build, entry->name, entry->origin, run_status_name(entry->status), job_run->time_us,
+        (gint64)NO_TIME, result->status == entry->status ? job_run->stamp : NULL);
     for (GTreeNode *node = g_tree_node_first(entry->labels); node; node = g_tree_node_next(node))
         save_label(recorder, id, g_tree_node_key(node), g_tree_node_value(node));
-    save_label(recorder, id, "scenario", arrival->series[SERIES_SCENARIO]);
-    save_label(recorder, id, "build", arrival->build);
+    save_label(recorder, id, "scenario", job_run->series[SERIES_SCENARIO]);
+    save_label(recorder, id, "build", job_run->build);
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = &g_array_index(result->metrics, Metric, i);
         database_run(recorder->database, "INSERT OR REPLACE INTO reading VALUES (?, ?, ?, ?, ?)",
@@ -187,35 +187,35 @@ static gint64 insert_run(Recorder *recorder, gint64 build, const Arrival *arriva
 }
 
 /* Returns whether the run is a new one with data. */
-static gboolean record_run(Recorder *recorder, Arrival *arrival) {
+static gboolean record_run(Recorder *recorder, JobRun *job_run) {
     Database *database = recorder->database;
-    gint64 series = series_id(recorder, arrival);
-    gint64 build = find_build(recorder, series, arrival);
+    gint64 series = series_id(recorder, job_run);
+    gint64 build = find_build(recorder, series, job_run);
     if (!build)
         build = database_run(database, "INSERT INTO build VALUES (NULL, ?, ?, ?, ?, 0)", "lsil",
-                             series, arrival->build, arrival->labelled, recorder->job);
+                             series, job_run->build, job_run->labelled, recorder->job);
     g_autoptr(Query) earlier =
         database_query(database,
                        "SELECT id, status = 'failed', stamp = ? AND status = ? FROM run"
                        " WHERE build = ? AND name = ?",
-                       "ssls", arrival->stamp, run_status_name(arrival->entry->status), build,
-                       arrival->entry->name);
+                       "ssls", job_run->stamp, run_status_name(job_run->entry->status), build,
+                       job_run->entry->name);
     gboolean known = database_next(database, earlier);
-    arrival->id = known ? sqlite3_column_int64(earlier, 0) : 0;
+    job_run->id = known ? sqlite3_column_int64(earlier, 0) : 0;
     if (known && sqlite3_column_int(earlier, 2))
         return FALSE;
     /* A capture that was emptied or damaged since must not cost the history its values. */
     gboolean had_worked = known && !sqlite3_column_int(earlier, 1);
     sqlite3_reset(earlier);
-    g_autoptr(RunResult) result = run_entry_load(arrival->entry);
-    arrival->hollow = had_worked && !result->metrics->len;
-    if (arrival->hollow)
+    g_autoptr(RunResult) result = run_entry_load(job_run->entry);
+    job_run->hollow = had_worked && !result->metrics->len;
+    if (job_run->hollow)
         return FALSE;
     if (known) {
-        arrival->salvage = salvage_take(database, arrival->id, result);
-        delete_run(database, arrival->id);
+        job_run->salvage = salvage_take(database, job_run->id, result);
+        delete_run(database, job_run->id);
     }
-    arrival->id = insert_run(recorder, build, arrival, result);
+    job_run->id = insert_run(recorder, build, job_run, result);
     return !known && result->metrics->len;
 }
 
@@ -242,30 +242,30 @@ GArray *record_runs(Database *database, gint64 job, const GPtrArray *runs, gbool
                     GStringChunk *texts) {
     g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Recorder recorder = {database, job,      g_array_new(FALSE, FALSE, sizeof(Arrival)),
+    Recorder recorder = {database, job,      g_array_new(FALSE, FALSE, sizeof(JobRun)),
                          texts,    subjects, shapes};
     place_runs(&recorder, runs);
     refuse_unordered_hashes(&recorder);
     g_autoptr(GArray) new_runs = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < runs->len; i++) {
-        Arrival *arrival = arrival_at(&recorder, i);
-        if (!arrival->refusal && record_run(&recorder, arrival))
-            g_array_append_val(new_runs, arrival->id);
-        g_hash_table_add(present, GSIZE_TO_POINTER(arrival->id));
+        JobRun *job_run = job_run_at(&recorder, i);
+        if (!job_run->refusal && record_run(&recorder, job_run))
+            g_array_append_val(new_runs, job_run->id);
+        g_hash_table_add(present, GSIZE_TO_POINTER(job_run->id));
     }
     if (!partial)
         delete_replaced_repeats(database, new_runs, present);
     if (recorder.has_new_label)
         history_update_view(database);
-    return recorder.arrivals;
+    return recorder.job_runs;
 }
 
-void record_salvage(Database *database, Arrival *arrival, gboolean was_judged) {
-    g_autoptr(GArray) salvage = g_steal_pointer(&arrival->salvage);
+void record_salvage(Database *database, JobRun *job_run, gboolean was_judged) {
+    g_autoptr(GArray) salvage = g_steal_pointer(&job_run->salvage);
     if (!salvage)
         return;
-    salvage_restore(database, salvage, arrival->id);
+    salvage_restore(database, salvage, job_run->id);
     if (was_judged)
-        database_run(database, "UPDATE run SET stamp = NULL WHERE id = ?", "l", arrival->id);
+        database_run(database, "UPDATE run SET stamp = NULL WHERE id = ?", "l", job_run->id);
 }

@@ -15,13 +15,13 @@ typedef struct {
     gboolean hollow;     /* it gave no value, so the history keeps an earlier attempt's */
     GArray *salvage;     /* an earlier attempt's values, until record_salvage(); can be NULL */
     gint64 id;           /* of its row; 0 when it was refused */
-} Arrival;
+} JobRun;
 
-/* Returns an Arrival for each RunEntry *, with text in `texts`. With `partial`, a folder's other
+/* Returns a JobRun for each RunEntry *, with text in `texts`. With `partial`, a folder's other
  * repeats may be missing from `runs`. Failures show in database_check(). */
 GArray *record_runs(Database *database, gint64 job, const GPtrArray *runs, gboolean partial,
                     GStringChunk *texts);
 
 /* Puts back the values that only an earlier attempt gave. A run that was judged gets them after
  * its verdicts, and the next job that has it will take them out again. */
-void record_salvage(Database *database, Arrival *arrival, gboolean was_judged);
+void record_salvage(Database *database, JobRun *job_run, gboolean was_judged);

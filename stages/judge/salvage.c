@@ -7,14 +7,14 @@ typedef enum {
     VALUE_DROPPED,     /* it lacks the metric */
     VALUE_SOURCE_GONE, /* the run no longer has a capture of the value's format */
     VALUE_OF_QUERY,    /* renewed, but from whichever captures are left */
-} Fate;
+} ValueStatus;
 
 typedef struct {
     gint64 subject;
     double value;
     double coverage;
     gint64 shape;
-    Fate fate;
+    ValueStatus status;
 } OldValue;
 
 static gboolean has_format(const RunResult *run, Text format) {
@@ -24,7 +24,7 @@ static gboolean has_format(const RunResult *run, Text format) {
     return FALSE;
 }
 
-static Fate fate_of(const RunResult *again, gboolean has_metric, Text fingerprint) {
+static ValueStatus status_of(const RunResult *again, gboolean has_metric, Text fingerprint) {
     Text source = text_take_until(&fingerprint, ';');
     text_take(&source, TEXT("source="));
     gboolean is_query = text_equal(source, TEXT("sql"));
@@ -47,8 +47,8 @@ static GArray *load_old_values(Database *database, gint64 run, const RunResult *
     while (database_next(database, rows)) {
         OldValue old = {sqlite3_column_int64(rows, 0), query_double(rows, 1), query_double(rows, 2),
                         sqlite3_column_int64(rows, 3),
-                        fate_of(again, g_hash_table_contains(names, query_text(rows, 4)),
-                                text_of(query_text(rows, 5)))};
+                        status_of(again, g_hash_table_contains(names, query_text(rows, 4)),
+                                  text_of(query_text(rows, 5)))};
         g_array_append_val(values, old);
     }
     return values;
@@ -58,10 +58,10 @@ GArray *salvage_take(Database *database, gint64 run, const RunResult *again) {
     g_autoptr(GArray) values = load_old_values(database, run, again);
     gboolean any_source_gone = FALSE;
     for (guint i = 0; i < values->len; i++)
-        any_source_gone |= g_array_index(values, OldValue, i).fate == VALUE_SOURCE_GONE;
+        any_source_gone |= g_array_index(values, OldValue, i).status == VALUE_SOURCE_GONE;
     for (guint i = values->len; i-- > 0;) {
-        Fate fate = g_array_index(values, OldValue, i).fate;
-        if (fate == VALUE_RENEWED || (fate == VALUE_OF_QUERY && !any_source_gone))
+        ValueStatus status = g_array_index(values, OldValue, i).status;
+        if (status == VALUE_RENEWED || (status == VALUE_OF_QUERY && !any_source_gone))
             g_array_remove_index_fast(values, i);
     }
     return values->len ? g_steal_pointer(&values) : NULL;

@@ -12,16 +12,16 @@ const char *build_acceptance(const Build *build, const char *metric) {
     return reason ? reason : key_values_find(build->accepted, "");
 }
 
-static GPtrArray *builds_up_to(const Target *target) {
+static GPtrArray *builds_up_to(const Candidate *candidate) {
     GPtrArray *builds = g_ptr_array_new();
-    for (guint i = 0; target->reference && i < target->reference->builds->len; i++) {
-        Build *build = target->reference->builds->pdata[i];
-        if (build == target->build)
+    for (guint i = 0; candidate->reference && i < candidate->reference->builds->len; i++) {
+        Build *build = candidate->reference->builds->pdata[i];
+        if (build == candidate->build)
             break;
-        if (!build->is_void && build->name != target->build->name)
+        if (!build->is_void && build->name != candidate->build->name)
             g_ptr_array_add(builds, build);
     }
-    g_ptr_array_add(builds, (gpointer)target->build);
+    g_ptr_array_add(builds, (gpointer)candidate->build);
     return builds;
 }
 
@@ -50,9 +50,9 @@ static const char *label_difference(const Judge *judge, const Build *a, const Bu
     return NULL;
 }
 
-Timeline timeline_load(Judge *judge, const Target *target, const Rule *rule, Subject *subject,
+Timeline timeline_load(Judge *judge, const Candidate *candidate, const Rule *rule, Subject *subject,
                        const Shape *shape) {
-    GPtrArray *builds = builds_up_to(target);
+    GPtrArray *builds = builds_up_to(candidate);
     Timeline timeline = {builds, g_new(int, builds->len),
                          g_array_sized_new(FALSE, FALSE, sizeof(Sample), builds->len),
                          g_ptr_array_sized_new(builds->len)};
@@ -62,7 +62,7 @@ Timeline timeline_load(Judge *judge, const Target *target, const Rule *rule, Sub
         Build *build = timeline.builds->pdata[i];
         BuildValue found = runs_value(judge, rule, subject, build->runs, NULL);
         gboolean accepted = build_acceptance(build, rule->metric) != NULL;
-        const char *label = label_difference(judge, build, target->build);
+        const char *label = label_difference(judge, build, candidate->build);
         int index = -1;
         if (isnan(found.value)) {
             /* Accepting a night with no value accepts the last value there was. */
@@ -73,7 +73,8 @@ Timeline timeline_load(Judge *judge, const Target *target, const Rule *rule, Sub
             other_shape = found.shape;
         } else {
             Sample sample = {found.value, accepted,
-                             build == target->build && target->reference != target->series};
+                             build == candidate->build &&
+                                 candidate->reference != candidate->series};
             index = (int)timeline.samples->len;
             g_array_append_val(timeline.samples, sample);
             g_ptr_array_add(timeline.sampled, build);

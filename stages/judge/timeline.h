@@ -1,7 +1,7 @@
 /* One checked value through the builds that lead up to the judged one. */
 #pragma once
 
-#include "stages/judge/judging.h"
+#include "stages/judge/context.h"
 #include "stages/judge/regression.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 } Timeline;
 
 /* Only values that compare with `shape` count. */
-Timeline timeline_load(Judge *judge, const Target *target, const Rule *rule, Subject *subject,
+Timeline timeline_load(Judge *judge, const Candidate *candidate, const Rule *rule, Subject *subject,
                        const Shape *shape);
 void timeline_clear(Timeline *timeline);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Timeline, timeline_clear)

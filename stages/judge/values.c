@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/order.h"
-#include "stages/judge/judging.h"
+#include "stages/judge/context.h"
 #include "stages/store/results/verdict_words.h"
 
 static const double least_coverage = 0.8;

@@ -13,13 +13,13 @@ typedef struct {
     gboolean stale;               /* its verdicts may not be about the latest build */
     const Build *passed_over;     /* one of its own that is newer, or came later; can be NULL */
     const BuildSeries *reference; /* where its baseline is: itself unless --baseline; can be NULL */
-} Target;
+} Candidate;
 
 typedef struct {
     History *history;
     const JudgeRules *rules;
     const JudgeRequest *request;
-    GArray *targets; /* Target */
+    GArray *candidates; /* Candidate */
     Verdicts *verdicts;
 } Judge;
 
@@ -30,12 +30,12 @@ typedef struct {
     const char *lack;   /* why there is none */
 } BuildValue;
 
-/* targets.c: chooses the builds to judge. Runs must know whether they are in the job. */
-GArray *targets_choose(const Judge *judge);
-/* A check with the target's series, build and staleness. */
-Check *target_add_check(Judge *judge, const Target *target, CheckKind kind);
-/* Why the target has no build. */
-const char *target_lack(Judge *judge, const Target *target);
+/* candidates.c: chooses the builds to judge. Runs must know whether they are in the job. */
+GArray *candidates_choose(const Judge *judge);
+/* A check with the candidate's series, build and staleness. */
+Check *candidate_add_check(Judge *judge, const Candidate *candidate, CheckKind kind);
+/* Why the candidate has no build. */
+const char *candidate_lack(Judge *judge, const Candidate *candidate);
 
 /* values.c */
 const char *judge_text(Judge *judge, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "stages/judge/build_order.h"
-#include "stages/judge/judging.h"
+#include "stages/judge/context.h"
 
 /* A series with no captures left is dropped once the others have had this many builds. */
 enum { BUILDS_UNTIL_RETIRED = 7 };
@@ -50,14 +50,16 @@ static gboolean have_common_build(const BuildSeries *a, const BuildSeries *b) {
     return FALSE;
 }
 
-/* Series with no build in common may number theirs apart, so only their arrival compares. */
-static gboolean is_behind(const Target *target, const Target *other) {
-    const Build *own = target->build;
+/* Series with no build in common may number theirs apart, so only when they came compares. */
+static gboolean is_behind(const Candidate *candidate, const Candidate *other) {
+    const Build *own = candidate->build;
     const Build *newer = other->build;
     if (own->name == newer->name || !own->labelled || !newer->labelled ||
-        !same_branch(target->series, other->series) || find_build(target->series, newer->name))
+        !same_branch(candidate->series, other->series) ||
+        find_build(candidate->series, newer->name))
         return FALSE;
-    int order = have_common_build(target->series, other->series) ? builds_compare(own, newer) : 0;
+    int order =
+        have_common_build(candidate->series, other->series) ? builds_compare(own, newer) : 0;
     if (order)
         return order < 0;
     return own->job < newer->job || g_hash_table_contains(other->series->by_name, own->name);
@@ -72,7 +74,7 @@ static gboolean has_labels(const BuildSeries *series, GTree *labels) {
     return TRUE;
 }
 
-static gboolean is_of_this_job(const History *history, const Target *absent,
+static gboolean is_of_this_job(const History *history, const Candidate *absent,
                                const JudgeRequest *request) {
     return !request->partial && !g_tree_nnodes(request->baseline) &&
            has_labels(absent->series, request->common_labels) &&
@@ -81,7 +83,7 @@ static gboolean is_of_this_job(const History *history, const Target *absent,
 }
 
 /* Whether a series that has no run in this job should have had one. */
-static gboolean is_missed(const Target *absent, const GArray *present, const Judge *judge) {
+static gboolean is_missed(const Candidate *absent, const GArray *present, const Judge *judge) {
     const JudgeRequest *request = judge->request;
     /* A run that was seen once, and named no build, would never be followed or retired. */
     if (!absent->build->labelled && absent->series->builds->len == 1)
@@ -91,7 +93,7 @@ static gboolean is_missed(const Target *absent, const GArray *present, const Jud
                                                find_build(absent->series, request->build));
     gboolean has_company = !present->len;
     for (guint i = 0; i < present->len; i++) {
-        const BuildSeries *other = g_array_index(present, Target, i).series;
+        const BuildSeries *other = g_array_index(present, Candidate, i).series;
         if (!same_branch(absent->series, other))
             continue;
         has_company = TRUE;
@@ -105,28 +107,28 @@ static gboolean is_missed(const Target *absent, const GArray *present, const Jud
 }
 
 /* A series that had no run in this job is up to date only at a build that the job has. */
-static gboolean lags(const Target *target, const GArray *present) {
+static gboolean lags(const Candidate *candidate, const GArray *present) {
     gboolean is_current = FALSE;
     for (guint i = 0; i < present->len; i++) {
-        const Target *other = &g_array_index(present, Target, i);
-        if (is_behind(target, other))
+        const Candidate *other = &g_array_index(present, Candidate, i);
+        if (is_behind(candidate, other))
             return TRUE;
-        is_current |=
-            other->build->name == target->build->name && same_branch(other->series, target->series);
+        is_current |= other->build->name == candidate->build->name &&
+                      same_branch(other->series, candidate->series);
     }
     return !is_current;
 }
 
 /* A stray name that sorts last, or a time in the future, would hide every build that follows. */
-static const Build *find_passed_over(const Target *target) {
-    const Build *newest = series_newest(target->series);
-    if (!target->build->labelled)
+static const Build *find_passed_over(const Candidate *candidate) {
+    const Build *newest = series_newest(candidate->series);
+    if (!candidate->build->labelled)
         return NULL;
-    if (newest != target->build)
+    if (newest != candidate->build)
         return newest;
-    for (guint i = target->series->builds->len; i-- > 0;) {
-        const Build *build = target->series->builds->pdata[i];
-        if (!build->is_void && build->job > target->build->job && build_is_in_job(build))
+    for (guint i = candidate->series->builds->len; i-- > 0;) {
+        const Build *build = candidate->series->builds->pdata[i];
+        if (!build->is_void && build->job > candidate->build->job && build_is_in_job(build))
             return build;
     }
     return NULL;
@@ -148,68 +150,69 @@ static const BuildSeries *find_reference(const History *history, const BuildSeri
     return NULL;
 }
 
-static void mark_if_stale(Target *target) {
-    target->passed_over = find_passed_over(target);
-    target->stale = target->behind || !target->in_job || target->passed_over;
+static void mark_if_stale(Candidate *candidate) {
+    candidate->passed_over = find_passed_over(candidate);
+    candidate->stale = candidate->behind || !candidate->in_job || candidate->passed_over;
 }
 
-static void ask_for_build(Target *target, const char *name) {
-    target->build = find_build(target->series, name);
-    target->in_job = target->build && build_is_in_job(target->build);
-    target->behind = !target->build;
+static void ask_for_build(Candidate *candidate, const char *name) {
+    candidate->build = find_build(candidate->series, name);
+    candidate->in_job = candidate->build && build_is_in_job(candidate->build);
+    candidate->behind = !candidate->build;
 }
 
-GArray *targets_choose(const Judge *judge) {
+GArray *candidates_choose(const Judge *judge) {
     const History *history = judge->history;
     const JudgeRequest *request = judge->request;
-    g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(Target));
+    g_autoptr(GArray) present = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (guint i = 0; i < history->series->len; i++) {
-        Target target = {history->series->pdata[i], newest_in_job(history->series->pdata[i]), TRUE};
-        if (target.build)
-            g_array_append_val(present, target);
+        Candidate candidate = {history->series->pdata[i], newest_in_job(history->series->pdata[i]),
+                               TRUE};
+        if (candidate.build)
+            g_array_append_val(present, candidate);
     }
-    GArray *targets = g_array_new(FALSE, FALSE, sizeof(Target));
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (guint i = 0; i < history->series->len; i++) {
         const BuildSeries *series = history->series->pdata[i];
-        Target target = {series, newest_in_job(series), TRUE};
-        if (!target.build) {
-            target = (Target){series, series_newest(series)};
-            if (!target.build || !is_of_this_job(history, &target, request) ||
-                !is_missed(&target, present, judge))
+        Candidate candidate = {series, newest_in_job(series), TRUE};
+        if (!candidate.build) {
+            candidate = (Candidate){series, series_newest(series)};
+            if (!candidate.build || !is_of_this_job(history, &candidate, request) ||
+                !is_missed(&candidate, present, judge))
                 continue;
         }
-        target.behind = lags(&target, present);
+        candidate.behind = lags(&candidate, present);
         if (request->build)
-            ask_for_build(&target, request->build);
+            ask_for_build(&candidate, request->build);
         else
-            mark_if_stale(&target);
+            mark_if_stale(&candidate);
         /* A broken night that lost its labels is a series of its own, which never goes on. */
-        if (target.behind && !ever_worked(series))
+        if (candidate.behind && !ever_worked(series))
             continue;
-        target.reference = find_reference(history, series, request->baseline);
-        g_array_append_val(targets, target);
+        candidate.reference = find_reference(history, series, request->baseline);
+        g_array_append_val(candidates, candidate);
     }
-    return targets;
+    return candidates;
 }
 
-Check *target_add_check(Judge *judge, const Target *target, CheckKind kind) {
+Check *candidate_add_check(Judge *judge, const Candidate *candidate, CheckKind kind) {
     Check *check = verdicts_add_check(judge->verdicts, kind);
-    check->series = verdicts_keep(judge->verdicts, target->series->name);
-    check->build =
-        verdicts_keep(judge->verdicts, target->build ? target->build->name : judge->request->build);
-    check->stale = target->stale;
+    check->series = verdicts_keep(judge->verdicts, candidate->series->name);
+    check->build = verdicts_keep(judge->verdicts,
+                                 candidate->build ? candidate->build->name : judge->request->build);
+    check->stale = candidate->stale;
     for (int i = 0; i < SERIES_LABELS; i++) {
         KeyValue label = {series_labels[i],
-                          verdicts_keep(judge->verdicts, target->series->labels[i])};
+                          verdicts_keep(judge->verdicts, candidate->series->labels[i])};
         if (*label.value)
             g_array_append_val(check->labels, label);
     }
     return check;
 }
 
-const char *target_lack(Judge *judge, const Target *target) {
+const char *candidate_lack(Judge *judge, const Candidate *candidate) {
     const char *build = judge->request->build;
-    return g_hash_table_contains(target->series->by_name, build)
+    return g_hash_table_contains(candidate->series->by_name, build)
                ? judge_text(judge, "the build %s was forgotten", build)
                : judge_text(judge, "there is no run of the build %s", build);
 }
