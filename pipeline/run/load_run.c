@@ -24,8 +24,7 @@ static void print_issues(Store *store) {
     g_autoptr(Query) issues =
         database_query(store->database,
                        "SELECT iif(fatal, '', 'warning: ') || iif(source = '', '', source || ': ') "
-                       "|| message FROM issue ORDER BY fatal",
-                       "");
+                       "|| message FROM issue ORDER BY fatal");
     while (database_next(store->database, issues))
         message("%s", query_text(issues, 0));
 }
@@ -84,7 +83,7 @@ Database *load_database(const char *path, const Config *config, GError **error) 
         return NULL;
     const FileFormat *const ours[] = {&capture_format, &history_format};
     for (guint i = 0; i < G_N_ELEMENTS(ours); i++)
-        if (database_int(database, "PRAGMA application_id", "") == ours[i]->application_id)
+        if (database_int(database, "PRAGMA application_id") == ours[i]->application_id)
             return file_format_read(ours[i], file, error);
     return database_check(database, error) ? g_steal_pointer(&database) : NULL;
 }

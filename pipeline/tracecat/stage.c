@@ -107,7 +107,7 @@ gint64 stage_recall_window(const Stage *stage, const char *module) {
     g_autofree char *key = window_key(module);
     g_autoptr(Database) earlier = capture_database_open(path, NULL);
     gint64 window_ns =
-        earlier ? database_int(earlier, "SELECT value FROM property WHERE key = ?", "s", key) : 0;
+        earlier ? database_int(earlier, "SELECT value FROM property WHERE key = ?", key) : 0;
     return time_is_valid(window_ns) ? MAX(window_ns, 0) : 0;
 }
 

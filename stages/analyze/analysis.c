@@ -181,7 +181,7 @@ const Source *analysis_source_by_id(const Analysis *analysis, gint64 id) {
 }
 
 const Source *analysis_source_of_rows(const Analysis *analysis, const char *sql) {
-    return analysis_source_by_id(analysis, database_int(analysis->store->database, sql, ""));
+    return analysis_source_by_id(analysis, database_int(analysis->store->database, sql));
 }
 
 void analysis_report_untrimmed(Analysis *analysis, const Source *source, const char *what) {

@@ -150,7 +150,7 @@ static char *track_title(Database *database, const Track *track) {
                        "SELECT iif(kind = 'counter', name, kind || coalesce(' cpu' || cpu, ' ' || "
                        "nullif(name, ''), '')"
                        " || coalesce(' (' || nullif(unit, '') || ')', '')) FROM track WHERE id = ?",
-                       "i", track->id);
+                       track->id);
     return g_strdup(database_next(database, query) ? query_text(query, 0) : NULL);
 }
 
@@ -165,7 +165,7 @@ static void put_counters(Export *export, const Source *source) {
         const Track *track = source->tracks->pdata[i];
         g_autofree char *title = track_title(export->store->database, track);
         g_auto(SpoolCursor) cursor = spool_cursor(&track->samples);
-        for (const Sample *sample; (sample = spool_next(&cursor));) {
+        for (const TrackValue *sample; (sample = spool_next(&cursor));) {
             if (!isfinite(sample->value))
                 continue;
             trace_event_begin(export->events, 'C', lane);

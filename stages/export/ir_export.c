@@ -20,8 +20,7 @@ static char *list_for(Database *database, const char *sql, const GArray *functio
     GString *list = g_string_new(NULL);
     guint listed = 0;
     for (guint i = 0; i < functions->len && listed <= MAX_LISTED; i++) {
-        g_autoptr(Query) rows =
-            database_query(database, sql, "l", g_array_index(functions, gint64, i));
+        g_autoptr(Query) rows = database_query(database, sql, g_array_index(functions, gint64, i));
         while (listed <= MAX_LISTED && database_next(database, rows))
             g_string_append_printf(list, "%s%s", list->len ? ", " : "",
                                    listed++ < MAX_LISTED ? query_text(rows, 0) : "...");
@@ -59,7 +58,7 @@ static GArray *find_passes(Database *database, GArray *functions, const char *pa
         " lower(?1) AS exact FROM circuit_pass WHERE ?1 ISNULL OR exact"
         " OR (?1 GLOB '*[^0-9]*' AND instr(lower(name), lower(?1))) ORDER BY exact DESC, function, "
         "number",
-        "s", pass);
+        pass);
     gboolean any_exact = FALSE;
     while (database_next(database, rows) && (sqlite3_column_int(rows, 2) || !any_exact)) {
         gint64 id = sqlite3_column_int64(rows, 0);

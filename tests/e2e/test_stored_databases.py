@@ -58,6 +58,16 @@ def test_every_version_has_a_sample_that_reaches_todays_tables(sppipe):
 
 
 @samples("capture")
+def test_an_upgraded_capture_has_the_schema_of_a_fresh_one(sppipe, sample):
+    fresh = sppipe.out / sppipe.run(sppipe.write("trace.txt", busy_for(1)))["database"]
+    schema = ("SELECT type, name, sql FROM sqlite_schema"
+              " WHERE tbl_name NOT IN (SELECT name FROM view_table) ORDER BY name")
+    assert queried_rows(sppipe, sample, schema) == stored_rows(fresh, schema)
+    assert queried_rows(sppipe, sample, "PRAGMA user_version") == [(version_of(fresh),)]
+    assert queried_rows(sppipe, sample, "PRAGMA integrity_check") == [("ok",)]
+
+
+@samples("capture")
 def test_a_stored_run_is_compared_and_drawn(sppipe, sample):
     before = sppipe.write("before/capture.db", sample.read_bytes())
     after = sppipe.run(sppipe.write("trace.txt", busy_for(1)))

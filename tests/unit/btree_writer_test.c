@@ -29,8 +29,7 @@ static Database *finish_and_open(BtreeWriter *writer, const char *path) {
 }
 
 static gboolean is_sound(Database *database) {
-    return database_int(database, "SELECT integrity_check = 'ok' FROM pragma_integrity_check",
-                        "") == 1;
+    return database_int(database, "SELECT integrity_check = 'ok' FROM pragma_integrity_check") == 1;
 }
 
 static void values_come_back(void) {
@@ -55,8 +54,7 @@ static void values_come_back(void) {
     g_assert_cmpint(database_int(database,
                                  "SELECT count(*) FROM t WHERE b = 1 << (rowid - 1) AND a = b - 1"
                                  " AND c = -b AND d = -b - 1 AND e = rowid - 0.5 AND f IS NULL"
-                                 " AND g = 'D|K' AND length(h) = 19",
-                                 ""),
+                                 " AND g = 'D|K' AND length(h) = 19"),
                     ==, 63);
     g_unlink(path);
 }
@@ -78,9 +76,9 @@ static void tree_is_sound(gconstpointer data) {
     g_autoptr(Database) database = finish_and_open(writer, path);
     database_exec(database, "INSERT INTO t (a) VALUES (%d)", count + 1);
     g_assert_true(is_sound(database));
-    g_assert_cmpint(database_int(database, "SELECT count(*) FROM t WHERE a = rowid", ""), ==,
+    g_assert_cmpint(database_int(database, "SELECT count(*) FROM t WHERE a = rowid"), ==,
                     count + 1);
-    g_assert_cmpint(database_int(database, "SELECT a FROM t WHERE rowid = ?", "i", count / 2), ==,
+    g_assert_cmpint(database_int(database, "SELECT a FROM t WHERE rowid = ?", count / 2), ==,
                     count / 2);
     g_unlink(path);
 }

@@ -33,8 +33,8 @@ static gboolean upgrade_in_place(const File *file, const FileFormat *format, GEr
 }
 
 static void assert_holds(Database *database, int version, int value) {
-    g_assert_cmpint(database_int(database, "PRAGMA user_version", ""), ==, version);
-    g_assert_cmpint(database_int(database, "SELECT value FROM timing", ""), ==, value);
+    g_assert_cmpint(database_int(database, "PRAGMA user_version"), ==, version);
+    g_assert_cmpint(database_int(database, "SELECT value FROM timing"), ==, value);
 }
 
 static void assert_stored(const File *file, int version, int value) {

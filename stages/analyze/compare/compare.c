@@ -46,8 +46,8 @@ static void describe_side(Store *store, const char *which, const RunResult *resu
     for (guint i = 0; i < result->issues->len; i++) {
         const RunIssue *issue = &g_array_index(result->issues, RunIssue, i);
         g_autofree char *source = g_strdup_printf("%s: %s", which, issue->source);
-        database_run(store->database, "INSERT INTO issue VALUES (?, ?, ?, ?)", "sssi", issue->kind,
-                     source, issue->message, i == 0 && result->status == RUN_FAILED);
+        database_run(store->database, "INSERT INTO issue VALUES (?, ?, ?, ?)", issue->kind, source,
+                     issue->message, i == 0 && result->status == RUN_FAILED);
     }
 }
 

@@ -75,8 +75,8 @@ static int most_moved_first(gconstpointer a, gconstpointer b) {
 
 static gboolean both_have(const Side *sides, const char *table) {
     const char *sql = "SELECT 1 FROM view_table WHERE name = ?";
-    return database_int(sides[BEFORE].database, sql, "s", table) &&
-           database_int(sides[AFTER].database, sql, "s", table);
+    return database_int(sides[BEFORE].database, sql, table) &&
+           database_int(sides[AFTER].database, sql, table);
 }
 
 /* The overall value if it is of the capture that the timers are, and covers it; else 0. */
@@ -87,14 +87,14 @@ static double beside_timers(const Side *side, const char *name) {
                    database_int(side->database,
                                 "SELECT 1 FROM metric WHERE name = 'timer.total' AND "
                                 "instr(fingerprint, substr(?1, 1, instr(?1, ';'))) = 1",
-                                "s", metric->fingerprint)
+                                metric->fingerprint)
                ? metric->value
                : 0;
 }
 
 static double frames_of(const Side *side) {
-    gint64 ticks = database_int(side->database,
-                                "SELECT count FROM timers WHERE timer = 'FEngineLoop::Tick'", "");
+    gint64 ticks =
+        database_int(side->database, "SELECT count FROM timers WHERE timer = 'FEngineLoop::Tick'");
     return ticks ? (double)ticks : beside_timers(side, "frames.count");
 }
 
@@ -124,7 +124,7 @@ static GPtrArray *find_movers(const Side *sides, const Kind *kind, const double 
     GPtrArray *movers = g_ptr_array_new_with_free_func(mover_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (int side = BEFORE; side < SIDES; side++) {
-        g_autoptr(Query) rows = database_query(sides[side].database, kind->sql, "");
+        g_autoptr(Query) rows = database_query(sides[side].database, kind->sql);
         while (database_next(sides[side].database, rows)) {
             const char *name = query_text(rows, 0);
             if (!name || sqlite3_column_double(rows, 1) == 0)
@@ -228,8 +228,8 @@ static void add_movers(Comparison *comparison, const Kind *kind) {
 static void add_timers(Comparison *comparison) {
     gboolean both_have_self = TRUE;
     for (int side = BEFORE; side < SIDES; side++)
-        both_have_self &= database_int(comparison->sides[side].database,
-                                       "SELECT count(self) FROM timers", "") > 0;
+        both_have_self &=
+            database_int(comparison->sides[side].database, "SELECT count(self) FROM timers") > 0;
     for (guint i = 0; i < G_N_ELEMENTS(by_self_time); i++)
         add_movers(comparison, both_have_self ? &by_self_time[i] : &by_total_time[i]);
 }
@@ -239,7 +239,7 @@ static void add_functions(Comparison *comparison) {
     const char *events[SIDES];
     for (int side = BEFORE; side < SIDES; side++) {
         Database *database = comparison->sides[side].database;
-        g_autoptr(Query) event = database_query(database, MAIN_EVENT, "");
+        g_autoptr(Query) event = database_query(database, MAIN_EVENT);
         events[side] = database_next(database, event) ? query_keep(event, 0, texts) : "";
     }
     if (!g_str_equal(events[BEFORE], events[AFTER]))

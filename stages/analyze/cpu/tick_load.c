@@ -17,7 +17,7 @@ static GArray *sample_times(const Source *source, const Span *span, int cpu_coun
     g_autoptr(GArray) instants = g_array_new(FALSE, FALSE, sizeof(Interval));
     for (int cpu = 0; cpu < cpu_count; cpu++) {
         g_auto(SpoolCursor) cursor = cursor_of(source, TRACK_CPU_TICKS_TOTAL, cpu);
-        const Sample *sample = NULL;
+        const TrackValue *sample = NULL;
         while ((sample = spool_next(&cursor))) {
             Interval instant = {sample->ts_ns, sample->ts_ns};
             if (interval_exists(interval_overlap(instant, span->whole)))
@@ -33,7 +33,7 @@ static GArray *sample_times(const Source *source, const Span *span, int cpu_coun
 
 static double value_at(SpoolCursor *cursor, gint64 ts_ns) {
     double value = NAN;
-    const Sample *sample = NULL;
+    const TrackValue *sample = NULL;
     for (; (sample = spool_peek(cursor)) && sample->ts_ns <= ts_ns; spool_next(cursor))
         value = sample->ts_ns == ts_ns ? sample->value : NAN;
     return value;

@@ -21,7 +21,7 @@ static const char usage[] =
 
 static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
     Database *database = analysis->store->database;
-    g_autoptr(Query) rows = database_query(database, usage, "");
+    g_autoptr(Query) rows = database_query(database, usage);
     if (!database_next(database, rows))
         return TRUE;
     const Source *source = analysis_source_by_id(analysis, sqlite3_column_int(rows, SOURCE));

@@ -66,7 +66,7 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
                     G_GNUC_UNUSED GError **error) {
     enum { MOST_CHARTS = 12 };
     Database *database = analysis->store->database;
-    g_autoptr(Query) rows = database_query(database, steps, "");
+    g_autoptr(Query) rows = database_query(database, steps);
     if (!database_next(database, rows))
         return TRUE;
     analysis_report_untrimmed(analysis,

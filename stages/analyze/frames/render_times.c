@@ -60,7 +60,7 @@ void render_times_add(Analysis *analysis, const Streams *streams) {
     }
     gboolean has_main = streams->main != NULL;
     g_autoptr(Table) table = NULL;
-    g_autoptr(Query) rows = database_query(database, figures, "");
+    g_autoptr(Query) rows = database_query(database, figures);
     for (guint rank = 0; database_next(database, rows);) {
         table = table ? table : table_for(analysis);
         for (int column = PROCESS; column <= TOTAL; column++) {

@@ -40,7 +40,7 @@ static Query *query_groups(const Heap *heap, Grouping grouping, Order order) {
         " FROM heap_record WHERE dump IN (?1, ?2) GROUP BY holder, stack"
         " ORDER BY iif(?4, sum(bytes * ((dump = ?1) - (dump = ?2))), sum(bytes * (dump = ?1)))"
         " DESC, holder, stack",
-        "llii", heap->last, heap->first, (int)grouping, (int)order);
+        heap->last, heap->first, (int)grouping, (int)order);
 }
 
 static gboolean next_group(const Heap *heap, Query *groups) {
@@ -166,8 +166,7 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
         "SELECT b.source, b.id, a.id, b.all_records, b.all_records AND b.all_maps,"
         " a.id < b.id AND a.all_records AND a.all_maps AND b.all_records AND b.all_maps"
         " FROM heap_dump a, heap_dump b"
-        " WHERE a.id = (SELECT min(id) FROM heap_dump) AND b.id = (SELECT max(id) FROM heap_dump)",
-        "");
+        " WHERE a.id = (SELECT min(id) FROM heap_dump) AND b.id = (SELECT max(id) FROM heap_dump)");
     if (!database_next(database, dumps))
         return TRUE;
     Heap heap = {.analysis = analysis,

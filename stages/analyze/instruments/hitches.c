@@ -20,7 +20,7 @@ static Query *query_hitches(const Source *source, gboolean longest_first) {
     return database_query(source->store->database,
                           "SELECT ts, dur / 1e6, process, cause FROM hitch WHERE source = ?"
                           " ORDER BY -dur * ?, ts, rowid",
-                          "ii", source->id, longest_first);
+                          source->id, longest_first);
 }
 
 static gboolean next_kept(const Analysis *analysis, const Span *span, Query *hitches) {

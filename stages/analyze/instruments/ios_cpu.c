@@ -41,16 +41,16 @@ static Query *query_estimates(const Source *source, int cpu) {
     return database_query(source->store->database,
                           "SELECT ts, 1823 * 167 / dur FROM idle_wake WHERE source = ? AND cpu = ?"
                           " ORDER BY rowid",
-                          "ii", source->id, cpu);
+                          source->id, cpu);
 }
 
 static void plot_cpu(Chart *chart, const Source *source, const Span *span, int cpu) {
     g_autofree char *name = g_strdup_printf("cpu%d", cpu);
     g_autoptr(Query) rows = query_estimates(source, cpu);
     StepPlot plot = step_plot_start(chart, name, span);
-    Sample held = {0, NAN};
+    TrackValue held = {0, NAN};
     while (database_next(source->store->database, rows)) {
-        Sample next = {sqlite3_column_int64(rows, 0), query_double(rows, 1)};
+        TrackValue next = {sqlite3_column_int64(rows, 0), query_double(rows, 1)};
         if (!span_keeps(span, next.ts_ns))
             continue;
         if (!isnan(held.value))
@@ -88,9 +88,9 @@ static void add_cpu(Analysis *analysis, const Source *source, int cpu, Table *ta
     const Span *span = analysis_span(analysis, source);
     g_autoptr(Query) rows = query_estimates(source, cpu);
     Average average = AVERAGE_EMPTY;
-    Sample held = {0, NAN};
+    TrackValue held = {0, NAN};
     while (database_next(source->store->database, rows)) {
-        Sample next = {sqlite3_column_int64(rows, 0), query_double(rows, 1)};
+        TrackValue next = {sqlite3_column_int64(rows, 0), query_double(rows, 1)};
         if (!span_keeps(span, next.ts_ns))
             continue;
         average_add(&average, held.value,

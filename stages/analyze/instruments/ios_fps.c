@@ -19,7 +19,7 @@ static Query *query_periods(const Source *source) {
     return database_query(source->store->database,
                           "SELECT ts, min(ts + dur, lead(ts, 1, ts + dur) OVER (ORDER BY ts)), fps,"
                           " gpu_percent FROM frame_rate WHERE source = ? ORDER BY 1, 2",
-                          "i", source->id);
+                          source->id);
 }
 
 static Interval time_of(Query *period) {

@@ -37,7 +37,7 @@ static void add_table(Analysis *analysis, const char *suffix, const char *title,
     Database *database = analysis->store->database;
     g_autoptr(Table) table = analysis_new_table(analysis, suffix, title, TABLE_RANKED);
     table_add_columns(table, columns);
-    g_autoptr(Query) rows = database_query(database, sql, "");
+    g_autoptr(Query) rows = database_query(database, sql);
     while (database_next(database, rows)) {
         for (int i = 0; columns[i].name; i++) {
             if (sqlite3_column_type(rows, i) == SQLITE_INTEGER)
@@ -78,15 +78,14 @@ static void add_tables(Analysis *analysis) {
 static void add_metrics(Analysis *analysis, const Source *source) {
     Database *database = analysis->store->database;
     g_autoptr(Query) sums = database_query(
-        database, "SELECT count(*), sum(gates), sum(edges), sum(blocks) FROM circuit_pass", "");
+        database, "SELECT count(*), sum(gates), sum(edges), sum(blocks) FROM circuit_pass");
     while (database_next(database, sums))
         for (int i = 0; i < sqlite3_column_count(sums); i++)
             analysis_add_metric(analysis, source, metrics[i].name, "all", query_double(sums, i), 1);
     g_autoptr(Query) finals = database_query(
         database,
         "SELECT iif(file = '', '', file || '/') || f.name, gates, max(number) FROM " PASSES
-        " WHERE gates GROUP BY f.id ORDER BY gates DESC, f.id",
-        "");
+        " WHERE gates GROUP BY f.id ORDER BY gates DESC, f.id");
     for (guint rank = 0; database_next(database, finals); rank++)
         if (analysis_keeps(analysis, "ir.final_nodes", query_text(finals, 0), rank))
             analysis_add_metric(analysis, source, "ir.final_nodes", query_text(finals, 0),
@@ -126,7 +125,7 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
         "  row_number() OVER (PARTITION BY function, name ORDER BY number) AS run FROM circuit_pass"
         "  WHERE function IN (SELECT value FROM json_each(?)))"
         " GROUP BY name, run ORDER BY avg(number), min(id)",
-        "s", functions);
+        functions);
     Chart *chart = ranking_chart_new(module->name, "Graph size after each pass", "Count", NULL, 0);
     for (guint i = 0; i < G_N_ELEMENTS(names); i++)
         chart_new_series(chart, names[i], SERIES_LINE);

@@ -30,7 +30,7 @@ static void add_threads(Analysis *analysis, const Tallies *tallies) {
         "  GROUP BY event, thread) WHERE total > 0"
         " WINDOW events AS (PARTITION BY event) ORDER BY min(first) OVER events, total DESC, "
         "thread",
-        "i", tallies->source->id);
+        tallies->source->id);
     while (database_next(database, rows)) {
         table_put_text(table, query_text(rows, 0));
         table_put_text(table, query_text(rows, 1));

@@ -81,7 +81,7 @@ static GHashTable *load_events(Tallies *tallies, Database *database) {
         database_query(database,
                        "SELECT event, max(unit) FROM counted_event WHERE source = ?"
                        " GROUP BY event ORDER BY min(rowid)",
-                       "i", tallies->source->id);
+                       tallies->source->id);
     while (database_next(database, rows)) {
         Tally *tally = tally_new(query_text(rows, 0), query_text(rows, 1), NULL, ANY_CPU);
         g_ptr_array_add(tallies->events, tally);
@@ -96,7 +96,7 @@ static void load(Tallies *tallies, Database *database) {
         database_query(database,
                        "SELECT ts, ts + dur, count, estimate, event, ifnull(cpu, -1),"
                        " running FROM counted_event WHERE source = ? ORDER BY rowid",
-                       "i", tallies->source->id);
+                       tallies->source->id);
     while (database_next(database, rows)) {
         TallyPoint point = {{sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1)},
                             query_double(rows, 2),

@@ -97,7 +97,7 @@ static gboolean run_series(Analysis *analysis, const Module *module, GError **er
     table_add_columns(table, columns);
     const Span *span = analysis_span(analysis, sampled->source);
     g_auto(SpoolCursor) cursor = spool_cursor(&sampled->track->samples);
-    const Sample *sample = NULL;
+    const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor))) {
         if (span_keeps(span, sample->ts_ns)) {
             table_put_real(table, span_seconds(span, sample->ts_ns));

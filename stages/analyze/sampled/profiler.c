@@ -125,7 +125,7 @@ static Table *new_table(Analysis *analysis) {
 static void add_rows(Table *table, const Span *span, const Alias *alias, gint64 cpu,
                      const Sampled *counter) {
     g_auto(SpoolCursor) cursor = spool_cursor(&counter->track->samples);
-    const Sample *sample = NULL;
+    const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor))) {
         if (!span_keeps(span, sample->ts_ns))
             continue;

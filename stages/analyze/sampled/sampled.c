@@ -15,7 +15,7 @@ static Sampled *measure(Analysis *analysis, const Source *source, const Track *t
         average_add(&held, steps.value, interval_length(steps.time));
     Average each = AVERAGE_EMPTY;
     g_auto(SpoolCursor) cursor = spool_cursor(&track->samples);
-    const Sample *sample = NULL;
+    const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor)))
         if (span_keeps(span, sample->ts_ns))
             average_add(&each, sample->value, 1);
@@ -139,7 +139,7 @@ static void plot_sampled(Chart *chart, const Sampled *sampled, const Span *span,
         step_plot_add(&plot, steps.time, steps.value * scale);
     /* The last sample holds for no time, and may still be the peak. */
     g_auto(SpoolCursor) cursor = spool_cursor(&sampled->track->samples);
-    const Sample *sample = NULL;
+    const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor)))
         if (sample->ts_ns == span->whole.end_ns)
             step_plot_add(&plot, (Interval){sample->ts_ns, sample->ts_ns}, sample->value * scale);

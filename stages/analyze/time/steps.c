@@ -52,7 +52,7 @@ void steps_clear(Steps *steps) {
 }
 
 static inline double read_record(const Steps *steps, const void *record) {
-    const Sample *sample = record;
+    const TrackValue *sample = record;
     const Switch *next = record;
     if (steps->reading == READ_SAMPLE)
         return sample->value;

@@ -163,13 +163,13 @@ gboolean tracecat_make_table(Store *store, const ModuleCall *call, gint64 window
     g_autofree char *result = tracecat_result_name(call);
     g_autofree char *name = g_strconcat("tracecat_", result, NULL);
     const char *exists = "SELECT 1 FROM view_table WHERE name = ?";
-    if (database_int(store->database, exists, "s", name))
+    if (database_int(store->database, exists, name))
         return TRUE;
     Table *table = table_new(store->database, call->name, name, result, TABLE_DETAIL);
     gboolean filled = fill(store, call, window_ns, table, error);
     table_close(table);
     return filled && store_check(store, error) &&
-           (database_int(store->database, exists, "s", name) ||
+           (database_int(store->database, exists, name) ||
             FAIL(error, ERROR_EMPTY, "%s has no data; it needs %s", result,
                  module_find(call->name)->needs));
 }

@@ -72,7 +72,7 @@ Reading *readings_find(Readings *readings, Text process, Text category, Text met
     reading->names[0] = text_to_utf8(without_index(metric));
     reading->names[2] = text_to_utf8(full);
     reading->names[1] = text_to_utf8(qualified(readings->key, process, TEXT(""), metric));
-    spool_init(&reading->samples, readings->source->store->scratch, sizeof(Sample));
+    spool_init(&reading->samples, readings->source->store->scratch, sizeof(TrackValue));
     g_ptr_array_add(readings->all, reading);
     return reading;
 }
@@ -101,7 +101,7 @@ void readings_add(Readings *readings, Reading *reading, gint64 ts_ns, const CsvR
                             csv->line);
         value = NAN;
     }
-    ((Sample *)spool_append(&reading->samples, ts_ns))->value = value;
+    ((TrackValue *)spool_append(&reading->samples, ts_ns))->value = value;
 }
 
 static void add_counter(Source *source, const Reading *reading, const char *name) {
@@ -110,7 +110,7 @@ static void add_counter(Source *source, const Reading *reading, const char *name
     if (strchr(reading->names[0], '%') || g_str_has_suffix(name, "Core Utilization"))
         track->unit = names_intern(source->store->names, TEXT("%"));
     g_auto(SpoolCursor) cursor = spool_cursor(&reading->samples);
-    const Sample *sample = NULL;
+    const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor)))
         track_add(track, sample->ts_ns, sample->value);
 }

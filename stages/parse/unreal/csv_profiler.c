@@ -37,7 +37,7 @@ static void stat_clear(gpointer stat) {
 static void make_stats(Capture *capture) {
     while ((int)capture->stats->len < capture->csv->count) {
         Stat stat = {.latest = NAN};
-        spool_init(&stat.samples, capture->source->store->scratch, sizeof(Sample));
+        spool_init(&stat.samples, capture->source->store->scratch, sizeof(TrackValue));
         g_array_append_val(capture->stats, stat);
     }
 }
@@ -51,7 +51,7 @@ static void read_header(Capture *capture) {
 
 static void add_sample(Stat *stat, gint64 ts_ns, double value) {
     if (!isnan(value) || !isnan(stat->latest))
-        ((Sample *)spool_append(&stat->samples, ts_ns))->value = value;
+        ((TrackValue *)spool_append(&stat->samples, ts_ns))->value = value;
     stat->latest = value;
 }
 

@@ -7,15 +7,14 @@
 enum { MAX_GRAPH_PARTS = 20000, MAX_PAGE_PARTS = 100000 };
 
 gboolean run_has_ir(Database *database) {
-    return database_int(database, "SELECT EXISTS (SELECT 1 FROM circuit_pass)", "") != 0;
+    return database_int(database, "SELECT EXISTS (SELECT 1 FROM circuit_pass)") != 0;
 }
 
 /* Returns how many graphs were left out. */
 static guint put_graphs(JsonWriter *json, Database *database) {
-    g_autoptr(Query) passes = database_query(database,
-                                             "SELECT id, 1 + gates + edges + blocks + block_edges"
-                                             " FROM circuit_pass ORDER BY function, number",
-                                             "");
+    g_autoptr(Query) passes =
+        database_query(database, "SELECT id, 1 + gates + edges + blocks + block_edges"
+                                 " FROM circuit_pass ORDER BY function, number");
     gint64 page_parts = 0;
     guint left_out = 0;
     while (database_next(database, passes)) {

@@ -11,7 +11,7 @@ enum { EXCEL_ROWS = 1048576 };
 static gboolean write_csv(Database *database, const TableInfo *table, const char *path,
                           GError **error) {
     char *sql = sqlite3_mprintf("SELECT _rowid_ - 1 AS \"\", * FROM \"%w\"", table->name);
-    g_autoptr(Query) rows = database_query(database, sql, "");
+    g_autoptr(Query) rows = database_query(database, sql);
     sqlite3_free(sql);
     g_autoptr(OutputFile) file =
         database_check(database, error) ? output_file_new(path, error) : NULL;

@@ -29,7 +29,7 @@ static int put_highest_rows(const Excerpt *excerpt, gint64 group_size) {
     Database *database = excerpt->database;
     const TableInfo *table = excerpt->table;
     char *sql = sqlite3_mprintf("SELECT * FROM \"%w\" WHERE _rowid_ = ?", table->name);
-    g_autoptr(Query) chosen = database_query(database, sql, "");
+    g_autoptr(Query) chosen = database_query(database, sql);
     sqlite3_free(sql);
     g_autoptr(Query) rows = table_rows(database, table);
     int count = 0;

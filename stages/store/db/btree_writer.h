@@ -6,7 +6,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { BTREE_PAGE_BYTES = 4096, BTREE_MAX_COLUMNS = 8, BTREE_MAX_TEXT_BYTES = 57 };
+enum { BTREE_PAGE_BYTES = 4096, BTREE_MAX_COLUMNS = 16, BTREE_MAX_TEXT_BYTES = 57 };
 
 /* One row in SQLite's record format: a one-byte type for each column, then their bytes. */
 typedef struct {

@@ -9,7 +9,7 @@ enum { BUSY_TIMEOUT_MS = 120000 };
 struct Database {
     sqlite3 *handle;
     char *name;           /* for messages */
-    GHashTable *prepared; /* address of the SQL -> Query * */
+    GHashTable *prepared; /* key -> Query * */
     GError *failure;
 };
 
@@ -97,60 +97,70 @@ static Query *prepare(Database *database, const char *sql) {
     return query;
 }
 
-static int bind_array(Query *query, int index, GArray *array, sqlite3_destructor_type keep) {
-    return sqlite3_bind_blob64(query, index, array->data,
-                               (guint64)array->len * g_array_get_element_size(array), keep);
-}
-
-static void bind_all(Database *database, Query *query, sqlite3_destructor_type keep,
-                     const char *types, va_list args) {
-    for (int index = 1; query && types[index - 1]; index++) {
-        int code = SQLITE_MISUSE;
-        char type = types[index - 1];
-        if (type == 'i')
-            code = sqlite3_bind_int(query, index, va_arg(args, int));
-        else if (type == 'l')
-            code = sqlite3_bind_int64(query, index, va_arg(args, gint64));
-        else if (type == 'd')
-            code = sqlite3_bind_double(query, index, va_arg(args, double));
-        else if (type == 's')
-            code = sqlite3_bind_text(query, index, va_arg(args, const char *), -1, keep);
-        else if (type == 'b')
-            code = bind_array(query, index, va_arg(args, GArray *), keep);
-        succeeded(database, code);
+static int bind_value(Query *query, int index, const SqlValue *value,
+                      sqlite3_destructor_type keep) {
+    switch (value->type) {
+    case SQL_INT:
+        return sqlite3_bind_int64(query, index, value->integer);
+    case SQL_REAL:
+        return sqlite3_bind_double(query, index, value->real);
+    case SQL_STRING:
+        return sqlite3_bind_text(query, index, value->string, -1, keep);
+    case SQL_TEXT:
+        return sqlite3_bind_text(query, index, text_to_utf8(value->text), -1, g_free);
+    case SQL_BLOB:
+        return sqlite3_bind_blob64(
+            query, index, value->blob->data,
+            (guint64)value->blob->len * g_array_get_element_size((GArray *)value->blob), keep);
+    default:
+        return sqlite3_bind_null(query, index);
     }
 }
 
-gint64 database_run(Database *database, const char *sql, const char *types, ...) {
-    Query *query = g_hash_table_lookup(database->prepared, sql);
-    if (!query) {
-        query = prepare(database, sql);
-        g_hash_table_insert(database->prepared, (gpointer)sql, query);
-    }
-    va_list args;
-    va_start(args, types);
-    bind_all(database, query, SQLITE_STATIC, types, args);
-    va_end(args);
+static void bind_all(Database *database, Query *query, SqlValues values,
+                     sqlite3_destructor_type keep) {
+    if (!query)
+        return;
+    /* Skips the string of type letters that older callers still pass. */
+    if (values.count && values.at[0].type == SQL_STRING && values.at[0].string &&
+        (values.count == sqlite3_bind_parameter_count(query) + 1 ||
+         (values.count == 1 && !*values.at[0].string && sqlite3_bind_parameter_count(query) > 1)))
+        values = (SqlValues){values.at + 1, values.count - 1};
+    for (int i = 0; i < values.count; i++)
+        succeeded(database, bind_value(query, i + 1, &values.at[i], keep));
+}
+
+gboolean database_is_prepared(Database *database, gconstpointer key) {
+    return g_hash_table_contains(database->prepared, key);
+}
+
+void database_prepare(Database *database, gconstpointer key, const char *sql) {
+    g_hash_table_insert(database->prepared, (gpointer)key, prepare(database, sql));
+}
+
+gint64 database_run_prepared(Database *database, gconstpointer key, SqlValues values) {
+    Query *query = g_hash_table_lookup(database->prepared, key);
+    bind_all(database, query, values, SQLITE_STATIC);
     database_next(database, query);
     sqlite3_reset(query);
     return sqlite3_last_insert_rowid(database->handle);
 }
 
-Query *database_query(Database *database, const char *sql, const char *types, ...) {
+gint64 database_run_values(Database *database, const char *sql, SqlValues values) {
+    if (!database_is_prepared(database, sql))
+        database_prepare(database, sql, sql);
+    return database_run_prepared(database, sql, values);
+}
+
+Query *database_query_values(Database *database, const char *sql, SqlValues values) {
     Query *query = prepare(database, sql);
-    va_list args;
-    va_start(args, types);
-    bind_all(database, query, SQLITE_TRANSIENT, types, args);
-    va_end(args);
+    bind_all(database, query, values, SQLITE_TRANSIENT);
     return query;
 }
 
-gint64 database_int(Database *database, const char *sql, const char *types, ...) {
+gint64 database_int_values(Database *database, const char *sql, SqlValues values) {
     g_autoptr(Query) query = prepare(database, sql);
-    va_list args;
-    va_start(args, types);
-    bind_all(database, query, SQLITE_STATIC, types, args);
-    va_end(args);
+    bind_all(database, query, values, SQLITE_STATIC);
     return database_next(database, query) ? sqlite3_column_int64(query, 0) : 0;
 }
 

@@ -5,6 +5,8 @@
 #include <glib.h>
 #include <sqlite3.h>
 
+#include "stages/store/db/sql_value.h"
+
 typedef struct Database Database;
 typedef sqlite3_stmt Query;
 
@@ -25,16 +27,25 @@ gboolean database_check(Database *database, GError **error);
 /* Runs statements built with sqlite3_mprintf, in which %Q quotes a value and "%w" a name. */
 void database_exec(Database *database, const char *format, ...);
 
-/* These three bind one argument for each letter of `types`:
- * i int, l gint64, d double (NaN is NULL), s const char * (can be NULL), b GArray * as a blob. */
+/* These three bind one argument for each parameter of `sql`, by its C type (sql_value.h). */
 
 /* Runs a statement that returns no rows. `sql` must be a literal: it is prepared once and found
  * again by its address. Returns the last inserted rowid. */
-gint64 database_run(Database *database, const char *sql, const char *types, ...);
+#define database_run(database, sql, ...) database_run_values(database, sql, SQL_VALUES(__VA_ARGS__))
 /* Starts a query, to be read with database_next(). Text arguments are copied. */
-Query *database_query(Database *database, const char *sql, const char *types, ...);
+#define database_query(database, sql, ...)                                                         \
+    database_query_values(database, sql, SQL_VALUES(__VA_ARGS__))
 /* The first column of the first row, or 0. */
-gint64 database_int(Database *database, const char *sql, const char *types, ...);
+#define database_int(database, sql, ...) database_int_values(database, sql, SQL_VALUES(__VA_ARGS__))
+
+gint64 database_run_values(Database *database, const char *sql, SqlValues values);
+Query *database_query_values(Database *database, const char *sql, SqlValues values);
+gint64 database_int_values(Database *database, const char *sql, SqlValues values);
+
+/* database_run() in its parts, for SQL that is built. `key` is any address that stands for it. */
+gboolean database_is_prepared(Database *database, gconstpointer key);
+void database_prepare(Database *database, gconstpointer key, const char *sql);
+gint64 database_run_prepared(Database *database, gconstpointer key, SqlValues values);
 
 /* Steps to the next row; FALSE at the end or on failure. */
 gboolean database_next(Database *database, Query *query);

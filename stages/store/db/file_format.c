@@ -13,8 +13,8 @@ void file_format_stamp(const FileFormat *format, Database *database, int version
 
 static gboolean identify(const FileFormat *format, Database *database, const char *path,
                          int *version, GError **error) {
-    gint64 application_id = database_int(database, "PRAGMA application_id", "");
-    *version = (int)database_int(database, "PRAGMA user_version", "");
+    gint64 application_id = database_int(database, "PRAGMA application_id");
+    *version = (int)database_int(database, "PRAGMA user_version");
     if (!database_check(database, error))
         return FALSE;
     if (application_id != format->application_id || *version < 1)

@@ -1,4 +1,4 @@
-/* Writes the events of a closed store as the rows of sched, counter and slice. */
+/* Writes the events of a closed store as the rows of the tables that have `write_rows`. */
 #pragma once
 
 #include "stages/store/model/store.h"

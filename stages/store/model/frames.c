@@ -1,6 +1,12 @@
 #include "stages/store/model/frames.h"
 
 #include "base/order.h"
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(frame_stream,
+              "id INTEGER PRIMARY KEY, source INT, kind TEXT, name TEXT, process TEXT, pid INT,"
+              " UNIQUE (source, kind, name, process, pid)");
+DECLARE_TABLE(frame, "stream INT, ts INT, intended_ts INT, missed INT, after_gap INT, dropped INT");
 
 static const char *const kind_names[] = {
     [FRAMES_TIMELINE] = "frame timeline", [FRAMES_LATENCY] = "SurfaceFlinger",
@@ -31,18 +37,17 @@ FrameStreamId source_frame_stream(Source *source, FrameKind kind, Text name, Tex
     FrameStreamId known = database_int(database,
                                        "SELECT id FROM frame_stream WHERE source = ? AND kind = ?"
                                        " AND name = ? AND process = ? AND pid = ?",
-                                       "isssl", source->id, kind_names[kind], stream, owner, pid);
+                                       source->id, kind_names[kind], stream, owner, pid);
     return known ? known
-                 : database_run(database, "INSERT INTO frame_stream VALUES (NULL, ?, ?, ?, ?, ?)",
-                                "isssl", source->id, kind_names[kind], stream, owner, pid);
+                 : table_insert(database, &frame_stream_table, NULL, source->id, kind_names[kind],
+                                stream, owner, pid);
 }
 
 void source_add_frame(Source *source, FrameStreamId stream, Frame frame) {
     interval_include(&source->extent, frame.present_ns);
-    database_run(source->store->database,
-                 "INSERT INTO frame VALUES (?, ?, iif(?, ?, NULL), nullif(?, -1), ?, ?)", "lliliii",
-                 stream, frame.present_ns, frame.has_intended, frame.intended_ns,
-                 frame.verdict == FRAME_UNJUDGED ? -1 : frame.verdict == FRAME_MISSED,
+    table_insert(source->store->database, &frame_table, stream, frame.present_ns,
+                 sql_int_if(frame.has_intended, frame.intended_ns),
+                 sql_int_if(frame.verdict != FRAME_UNJUDGED, frame.verdict == FRAME_MISSED),
                  frame.after_gap, frame.dropped);
 }
 
@@ -87,7 +92,7 @@ static GHashTable *list_streams(const Source *source, GPtrArray *streams) {
         "SELECT id, kind, name, coalesce(nullif(process, ''), owner, 'pid ' || nullif(pid, 0))"
         " FROM frame_stream LEFT JOIN (SELECT pid, name AS owner, max(id) FROM process"
         "  WHERE source = ?1 AND pid > 0 GROUP BY pid) USING (pid) WHERE source = ?1 ORDER BY id",
-        "i", source->id);
+        source->id);
     while (database_next(database, rows)) {
         FrameStream *stream =
             frame_stream_new(source, query_choice(rows, 1, kind_names, G_N_ELEMENTS(kind_names)),
@@ -106,7 +111,7 @@ GPtrArray *source_read_frame_streams(const Source *source) {
         database_query(database,
                        "SELECT * FROM frame WHERE stream IN"
                        " (SELECT id FROM frame_stream WHERE source = ?) ORDER BY ts, rowid",
-                       "i", source->id);
+                       source->id);
     while (listed->len && database_next(database, rows)) {
         FrameStream *stream =
             g_hash_table_lookup(by_id, GINT_TO_POINTER(sqlite3_column_int(rows, 0)));

@@ -1,12 +1,17 @@
 #include "stages/store/model/heap_dumps.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(heap_dump,
+              "id INTEGER PRIMARY KEY, source INT, path TEXT, all_records INT, all_maps INT");
+DECLARE_TABLE(heap_record, "dump INT, library TEXT, frames TEXT, bytes INT, allocations INT");
+
 gint64 source_add_heap_dump(Source *source, gboolean all_records, gboolean all_maps) {
-    return database_run(source->store->database, "INSERT INTO heap_dump VALUES (NULL, ?, ?, ?, ?)",
-                        "isii", source->id, source->path, all_records, all_maps);
+    return table_insert(source->store->database, &heap_dump_table, NULL, source->id, source->path,
+                        all_records, all_maps);
 }
 
 void source_add_heap_backtrace(Source *source, gint64 dump, const HeapBacktrace *backtrace) {
-    database_run(source->store->database, "INSERT INTO heap_record VALUES (?, ?, ?, ?, ?)", "lssll",
-                 dump, backtrace->library, backtrace->frames, backtrace->bytes,
-                 backtrace->allocations);
+    table_insert(source->store->database, &heap_record_table, dump, backtrace->library,
+                 backtrace->frames, backtrace->bytes, backtrace->allocations);
 }

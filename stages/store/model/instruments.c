@@ -1,25 +1,31 @@
 #include "stages/store/model/instruments.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(hitch, "source INT, ts INT, dur INT, process TEXT, cause TEXT");
+DECLARE_TABLE(frame_rate, "source INT, ts INT, dur INT, fps REAL, gpu_percent REAL");
+DECLARE_TABLE(idle_wake, "source INT, cpu INT, ts INT, dur INT");
+DECLARE_TABLE(state_total, "source INT, subject TEXT, state TEXT, rows INT, dur INT");
+
 void source_add_hitch(Source *source, Interval time, const char *process, const char *cause) {
     source->extent = interval_hull(source->extent, time);
-    database_run(source->store->database, "INSERT INTO hitch VALUES (?, ?, ?, ?, ?)", "illss",
-                 source->id, time.start_ns, interval_length(time), process, cause);
+    table_insert(source->store->database, &hitch_table, source->id, time.start_ns,
+                 interval_length(time), process, cause);
 }
 
 void source_add_frame_rate(Source *source, Interval time, double fps, double gpu_percent) {
     source->extent = interval_hull(source->extent, time);
-    database_run(source->store->database, "INSERT INTO frame_rate VALUES (?, ?, ?, ?, ?)", "illdd",
-                 source->id, time.start_ns, interval_length(time), fps, gpu_percent);
+    table_insert(source->store->database, &frame_rate_table, source->id, time.start_ns,
+                 interval_length(time), fps, gpu_percent);
 }
 
 void source_add_idle_wake(Source *source, int cpu, gint64 ts_ns, gint64 dur_ns) {
     interval_include(&source->extent, ts_ns);
-    database_run(source->store->database, "INSERT INTO idle_wake VALUES (?, ?, ?, ?)", "iill",
-                 source->id, cpu, ts_ns, dur_ns);
+    table_insert(source->store->database, &idle_wake_table, source->id, cpu, ts_ns, dur_ns);
 }
 
 void source_add_state_total(Source *source, const char *subject, const char *state, gint64 rows,
                             gint64 dur_ns) {
-    database_run(source->store->database, "INSERT INTO state_total VALUES (?, ?, ?, ?, ?)", "issll",
-                 source->id, subject, state, rows, dur_ns);
+    table_insert(source->store->database, &state_total_table, source->id, subject, state, rows,
+                 dur_ns);
 }

@@ -1,25 +1,45 @@
 #include "stages/store/model/ir_rows.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(circuit_function, "id INTEGER PRIMARY KEY, source INT, file TEXT, name TEXT");
+DECLARE_TABLE(circuit_pass,
+              "id INTEGER PRIMARY KEY, function INT, number INT, name TEXT, line INT, notes TEXT,"
+              " gates INT, edges INT, blocks INT, block_edges INT");
+DECLARE_TABLE(circuit_gate,
+              "pass INT, id INT, position INT, block INT, op TEXT, bytecode TEXT, typedop TEXT,"
+              " comment TEXT, machine_type TEXT, bitfield TEXT, type TEXT, stamp INT, mark INT,"
+              " PRIMARY KEY (pass, id)",
+              .without_rowid = TRUE);
+DECLARE_TABLE(circuit_edge,
+              "pass INT, position INT, gate INT, kind TEXT, slot INT, input INT,"
+              " PRIMARY KEY (pass, position)",
+              .without_rowid = TRUE);
+DECLARE_TABLE(circuit_block,
+              "pass INT, position INT, id INT, op TEXT, idom INT, depth INT, loop_header INT,"
+              " dead INT, pc TEXT, catches TEXT, code TEXT, PRIMARY KEY (pass, position)",
+              .without_rowid = TRUE);
+DECLARE_TABLE(circuit_block_list,
+              "pass INT, position INT, block INT, list TEXT, value INT,"
+              " PRIMARY KEY (pass, position)",
+              .without_rowid = TRUE);
+
 gint64 source_add_ir_function(Source *source, const char *file, const char *name) {
-    return database_run(source->store->database,
-                        "INSERT INTO circuit_function VALUES (NULL, ?, ?, ?)", "iss", source->id,
-                        file, name);
+    return table_insert(source->store->database, &circuit_function_table, NULL, source->id, file,
+                        name);
 }
 
 static void save_gates(Database *database, gint64 pass, const IrGraph *graph) {
     for (guint i = 0; i < graph->gates->len; i++) {
         const IrGate *gate = ir_gate(graph, i);
-        database_run(database,
-                     "INSERT INTO circuit_gate VALUES (?, ?, ?, nullif(?, -1), ?, ?, ?, ?, ?, ?, ?,"
-                     " nullif(?, -1), nullif(?, -1))",
-                     "liiisssssssii", pass, gate->id, i, gate->block, gate->op, gate->bytecode,
-                     gate->typedop, gate->comment, gate->machine_type, gate->bitfield, gate->type,
-                     gate->stamp, gate->mark);
+        table_insert(database, &circuit_gate_table, pass, gate->id, i,
+                     sql_int_unless(gate->block, -1), gate->op, gate->bytecode, gate->typedop,
+                     gate->comment, gate->machine_type, gate->bitfield, gate->type,
+                     sql_int_unless(gate->stamp, -1), sql_int_unless(gate->mark, -1));
         for (guint j = 0; j < gate->edge_count; j++) {
             const IrEdge *edge = ir_gate_edge(graph, gate, j);
-            database_run(database, "INSERT INTO circuit_edge VALUES (?, ?, ?, ?, ?, ?)", "liisii",
-                         pass, gate->first_edge + j, gate->id, ir_edge_kind_names[edge->kind],
-                         edge->slot, edge->input);
+            table_insert(database, &circuit_edge_table, pass, gate->first_edge + j, gate->id,
+                         ir_edge_kind_names[edge->kind], edge->slot, edge->input);
         }
     }
 }
@@ -28,17 +48,15 @@ static void save_blocks(Database *database, gint64 pass, const IrGraph *graph) {
     int position = 0;
     for (guint i = 0; i < graph->blocks->len; i++) {
         const IrBlock *block = ir_block(graph, i);
-        database_run(database,
-                     "INSERT INTO circuit_block VALUES (?, ?, ?, ?, nullif(?, -1), nullif(?, -1),"
-                     " nullif(?, -1), ?, ?, nullif(?, ''), nullif(?, ''))",
-                     "liisiiiisss", pass, i, block->id, block->op, block->idom, block->depth,
-                     block->loop_header, block->dead, block->pc, block->catches->str,
-                     block->code->str);
+        table_insert(database, &circuit_block_table, pass, i, block->id, block->op,
+                     sql_int_unless(block->idom, -1), sql_int_unless(block->depth, -1),
+                     sql_int_unless(block->loop_header, -1), block->dead, block->pc,
+                     sql_string_unless_empty(block->catches->str),
+                     sql_string_unless_empty(block->code->str));
         for (IrList list = 0; list < IR_LISTS; list++)
             for (guint j = 0; j < block->lists[list]->len; j++)
-                database_run(database, "INSERT INTO circuit_block_list VALUES (?, ?, ?, ?, ?)",
-                             "liisi", pass, position++, block->id, ir_list_names[list],
-                             g_array_index(block->lists[list], int, j));
+                table_insert(database, &circuit_block_list_table, pass, position++, block->id,
+                             ir_list_names[list], g_array_index(block->lists[list], int, j));
     }
 }
 
@@ -47,10 +65,10 @@ void source_add_ir_graph(Source *source, gint64 function_id, const IrGraph *grap
     guint block_edges = 0;
     for (guint i = 0; i < graph->blocks->len; i++)
         block_edges += ir_block(graph, i)->lists[IR_SUCCS]->len;
-    gint64 pass = database_run(
-        database, "INSERT INTO circuit_pass VALUES (NULL, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?)",
-        "lislsiiii", function_id, graph->number, graph->pass, graph->line, graph->notes->str,
-        graph->gates->len, graph->edges->len, graph->blocks->len, block_edges);
+    gint64 pass =
+        table_insert(database, &circuit_pass_table, NULL, function_id, graph->number, graph->pass,
+                     graph->line, sql_string_unless_empty(graph->notes->str), graph->gates->len,
+                     graph->edges->len, graph->blocks->len, block_edges);
     save_gates(database, pass, graph);
     save_blocks(database, pass, graph);
 }
@@ -69,11 +87,10 @@ static void load_gates(Database *database, gint64 pass, IrGraph *graph) {
                                             "SELECT id, block, op, bytecode, typedop, comment, "
                                             "machine_type, bitfield, type, stamp, mark"
                                             " FROM circuit_gate WHERE pass = ? ORDER BY position",
-                                            "l", pass);
+                                            pass);
     g_autoptr(Query) edges = database_query(
         database,
-        "SELECT gate, input, kind, slot FROM circuit_edge WHERE pass = ? ORDER BY position", "l",
-        pass);
+        "SELECT gate, input, kind, slot FROM circuit_edge WHERE pass = ? ORDER BY position", pass);
     gboolean has_edge = database_next(database, edges);
     while (database_next(database, gates)) {
         IrGate gate = {
@@ -106,11 +123,10 @@ static void load_blocks(Database *database, gint64 pass, IrGraph *graph) {
         database,
         "SELECT id, op, idom, depth, loop_header, dead, pc, ifnull(catches, ''), ifnull(code, '')"
         " FROM circuit_block WHERE pass = ? ORDER BY position",
-        "l", pass);
+        pass);
     g_autoptr(Query) items = database_query(
         database,
-        "SELECT block, list, value FROM circuit_block_list WHERE pass = ? ORDER BY position", "l",
-        pass);
+        "SELECT block, list, value FROM circuit_block_list WHERE pass = ? ORDER BY position", pass);
     gboolean has_item = database_next(database, items);
     while (database_next(database, blocks)) {
         IrBlock *block = ir_graph_add_block(graph, sqlite3_column_int(blocks, 0));
@@ -137,7 +153,7 @@ IrGraph *ir_graph_load(Database *database, gint64 pass_id) {
         database,
         "SELECT file, f.name, p.name, number, line, ifnull(notes, '') FROM circuit_pass p"
         " JOIN circuit_function f ON f.id = p.function WHERE p.id = ?",
-        "l", pass_id);
+        pass_id);
     if (!database_next(database, row))
         return graph;
     graph->file = query_keep(row, 0, graph->texts);
@@ -158,7 +174,7 @@ GArray *ir_functions_find(Database *database, const char *name) {
         "SELECT id, ?1 IN (name, file || '/' || name, name || '@' || file) AS exact"
         " FROM circuit_function WHERE ?1 ISNULL OR exact OR instr(name, ?1 || '@') = 1"
         " ORDER BY exact DESC, id",
-        "s", name);
+        name);
     gboolean any_exact = FALSE;
     while (database_next(database, rows) && (sqlite3_column_int(rows, 1) || !any_exact)) {
         gint64 id = sqlite3_column_int64(rows, 0);

@@ -1,5 +1,9 @@
 #include "stages/store/model/issue.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(issue, "kind TEXT, source TEXT, message TEXT, fatal INT");
+
 const char *issue_kind_name(IssueKind kind) {
     static const char *const names[] = {
         [ISSUE_TRUNCATED] = "truncated",     [ISSUE_CORRUPT] = "corrupt",
@@ -17,7 +21,7 @@ static void add(Store *store, IssueKind kind, const char *path, const char *mess
     database_run(store->database,
                  "INSERT INTO issue SELECT ?1, ?2, ?3, ?4 WHERE NOT EXISTS"
                  " (SELECT 1 FROM issue WHERE source = ?2 AND message = ?3)",
-                 "sssi", issue_kind_name(kind), valid_path, valid_message, fatal);
+                 issue_kind_name(kind), valid_path, valid_message, fatal);
 }
 
 void store_add_issue(Store *store, IssueKind kind, const char *path, const char *format, ...) {

@@ -36,7 +36,7 @@ static void move_samples(Track *from, Track *to) {
         samples = (Spool){0};
     }
     g_auto(SpoolCursor) cursor = spool_cursor(&samples);
-    for (const Sample *sample; (sample = spool_next(&cursor));)
+    for (const TrackValue *sample; (sample = spool_next(&cursor));)
         track_add(to, sample->ts_ns, sample->value);
 }
 

@@ -1,9 +1,12 @@
 #include "stages/store/model/saving.h"
 
 #include "base/output_file.h"
+#include "stages/store/db/declared_table.h"
 #include "stages/store/model/event_rows.h"
 #include "stages/store/model/schema.h"
 #include "stages/store/model/stacks.h"
+
+DECLARE_TABLE(name, "id INTEGER PRIMARY KEY, text TEXT");
 
 struct Saving {
     const Store *store;
@@ -40,20 +43,17 @@ gboolean store_start_saving(Store *store, const char *path, GError **error) {
 
 static void save_names(Store *store) {
     for (NameId id = 1; id < names_bound(store->names); id++)
-        database_run(store->database, "INSERT INTO name VALUES (?, ?)", "is", (int)id,
-                     names_text(store->names, id));
+        table_insert(store->database, &name_table, (int)id, names_text(store->names, id));
 }
 
 static void copy_tables_to(Database *database, const char *path) {
     /* SQLite normalises each definition to start "CREATE TABLE " or "CREATE VIEW ". */
     g_autoptr(GString) script = g_string_new(NULL);
     g_autoptr(Query) steps = database_query(
-        database,
-        "SELECT format('CREATE %s saved.%s;', type, substr(sql, length(type) + 9)) ||"
-        " iif(type = 'table',"
-        "  format('INSERT INTO saved.\"%w\" SELECT * FROM main.\"%w\";', name, name), '')"
-        " FROM main.sqlite_schema WHERE type IN ('table', 'view')",
-        "");
+        database, "SELECT format('CREATE %s saved.%s;', type, substr(sql, length(type) + 9)) ||"
+                  " iif(type = 'table',"
+                  "  format('INSERT INTO saved.\"%w\" SELECT * FROM main.\"%w\";', name, name), '')"
+                  " FROM main.sqlite_schema WHERE type IN ('table', 'view')");
     while (database_next(database, steps))
         g_string_append(script, query_text(steps, 0));
     database_exec(database, "COMMIT");

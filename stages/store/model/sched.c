@@ -1,5 +1,7 @@
 #include "stages/store/model/sched.h"
 
+#include "stages/store/db/declared_table.h"
+
 EndState end_state_from_letters(Source *source, Text letters) {
     if (!letters.size || names_bound(source->end_states) >= G_MAXINT16)
         return END_STATE_NONE;
@@ -83,3 +85,40 @@ void sched_settle(Source *source) {
     }
     source->extent = interval_hull(source->extent, source->scheduling);
 }
+
+static void write_cpu(BtreeWriter *writer, const Source *source, int cpu) {
+    const CpuTimeline *timeline = source_find_cpu(source, cpu);
+    g_auto(SpoolCursor) cursor = spool_cursor(timeline ? &timeline->switches : NULL);
+    Row row;
+    for (const Switch *found; (found = spool_next(&cursor));) {
+        Switch start = *found;
+        const Switch *end = spool_peek(&cursor);
+        gint64 end_ns = end ? end->ts_ns : MAX(start.ts_ns, source->scheduling.end_ns);
+        EndState end_state = end ? end->previous_state : END_STATE_NONE;
+        row_start(&row);
+        row_put_int(&row, source->id);
+        row_put_int(&row, cpu);
+        row_put_int(&row, start.ts_ns);
+        row_put_int(&row, end_ns - start.ts_ns);
+        row_put_int_unless(&row, switch_thread(source, &start), THREAD_UNKNOWN);
+        row_put_int(&row, start.priority);
+        if (end_state >= 0)
+            row_put_int(&row, end_state);
+        else
+            row_put_text(&row, end_state_text(source, end_state));
+        btree_writer_add(writer, &row);
+    }
+}
+
+static void write_sched(BtreeWriter *writer, gconstpointer data) {
+    const Source *source = data;
+    for (guint cpu = 0; cpu < source->cpus->len; cpu++)
+        write_cpu(writer, source, (int)cpu);
+}
+
+DECLARE_TABLE(sched, "source INT, cpu INT, ts INT, dur INT, thread INT, priority INT, end_state",
+              .write_rows = write_sched);
+DECLARE_VIEW(sched_view,
+             "SELECT ts, dur, cpu, tid, thread.name AS thread, pid, process.name AS process,"
+             " priority, end_state FROM sched JOIN thread ON thread.id = sched.thread"
+             " LEFT JOIN process ON process.id = thread.process");

@@ -1,4 +1,5 @@
-/* The tables of capture.db. docs/database.md describes them for users. */
+/* capture.db as a file. Its tables are declared beside their writers (declared_table.h), and
+ * docs/database.md describes them for users. */
 #pragma once
 
 #include "stages/store/db/file_format.h"
@@ -9,9 +10,9 @@ extern const FileFormat capture_format;
 #define DRAFT_PRAGMAS(schema)                                                                      \
     "PRAGMA " schema ".journal_mode = OFF; PRAGMA " schema ".synchronous = OFF;"
 
-/* The three big tables and the views over them. */
+/* The big tables, which the b-tree writer fills. */
 void schema_create_events(Database *database);
-/* All the others, except the result tables that modules declare. */
+/* The views and all other tables, except the result tables that modules declare. */
 void schema_create_results(Database *database);
 
 /* Refuses only a capture.db from a newer version, which must be left as it is. */

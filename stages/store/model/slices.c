@@ -1,5 +1,9 @@
 #include "stages/store/model/slices.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(slice_metadata, "id INTEGER PRIMARY KEY, text TEXT");
+
 typedef enum { MARK_BEGIN, MARK_END, MARK_ASYNC_BEGIN, MARK_ASYNC_END } MarkKind;
 
 typedef struct {
@@ -52,13 +56,11 @@ void task_end_async(Source *source, Task *task, gint64 ts_ns, gint64 key) {
 }
 
 gint64 source_add_metadata(Source *source, Text text) {
-    g_autofree char *valid = text_to_utf8(text);
-    return database_run(source->store->database, "INSERT INTO slice_metadata (text) VALUES (?)",
-                        "s", valid);
+    return table_insert(source->store->database, &slice_metadata_table, NULL, text);
 }
 
 Query *slice_metadata_query(Store *store) {
-    return database_query(store->database, "SELECT text FROM slice_metadata WHERE id = ?", "");
+    return database_query(store->database, "SELECT text FROM slice_metadata WHERE id = ?");
 }
 
 Text slice_metadata(Store *store, Query *query, const Slice *slice) {
@@ -142,3 +144,31 @@ void slices_settle(Source *source) {
     }
     source_end_file(source);
 }
+
+static void write_slices(BtreeWriter *writer, gconstpointer data) {
+    const Source *source = data;
+    Row row;
+    for (guint i = 0; i < source->tasks->all->len; i++) {
+        const Task *task = source->tasks->all->pdata[i];
+        g_auto(SpoolCursor) cursor = spool_cursor(&task->slices);
+        for (const Slice *slice; (slice = spool_next(&cursor));) {
+            row_start(&row);
+            row_put_int(&row, task_thread_at(task, slice->ts_ns));
+            row_put_int(&row, slice->ts_ns);
+            row_put_int_unless(&row, slice->dur_ns, SLICE_UNFINISHED);
+            row_put_int(&row, slice->depth);
+            row_put_int(&row, slice->name);
+            row_put_int_unless(&row, slice->metadata, 0);
+            btree_writer_add(writer, &row);
+        }
+    }
+}
+
+DECLARE_TABLE(slice, "thread INT, ts INT, dur INT, depth INT, name INT, metadata INT",
+              .write_rows = write_slices);
+DECLARE_VIEW(slice_view,
+             "SELECT ts, dur, depth, name.text AS name, tid, thread.name AS thread, pid,"
+             " process.name AS process, slice_metadata.text AS metadata FROM slice"
+             " JOIN name ON name.id = slice.name JOIN thread ON thread.id = slice.thread"
+             " LEFT JOIN process ON process.id = thread.process"
+             " LEFT JOIN slice_metadata ON slice_metadata.id = slice.metadata");

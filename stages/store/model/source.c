@@ -1,11 +1,19 @@
 #include "stages/store/model/source.h"
 
+#include "stages/store/db/declared_table.h"
 #include "stages/store/model/events.h"
 #include "stages/store/model/sched.h"
 #include "stages/store/model/slices.h"
 #include "stages/store/model/stacks.h"
 #include "stages/store/model/tasks.h"
 #include "stages/store/model/tracks.h"
+
+DECLARE_TABLE(source, "id INTEGER PRIMARY KEY, format TEXT, clock TEXT, start_ts INT, end_ts INT,"
+                      " cpus INT");
+DECLARE_TABLE(source_file, "source INT, path TEXT, format TEXT");
+DECLARE_TABLE(source_info, "source INT, key TEXT, value TEXT, PRIMARY KEY (source, key)",
+              .replaces = TRUE);
+DECLARE_TABLE(suspend, "source INT, ts INT, dur INT");
 
 typedef struct {
     IssueKind kind;
@@ -69,8 +77,7 @@ void store_keep_source(Store *store, Source *source) {
 void source_begin_file(Source *source, const char *path, const char *format) {
     g_free(source->path);
     source->path = g_utf8_make_valid(path, -1);
-    database_run(source->store->database, "INSERT INTO source_file VALUES (?, ?, ?)", "iss",
-                 source->id, source->path, format);
+    table_insert(source->store->database, &source_file_table, source->id, source->path, format);
 }
 
 void source_end_file(Source *source) {
@@ -99,8 +106,7 @@ void source_count_damage(Source *source, IssueKind kind, const char *problem, co
 void source_set_info(Source *source, const char *key, Text value) {
     g_autofree char *text = text_to_utf8(text_trim(value));
     if (*text)
-        database_run(source->store->database, "REPLACE INTO source_info VALUES (?, ?, ?)", "iss",
-                     source->id, key, text);
+        table_insert(source->store->database, &source_info_table, source->id, key, text);
 }
 
 void source_add_suspend(Source *source, Interval suspend) {
@@ -117,16 +123,14 @@ Interval source_span(const Source *source) {
 static void save(const Source *source) {
     Database *database = source->store->database;
     Interval span = source_span(source);
-    database_run(database,
-                 "INSERT INTO source VALUES (?1, ?2, ?3, iif(?4 <= ?5, ?4, NULL),"
-                 " iif(?4 <= ?5, ?5, NULL), ?6)",
-                 "isslli", source->id, source->format,
-                 source->clock == SOURCE_CLOCK_BOOT ? "boot" : "own", span.start_ns, span.end_ns,
-                 source->cpu_count);
+    table_insert(database, &source_table, source->id, source->format,
+                 source->clock == SOURCE_CLOCK_BOOT ? "boot" : "own",
+                 sql_int_if(interval_exists(span), span.start_ns),
+                 sql_int_if(interval_exists(span), span.end_ns), source->cpu_count);
     for (guint i = 0; i < source->suspends->len; i++) {
         Interval suspend = g_array_index(source->suspends, Interval, i);
-        database_run(database, "INSERT INTO suspend VALUES (?, ?, ?)", "ill", source->id,
-                     suspend.start_ns, interval_length(suspend));
+        table_insert(database, &suspend_table, source->id, suspend.start_ns,
+                     interval_length(suspend));
     }
 }
 

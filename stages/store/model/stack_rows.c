@@ -1,6 +1,17 @@
 /* Writes the profiles of a closed store as the rows of the stack tables. */
 #include "stages/store/model/stacks.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(stack_event, "id INTEGER PRIMARY KEY, source INT, name TEXT, unit TEXT, samples INT,"
+                           " weight NUMERIC, main INT");
+DECLARE_TABLE(stack_frame,
+              "id INTEGER PRIMARY KEY, function TEXT, library TEXT, address INT, kind TEXT");
+DECLARE_TABLE(stack, "id INTEGER PRIMARY KEY, parent INT, frame INT");
+DECLARE_TABLE(stack_sample, "ts INT, thread INT, cpu INT, event INT, weight INT, stack INT");
+DECLARE_TABLE(stack_summary,
+              "event INT, function TEXT, library TEXT, thread TEXT, self NUMERIC, total NUMERIC");
+
 typedef struct {
     Database *database;
     const Profile *profile;
@@ -23,14 +34,14 @@ static void save_stacks(const Rows *rows) {
     const Profile *profile = rows->profile;
     for (StackFrameId id = 0; id < profile->frames->len; id++) {
         const StackFrame *frame = profile->frames->pdata[id];
-        database_run(rows->database, "INSERT INTO stack_frame VALUES (?, ?, ?, ?, ?)", "lssls",
-                     rows->frames_before + id + 1, name_of(rows, frame->function),
-                     name_of(rows, frame->library), (gint64)frame->address, kinds[frame->kind]);
+        table_insert(rows->database, &stack_frame_table, rows->frames_before + id + 1,
+                     name_of(rows, frame->function), name_of(rows, frame->library),
+                     (gint64)frame->address, kinds[frame->kind]);
     }
     for (StackId id = STACK_EMPTY + 1; id < profile->stacks->len; id++) {
         Stack stack = g_array_index(profile->stacks, Stack, id);
-        database_run(rows->database, "INSERT INTO stack VALUES (?, nullif(?, 0), ?)", "lll",
-                     stack_number(rows, id), stack_number(rows, stack.parent),
+        table_insert(rows->database, &stack_table, stack_number(rows, id),
+                     sql_int_unless(stack_number(rows, stack.parent), 0),
                      rows->frames_before + stack.frame + 1);
     }
 }
@@ -38,13 +49,11 @@ static void save_stacks(const Rows *rows) {
 static void save_samples(const Rows *rows, const Task *task) {
     g_auto(SpoolCursor) cursor = spool_cursor(profile_samples(rows->profile, task));
     for (const StackSample *sample; (sample = spool_next(&cursor));)
-        database_run(rows->database,
-                     "INSERT INTO stack_sample VALUES"
-                     " (iif(?, NULL, ?), ?, nullif(?, -1), ?, ?, nullif(?, 0))",
-                     "iliilll", rows->profile->untimed, sample->ts_ns,
-                     task_thread_at(task, sample->ts_ns), sample->cpu,
+        table_insert(rows->database, &stack_sample_table,
+                     sql_int_if(!rows->profile->untimed, sample->ts_ns),
+                     task_thread_at(task, sample->ts_ns), sql_int_unless(sample->cpu, -1),
                      rows->events_before + sample->event + 1, sample->weight,
-                     stack_number(rows, sample->stack));
+                     sql_int_unless(stack_number(rows, sample->stack), 0));
 }
 
 static void save_totals(const Rows *rows, gboolean is_main) {
@@ -52,17 +61,15 @@ static void save_totals(const Rows *rows, gboolean is_main) {
     int main_event = is_main ? profile_main_event(profile) : -1;
     for (int i = 0; i < (int)profile->events->len; i++) {
         const ProfileEvent *event = profile_event_at(profile, i);
-        database_run(rows->database, "INSERT INTO stack_event VALUES (?, ?, ?, ?, ?, ?, ?)",
-                     "lissldi", rows->events_before + i + 1, profile->source->id,
-                     name_of(rows, event->name), event->in_ns ? "ns" : "", event->count,
-                     event->weight, i == main_event);
+        table_insert(rows->database, &stack_event_table, rows->events_before + i + 1,
+                     profile->source->id, name_of(rows, event->name), event->in_ns ? "ns" : "",
+                     event->count, event->weight, i == main_event);
     }
     for (guint i = 0; i < profile->summaries->len; i++) {
         const StackSummary *row = &g_array_index(profile->summaries, StackSummary, i);
-        database_run(rows->database, "INSERT INTO stack_summary VALUES (?, ?, ?, ?, ?, ?)",
-                     "lsssdd", rows->events_before + row->event + 1, name_of(rows, row->function),
-                     name_of(rows, row->library), name_of(rows, row->thread), row->self,
-                     row->total);
+        table_insert(rows->database, &stack_summary_table, rows->events_before + row->event + 1,
+                     name_of(rows, row->function), name_of(rows, row->library),
+                     name_of(rows, row->thread), row->self, row->total);
     }
 }
 

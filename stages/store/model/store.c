@@ -1,10 +1,15 @@
 #include "stages/store/model/store.h"
 
 #include "base/error.h"
+#include "stages/store/db/declared_table.h"
 #include "stages/store/model/saving.h"
 #include "stages/store/model/schema.h"
 #include "stages/store/model/source.h"
 #include "stages/store/model/tasks.h"
+
+DECLARE_TABLE(property, "key TEXT PRIMARY KEY, value TEXT", .replaces = TRUE);
+DECLARE_TABLE(label, "key TEXT PRIMARY KEY, value TEXT", .replaces = TRUE);
+DECLARE_TABLE(output, "kind TEXT, path TEXT");
 
 Store *store_new(const char *scratch_folder, GError **error) {
     Database *database = database_open("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
@@ -49,13 +54,13 @@ gboolean store_close_input(Store *store, GError **error) {
 }
 
 void store_set_label(Store *store, const char *key, const char *value) {
-    database_run(store->database, "REPLACE INTO label VALUES (?, ?)", "ss", key, value);
+    table_insert(store->database, &label_table, key, value);
 }
 
 void store_set_property(Store *store, const char *key, const char *value) {
-    database_run(store->database, "REPLACE INTO property VALUES (?, ?)", "ss", key, value);
+    table_insert(store->database, &property_table, key, value);
 }
 
 void store_add_output(Store *store, const char *kind, const char *path) {
-    database_run(store->database, "INSERT INTO output VALUES (?, ?)", "ss", kind, path);
+    table_insert(store->database, &output_table, kind, path);
 }

@@ -2,6 +2,10 @@
 #include "stages/store/model/task_facts.h"
 
 #include "base/order.h"
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(process, "id INTEGER PRIMARY KEY, source INT, pid INT, name TEXT");
+DECLARE_TABLE(thread, "id INTEGER PRIMARY KEY, source INT, tid INT, name TEXT, process INT");
 
 /* The best evidence so far for one property of a thread. */
 typedef struct {
@@ -148,8 +152,8 @@ static ProcessId process_led_by(const Resolver *resolver, ThreadId leader, GHash
     id = (ProcessId)store->processes->len;
     g_array_append_val(store->processes, process);
     g_hash_table_insert(made, GINT_TO_POINTER(leader), GINT_TO_POINTER(id));
-    database_run(store->database, "INSERT INTO process VALUES (?, ?, ?, ?)", "iils", id,
-                 resolver->source->id, pid, store_process_name(store, id));
+    table_insert(store->database, &process_table, id, resolver->source->id, pid,
+                 store_process_name(store, id));
     return id;
 }
 
@@ -175,8 +179,7 @@ void tasks_settle(Source *source) {
             name_or_number(store->names, &lifetime_of(&resolver, id)->name, "tid", thread->tid);
         if (leader != THREAD_UNKNOWN)
             thread->process = process_led_by(&resolver, leader, processes);
-        database_run(store->database, "INSERT INTO thread VALUES (?, ?, ?, ?, nullif(?, 0))",
-                     "iilsi", id, source->id, thread->tid, store_thread_name(store, id),
-                     thread->process);
+        table_insert(store->database, &thread_table, id, source->id, thread->tid,
+                     store_thread_name(store, id), sql_int_unless(thread->process, 0));
     }
 }

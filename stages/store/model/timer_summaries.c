@@ -1,9 +1,15 @@
 #include "stages/store/model/timer_summaries.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(timer_summary,
+              "source INT, name INT, count INT, total_ns REAL, self_ns REAL, median_ns REAL,"
+              " max_ns REAL");
+
 void source_add_timer_summary(Source *source, const TimerSummary *summary) {
-    database_run(source->store->database, "INSERT INTO timer_summary VALUES (?, ?, ?, ?, ?, ?, ?)",
-                 "illdddd", source->id, (gint64)summary->name, summary->count, summary->total_ns,
-                 summary->self_ns, summary->median_ns, summary->longest_ns);
+    table_insert(source->store->database, &timer_summary_table, source->id, (gint64)summary->name,
+                 summary->count, summary->total_ns, summary->self_ns, summary->median_ns,
+                 summary->longest_ns);
 }
 
 GArray *source_timer_summaries(const Source *source) {
@@ -13,7 +19,7 @@ GArray *source_timer_summaries(const Source *source) {
                        "SELECT name, total(count), sum(total_ns), sum(self_ns),"
                        " iif(count(*) = 1, median_ns, NULL), max(max_ns) FROM timer_summary"
                        " WHERE source = ? GROUP BY name",
-                       "i", source->id);
+                       source->id);
     GArray *summaries = g_array_new(FALSE, FALSE, sizeof(TimerSummary));
     while (database_next(database, rows)) {
         TimerSummary summary = {(NameId)sqlite3_column_int64(rows, 0),

@@ -1,6 +1,11 @@
 #include "stages/store/model/tracks.h"
 
+#include "stages/store/db/declared_table.h"
 #include "stages/store/model/process_counters.h"
+
+DECLARE_TABLE(track, "id INTEGER PRIMARY KEY, source INT, kind TEXT, name TEXT, cpu INT, unit TEXT,"
+                     " number INT");
+DECLARE_TABLE(frequency_step, "track INT, khz INT");
 
 static const struct {
     const char *name;
@@ -44,7 +49,7 @@ static Track *find_or_add(Source *source, TrackKind kind, int cpu, NameId name,
                      .name = name,
                      .writer = writer,
                      .unit = names_intern(store->names, text_of(kinds[kind].unit))};
-    spool_init(&track->samples, store->scratch, sizeof(Sample));
+    spool_init(&track->samples, store->scratch, sizeof(TrackValue));
     g_ptr_array_add(source->tracks, track);
     g_hash_table_insert(source->track_index, &track->key, track);
     return track;
@@ -92,13 +97,11 @@ Interval source_track_extent(const Source *source, TrackKind kind) {
 
 static void save(const Source *source, const Track *track) {
     Store *store = source->store;
-    database_run(store->database,
-                 "INSERT INTO track VALUES (?, ?, ?, ?, nullif(?, -1), ?, nullif(?, -1))",
-                 "iissisi", track->id, source->id, kinds[track->kind].name,
-                 names_text(store->names, track->name), track->cpu,
-                 names_text(store->names, track->unit), track->number);
+    table_insert(store->database, &track_table, track->id, source->id, kinds[track->kind].name,
+                 names_text(store->names, track->name), sql_int_unless(track->cpu, -1),
+                 names_text(store->names, track->unit), sql_int_unless(track->number, -1));
     for (guint i = 0; track->steps_khz && i < track->steps_khz->len; i++)
-        database_run(store->database, "INSERT INTO frequency_step VALUES (?, ?)", "il", track->id,
+        table_insert(store->database, &frequency_step_table, track->id,
                      g_array_index(track->steps_khz, gint64, i));
 }
 
@@ -127,3 +130,23 @@ int source_track_cpus(const Source *source, TrackKind kind) {
     }
     return count;
 }
+
+static void write_counters(BtreeWriter *writer, gconstpointer data) {
+    const Source *source = data;
+    Row row;
+    for (guint i = 0; i < source->tracks->len; i++) {
+        const Track *track = source->tracks->pdata[i];
+        g_auto(SpoolCursor) cursor = spool_cursor(&track->samples);
+        for (const TrackValue *sample; (sample = spool_next(&cursor));) {
+            row_start(&row);
+            row_put_int(&row, track->id);
+            row_put_int(&row, sample->ts_ns);
+            row_put_number(&row, sample->value);
+            btree_writer_add(writer, &row);
+        }
+    }
+}
+
+DECLARE_TABLE(counter, "track INT, ts INT, value NUMERIC", .write_rows = write_counters);
+DECLARE_VIEW(counter_view, "SELECT ts, kind, name, cpu, value, unit FROM counter"
+                           " JOIN track ON track.id = counter.track");

@@ -29,7 +29,7 @@ enum { CPU_ACTIVE = -1 };
 typedef struct {
     gint64 ts_ns;
     double value; /* NaN: unknown from here on */
-} Sample;
+} TrackValue;
 
 typedef struct {
     gint64 key;
@@ -42,7 +42,7 @@ typedef struct {
     gboolean polled;   /* set by parsers: read at intervals, so less exact than events */
     GArray *steps_khz; /* gint64: the frequency table, rising; NULL when there is none */
     const Task *writer; /* the main task of the process whose own counter it is, or NULL */
-    Spool samples;      /* Sample; in time order once the input is closed */
+    Spool samples;      /* TrackValue; in time order once the input is closed */
 } Track;
 
 /* These find or add a track. `cpu` is below MAX_CPUS. */
@@ -54,7 +54,7 @@ Track *source_process_counter(Source *source, const Task *writer, Text name);
 
 /* Samples can come in any order; those of one instant keep theirs. */
 static inline void track_add(Track *track, gint64 ts_ns, double value) {
-    ((Sample *)spool_append(&track->samples, ts_ns))->value = value;
+    ((TrackValue *)spool_append(&track->samples, ts_ns))->value = value;
 }
 void track_add_step(Track *track, gint64 freq_khz);
 

@@ -1,5 +1,10 @@
 #include "stages/store/results/metric.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(metric, "name TEXT, scope TEXT, value REAL, unit TEXT, better TEXT, coverage REAL,"
+                      " module TEXT, fingerprint TEXT, overall INT, headline INT");
+
 static const char *const better_names[] = {"lower", "higher", "neither"};
 
 const char *better_name(Better better) {
@@ -7,17 +12,15 @@ const char *better_name(Better better) {
 }
 
 void metric_save(Database *database, const Metric *metric) {
-    database_run(database, "INSERT INTO metric VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "ssdssdssii",
-                 metric->name, metric->scope, metric->value, metric->unit,
+    table_insert(database, &metric_table, metric->name, metric->scope, metric->value, metric->unit,
                  better_name(metric->better), metric->coverage, metric->module, metric->fingerprint,
                  metric->overall, metric->headline);
 }
 
 void metrics_load(Database *database, GArray *metrics, GStringChunk *texts) {
-    g_autoptr(Query) rows = database_query(database,
-                                           "SELECT name, scope, value, unit, better, coverage,"
-                                           " module, fingerprint, overall, headline FROM metric",
-                                           "");
+    g_autoptr(Query) rows =
+        database_query(database, "SELECT name, scope, value, unit, better, coverage,"
+                                 " module, fingerprint, overall, headline FROM metric");
     while (database_next(database, rows)) {
         Metric metric = {
             .name = query_keep(rows, 0, texts),

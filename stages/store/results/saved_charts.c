@@ -1,25 +1,32 @@
 #include "stages/store/results/saved_charts.h"
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(view_chart,
+              "id INTEGER PRIMARY KEY, name TEXT, module TEXT, title TEXT, note TEXT, kind INT,"
+              " horizontal INT, ordinal INT, overview_rank INT, boxes BLOB");
+DECLARE_TABLE(view_axis, "chart INT, axis INT, label TEXT, unit TEXT, min REAL, max REAL");
+DECLARE_TABLE(view_category, "chart INT, name TEXT");
+DECLARE_TABLE(view_series,
+              "chart INT, name TEXT, style INT, axis INT, thinned INT, points BLOB, alarming INT");
+
 enum { AXES = 3 }; /* x, then the two of y */
 
 void chart_save(Database *database, const Chart *chart) {
-    gint64 id = database_run(
-        database, "INSERT INTO view_chart VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", "ssssiiiib",
-        chart->name, chart->module, chart->title, chart->note, chart->kind, chart->horizontal,
-        chart->ordinal, chart->overview_rank, chart->boxes);
+    gint64 id = table_insert(database, &view_chart_table, NULL, chart->name, chart->module,
+                             chart->title, chart->note, chart->kind, chart->horizontal,
+                             chart->ordinal, chart->overview_rank, chart->boxes);
     for (int i = 0; i < AXES; i++) {
         const ChartAxis *axis = i ? &chart->y[i - 1] : &chart->x;
-        database_run(database, "INSERT INTO view_axis VALUES (?, ?, ?, ?, ?, ?)", "lissdd", id, i,
-                     axis->label, axis->unit, axis->min, axis->max);
+        table_insert(database, &view_axis_table, id, i, axis->label, axis->unit, axis->min,
+                     axis->max);
     }
     for (guint i = 0; i < chart->categories->len; i++)
-        database_run(database, "INSERT INTO view_category VALUES (?, ?)", "ls", id,
-                     chart->categories->pdata[i]);
+        table_insert(database, &view_category_table, id, chart->categories->pdata[i]);
     for (guint i = 0; i < chart->series->len; i++) {
         const Series *series = chart->series->pdata[i];
-        database_run(database, "INSERT INTO view_series VALUES (?, ?, ?, ?, ?, ?, ?)", "lsiiibi",
-                     id, series->name, series->style, series->axis, series->thinned, series->points,
-                     series->alarming);
+        table_insert(database, &view_series_table, id, series->name, series->style, series->axis,
+                     series->thinned, series->points, series->alarming);
     }
 }
 
@@ -31,8 +38,7 @@ static void append_blob(GArray *array, Query *row, int column) {
 
 static void load_axes(Database *database, gint64 id, Chart *chart) {
     g_autoptr(Query) rows = database_query(
-        database, "SELECT label, unit, min, max FROM view_axis WHERE chart = ? ORDER BY axis", "l",
-        id);
+        database, "SELECT label, unit, min, max FROM view_axis WHERE chart = ? ORDER BY axis", id);
     for (int i = 0; i < AXES && database_next(database, rows); i++) {
         ChartAxis *axis = i ? &chart->y[i - 1] : &chart->x;
         chart_label_axis(axis, query_text(rows, 0), query_text(rows, 1));
@@ -43,14 +49,13 @@ static void load_axes(Database *database, gint64 id, Chart *chart) {
 
 static void load_data(Database *database, gint64 id, Chart *chart) {
     g_autoptr(Query) categories =
-        database_query(database, "SELECT name FROM view_category WHERE chart = ?", "l", id);
+        database_query(database, "SELECT name FROM view_category WHERE chart = ?", id);
     while (database_next(database, categories))
         chart_add_category(chart, query_text(categories, 0));
 
     g_autoptr(Query) rows = database_query(
         database,
-        "SELECT name, style, axis, thinned, points, alarming FROM view_series WHERE chart = ?", "l",
-        id);
+        "SELECT name, style, axis, thinned, points, alarming FROM view_series WHERE chart = ?", id);
     while (database_next(database, rows)) {
         Series *series = chart_new_series(chart, query_text(rows, 0), sqlite3_column_int(rows, 1));
         series->axis = sqlite3_column_int(rows, 2) != 0;
@@ -62,10 +67,9 @@ static void load_data(Database *database, gint64 id, Chart *chart) {
 
 GPtrArray *charts_load(Database *database) {
     GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
-    g_autoptr(Query) rows = database_query(database,
-                                           "SELECT id, kind, name, title, module, note, horizontal,"
-                                           " ordinal, overview_rank, boxes FROM view_chart",
-                                           "");
+    g_autoptr(Query) rows =
+        database_query(database, "SELECT id, kind, name, title, module, note, horizontal,"
+                                 " ordinal, overview_rank, boxes FROM view_chart");
     while (database_next(database, rows)) {
         gint64 id = sqlite3_column_int64(rows, 0);
         Chart *chart =

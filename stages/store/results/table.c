@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(view_table, "name TEXT PRIMARY KEY, module TEXT, title TEXT, kind INT, rows INT");
+DECLARE_TABLE(view_column, "table_name TEXT, name TEXT, type INT, unit TEXT");
+
 struct Table {
     Database *database;
     GStringChunk *texts;
@@ -31,7 +36,7 @@ void table_close(Table *table) {
         return;
     sqlite3_finalize(table->insert);
     if (table->created)
-        database_run(table->database, "UPDATE view_table SET rows = ? WHERE name = ?", "ls",
+        database_run(table->database, "UPDATE view_table SET rows = ? WHERE name = ?",
                      table->info.rows, table->info.name);
     g_array_unref(table->info.columns);
     g_string_chunk_free(table->texts);
@@ -72,14 +77,14 @@ void table_create(Table *table) {
         const char *end = i + 1 < info->columns->len ? ", " : ")";
         sqlite3_str_appendf(definition, "\"%w\" %s%s", column->name, sql_types[column->type], end);
         sqlite3_str_appendf(insert, "?%s", end);
-        database_run(table->database, "INSERT INTO view_column VALUES (?, ?, ?, ?)", "ssis",
-                     info->name, column->name, column->type, column->unit);
+        table_insert(table->database, &view_column_table, info->name, column->name, column->type,
+                     column->unit);
     }
     database_exec(table->database, "CREATE TABLE \"%w\" (%s", info->name,
                   sqlite3_str_value(definition));
-    database_run(table->database, "INSERT INTO view_table VALUES (?, ?, ?, ?, 0)", "sssi",
-                 info->name, info->module, info->title, info->kind);
-    table->insert = database_query(table->database, sqlite3_str_value(insert), "");
+    table_insert(table->database, &view_table_table, info->name, info->module, info->title,
+                 info->kind, 0);
+    table->insert = database_query(table->database, sqlite3_str_value(insert));
     table->created = TRUE;
     sqlite3_free(sqlite3_str_finish(definition));
     sqlite3_free(sqlite3_str_finish(insert));
@@ -125,7 +130,7 @@ static void table_info_clear(gpointer info) {
 static GArray *load_columns(Database *database, const char *table, GStringChunk *texts) {
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
     g_autoptr(Query) rows = database_query(
-        database, "SELECT name, type, unit FROM view_column WHERE table_name = ?", "s", table);
+        database, "SELECT name, type, unit FROM view_column WHERE table_name = ?", table);
     while (database_next(database, rows)) {
         Column column = {query_keep(rows, 0, texts), sqlite3_column_int(rows, 1),
                          query_keep(rows, 2, texts)};
@@ -138,7 +143,7 @@ GArray *tables_load(Database *database, GStringChunk *texts) {
     GArray *tables = g_array_new(FALSE, FALSE, sizeof(TableInfo));
     g_array_set_clear_func(tables, table_info_clear);
     g_autoptr(Query) rows = database_query(
-        database, "SELECT name, module, title, kind, rows FROM view_table ORDER BY rowid", "");
+        database, "SELECT name, module, title, kind, rows FROM view_table ORDER BY rowid");
     while (database_next(database, rows)) {
         TableInfo info = {query_keep(rows, 0, texts), query_keep(rows, 1, texts),
                           query_keep(rows, 2, texts), sqlite3_column_int(rows, 3),
@@ -151,7 +156,7 @@ GArray *tables_load(Database *database, GStringChunk *texts) {
 
 Query *table_rows(Database *database, const TableInfo *table) {
     char *sql = sqlite3_mprintf("SELECT * FROM \"%w\"", table->name);
-    Query *rows = database_query(database, sql, "");
+    Query *rows = database_query(database, sql);
     sqlite3_free(sql);
     return rows;
 }
