@@ -89,6 +89,15 @@ G_ALWAYS_INLINE static inline gboolean proto_next(Proto *proto, ProtoField *fiel
     return TRUE;
 }
 
+/* Whether its fields end where it does. What they hold is not looked into. */
+static inline gboolean proto_is_whole(Text message) {
+    Proto proto = proto_open(message);
+    ProtoField field;
+    while (proto_next(&proto, &field))
+        continue;
+    return !proto.broken;
+}
+
 enum { PROTO_FLAT_FIELDS = 16 };
 
 /* A small message's fields by number, the last of each. Absent ones are 0 and empty. */

@@ -17,7 +17,7 @@ static void add_reading(PerfettoReader *reader, int clock_id, Reading reading) {
         source_add_clock_reading(reader->source, reading.ts_ns, reading.boot_ns);
 }
 
-gboolean perfetto_clock_snapshot(PerfettoReader *reader, Text message) {
+static gboolean read_snapshot(PerfettoReader *reader, Text message) {
     enum { CLOCKS = 1, CLOCK_ID = 1, TIMESTAMP = 2 };
     gint64 times_ns[BUILTIN_CLOCKS];
     guint64 present = 0;
@@ -25,8 +25,10 @@ gboolean perfetto_clock_snapshot(PerfettoReader *reader, Text message) {
     ProtoField field;
     while (proto_next(&proto, &field)) {
         ProtoFlat clock;
-        if (field.number != CLOCKS || !proto_flatten(field.bytes, TIMESTAMP, &clock))
+        if (field.number != CLOCKS)
             continue;
+        if (!proto_flatten(field.bytes, TIMESTAMP, &clock))
+            return FALSE;
         guint64 id = clock.ints[CLOCK_ID];
         if (id < BUILTIN_CLOCKS && time_is_valid(clock.ints[TIMESTAMP])) {
             times_ns[id] = clock.ints[TIMESTAMP];
@@ -38,6 +40,14 @@ gboolean perfetto_clock_snapshot(PerfettoReader *reader, Text message) {
             add_reading(reader, id, (Reading){times_ns[id], times_ns[CLOCK_ID_BOOT]});
     return !proto.broken;
 }
+
+static void forget_readings(PerfettoReader *reader, G_GNUC_UNUSED gpointer state) {
+    for (int clock = 0; clock < BUILTIN_CLOCKS; clock++)
+        g_clear_pointer(&reader->clock_readings[clock], g_array_unref);
+}
+
+const PacketHandler clock_snapshot_handler = {
+    .field = 6, .read = read_snapshot, .close = forget_readings};
 
 gboolean perfetto_to_boot(const PerfettoReader *reader, guint64 clock_id, gint64 *ts_ns) {
     if (clock_id == CLOCK_ID_BOOT)

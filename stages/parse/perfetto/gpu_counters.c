@@ -4,6 +4,8 @@
 #include "stages/parse/perfetto/reader.h"
 #include "stages/store/model/tracks.h"
 
+enum { GPU_COUNTER_EVENT = 52 };
+
 typedef struct {
     char *name;
     char *unit;
@@ -26,8 +28,12 @@ static void counter_free(gpointer data) {
     g_free(counter);
 }
 
-GHashTable *gpu_counters_new(void) {
+static gpointer open_counters(G_GNUC_UNUSED PerfettoReader *reader) {
     return g_hash_table_new_full(NULL, NULL, NULL, counter_free);
+}
+
+static void close_counters(G_GNUC_UNUSED PerfettoReader *reader, gpointer counters) {
+    g_hash_table_unref(counters);
 }
 
 static void append_units(GString *text, Text spec, guint32 number, const char *separator) {
@@ -57,7 +63,8 @@ static gboolean read_spec(PerfettoReader *reader, Text message) {
     append_units(unit, message, DENOMINATOR, "/");
     GpuCounter *counter = g_new(GpuCounter, 1);
     *counter = (GpuCounter){text_to_utf8(text_trim(spec.texts[NAME])), g_string_free(unit, FALSE)};
-    g_hash_table_insert(reader->gpu_counters, GUINT_TO_POINTER((guint32)spec.ints[ID]), counter);
+    g_hash_table_insert(perfetto_state(reader, GPU_COUNTER_EVENT),
+                        GUINT_TO_POINTER((guint32)spec.ints[ID]), counter);
     return TRUE;
 }
 
@@ -90,8 +97,8 @@ static gboolean read_value(PerfettoReader *reader, gint64 ts_ns, guint32 gpu, Te
     ProtoFlat sample;
     if (!proto_flatten(message, DOUBLE_VALUE, &sample))
         return FALSE;
-    GpuCounter *counter =
-        g_hash_table_lookup(reader->gpu_counters, GUINT_TO_POINTER((guint32)sample.ints[ID]));
+    GpuCounter *counter = g_hash_table_lookup(perfetto_state(reader, GPU_COUNTER_EVENT),
+                                              GUINT_TO_POINTER((guint32)sample.ints[ID]));
     if (!counter || !*counter->name) {
         perfetto_count_damage(reader, ISSUE_UNSUPPORTED,
                               "GPU counter values left out as no descriptor names them");
@@ -104,7 +111,7 @@ static gboolean read_value(PerfettoReader *reader, gint64 ts_ns, guint32 gpu, Te
     return TRUE;
 }
 
-gboolean perfetto_gpu_counters(PerfettoReader *reader, gint64 ts_ns, Text message) {
+static gboolean read_event(PerfettoReader *reader, gint64 ts_ns, Text message) {
     enum { DESCRIPTOR = 1, COUNTERS = 2, GPU_ID = 3 };
     ProtoFlat event;
     gboolean whole =
@@ -116,3 +123,10 @@ gboolean perfetto_gpu_counters(PerfettoReader *reader, gint64 ts_ns, Text messag
             whole &= read_value(reader, ts_ns, (guint32)event.ints[GPU_ID], field.bytes);
     return whole;
 }
+
+const PacketHandler gpu_counters_handler = {
+    .field = GPU_COUNTER_EVENT,
+    .read_timed = read_event,
+    .open = open_counters,
+    .close = close_counters,
+};

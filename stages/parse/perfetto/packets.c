@@ -1,176 +1,217 @@
-/* A TracePacket's header, and the hand-over of its payload. */
-#include "stages/parse/perfetto/reader.h"
+#include "stages/parse/perfetto/packets.h"
+
+#include "stages/parse/perfetto/packet_fields.h"
+#include "stages/parse/perfetto/splitter.h"
+#include "stages/store/model/unread.h"
+
+#define DAMAGED_PACKETS "damaged packets"
 
 enum {
-    FTRACE_EVENTS = 1,
-    PROCESS_TREE = 2,
-    CLOCK_SNAPSHOT = 6,
-    SYS_STATS = 7,
+    TRUSTED_UID = 3,
     TIMESTAMP = 8,
     SEQUENCE_ID = 10,
-    FTRACE_STATS = 34,
-    TRACE_STATS = 35,
+    INTERNED_DATA = 12,
+    SEQUENCE_FLAGS = 13,
+    STATE_CLEARED = 41,
     PREVIOUS_PACKET_DROPPED = 42,
-    SYSTEM_INFO = 45,
-    COMPRESSED_PACKETS = 50,
-    GPU_COUNTER_EVENT = 52,
     TIMESTAMP_CLOCK_ID = 58,
     PACKET_DEFAULTS = 59,
-    CPU_INFO = 67,
-    SERVICE_EVENT = 69,
-    FRAME_TIMELINE_EVENT = 76,
+    TRUSTED_PID = 79,
     FIRST_PACKET_ON_SEQUENCE = 87,
     MACHINE_ID = 98,
-    ZSTD_COMPRESSED_PACKETS = 133,
 };
 
-/* The packets of one writer. */
-typedef struct {
-    guint64 default_clock_id;
-    gboolean carries_ftrace;
-    gboolean carries_frames;
-} Sequence;
+enum { FLAG_STATE_CLEARED = 1, FLAG_NEEDS_STATE = 2 };
 
 typedef struct {
     gboolean timed;
     gint64 ts_ns;
     guint64 clock_id;
     guint32 sequence_id;
+    guint64 flags;
     gboolean follows_loss;
     gboolean starts_sequence;
     gboolean from_other_machine;
-    Text defaults;
+    gboolean changes_state; /* it has defaults or interned data */
+    int payloads;
 } Header;
+
+/* FALSE for a field that is not of the header. */
+static gboolean read_header_field(const ProtoField *field, Header *header) {
+    switch (field->number) {
+    case TIMESTAMP:
+        header->timed = TRUE;
+        header->ts_ns = (gint64)field->value;
+        return TRUE;
+    case TIMESTAMP_CLOCK_ID:
+        header->clock_id = field->value;
+        return TRUE;
+    case SEQUENCE_ID:
+        header->sequence_id = (guint32)field->value;
+        return TRUE;
+    case SEQUENCE_FLAGS:
+        header->flags |= field->value;
+        return TRUE;
+    case STATE_CLEARED:
+        header->flags |= field->value ? FLAG_STATE_CLEARED : 0;
+        return TRUE;
+    case PREVIOUS_PACKET_DROPPED:
+        header->follows_loss = field->value != 0;
+        return TRUE;
+    case FIRST_PACKET_ON_SEQUENCE:
+        header->starts_sequence = field->value != 0;
+        return TRUE;
+    case MACHINE_ID:
+        header->from_other_machine = field->value != 0;
+        return TRUE;
+    case PACKET_DEFAULTS:
+    case INTERNED_DATA:
+        header->changes_state = TRUE;
+        return TRUE;
+    default:
+        return field->number == TRUSTED_UID || field->number == TRUSTED_PID;
+    }
+}
 
 static gboolean read_header(Text packet, Header *header) {
     Proto proto = proto_open(packet);
     ProtoField field;
-    while (proto_next(&proto, &field)) {
-        if (field.number == TIMESTAMP) {
-            header->timed = TRUE;
-            header->ts_ns = (gint64)field.value;
-        } else if (field.number == TIMESTAMP_CLOCK_ID) {
-            header->clock_id = field.value;
-        } else if (field.number == SEQUENCE_ID) {
-            header->sequence_id = (guint32)field.value;
-        } else if (field.number == PREVIOUS_PACKET_DROPPED) {
-            header->follows_loss = field.value != 0;
-        } else if (field.number == FIRST_PACKET_ON_SEQUENCE) {
-            header->starts_sequence = field.value != 0;
-        } else if (field.number == MACHINE_ID) {
-            header->from_other_machine = field.value != 0;
-        } else if (field.number == PACKET_DEFAULTS) {
-            header->defaults = field.bytes;
-        }
-    }
-    return !proto.broken;
+    while (proto_next(&proto, &field))
+        header->payloads += !read_header_field(&field, header);
+    return !proto.broken && (header->payloads < 2 || !packet_runs_into_others(packet));
 }
 
-static void suspect_all_cpus(PerfettoReader *reader) {
-    for (int cpu = 0; cpu < MAX_CPUS; cpu++)
-        reader->cpus[cpu].may_have_lost = reader->cpus[cpu].seen;
+/* With no `sequence`, what was lost may have been of any. */
+static void tell_of_loss(PerfettoReader *reader, const PerfettoSequence *sequence) {
+    for (const PacketHandler *const *handler = reader->handlers; *handler; handler++) {
+        guint32 field = (*handler)->field;
+        if ((*handler)->lose && (!sequence || sequence->carried[field / 64] >> field % 64 & 1))
+            (*handler)->lose(reader);
+    }
 }
 
 /* Every sequence's first packet claims a loss, so only a later one counts. */
-static Sequence *follow_sequence(PerfettoReader *reader, const Header *header) {
+static void follow_sequence(PerfettoReader *reader, const Header *header) {
     gpointer key = GUINT_TO_POINTER(header->sequence_id);
-    Sequence *sequence = g_hash_table_lookup(reader->sequences, key);
-    if (!sequence) {
-        sequence = g_new0(Sequence, 1);
-        g_hash_table_insert(reader->sequences, key, sequence);
+    reader->sequence = g_hash_table_lookup(reader->sequences, key);
+    if (!reader->sequence) {
+        reader->sequence = perfetto_sequence_new(header->sequence_id);
+        g_hash_table_insert(reader->sequences, key, reader->sequence);
     } else if (header->follows_loss && !header->starts_sequence) {
         perfetto_count_damage(reader, ISSUE_DATA_LOSS, "places where the recorder dropped packets");
-        if (sequence->carries_ftrace)
-            suspect_all_cpus(reader);
-        if (sequence->carries_frames)
-            perfetto_lose_frames(reader);
+        tell_of_loss(reader, reader->sequence);
+        perfetto_sequence_lose(reader->sequence);
     }
-    ProtoField field;
-    for (Proto proto = proto_open(header->defaults);
-         header->defaults.size && proto_next(&proto, &field);)
-        if (field.number == TIMESTAMP_CLOCK_ID)
-            sequence->default_clock_id = field.value;
-    return sequence;
+    if (header->flags & FLAG_STATE_CLEARED)
+        perfetto_sequence_clear(reader->sequence);
 }
 
-static gboolean service_event(PerfettoReader *reader, gint64 ts_ns, Text message) {
-    enum { TRACING_STARTED = 2 };
-    ProtoFlat event;
-    gboolean whole = proto_flatten(message, TRACING_STARTED, &event);
-    if (event.ints[TRACING_STARTED] && reader->tracing_started_ns == -TIME_LIMIT_NS)
-        reader->tracing_started_ns = ts_ns;
+static gboolean update_state(PerfettoReader *reader, Text packet) {
+    gboolean whole = TRUE;
+    ProtoField field;
+    for (Proto proto = proto_open(packet); proto_next(&proto, &field);) {
+        if (field.number == PACKET_DEFAULTS)
+            whole &= perfetto_sequence_set_defaults(reader->sequence, field.bytes);
+        else if (field.number == INTERNED_DATA)
+            whole &=
+                perfetto_sequence_intern(reader->sequence, field.bytes, reader->interned_kinds);
+    }
     return whole;
 }
 
-typedef gboolean (*TimedDecoder)(PerfettoReader *reader, gint64 ts_ns, Text message);
+static gboolean hand_over(PerfettoReader *reader, const Header *header, const ProtoField *payload) {
+    const PacketHandler *handler = reader->fields[payload->number].handler;
+    PerfettoSequence *sequence = reader->sequence;
+    sequence->carried[payload->number / 64] |= G_GUINT64_CONSTANT(1) << payload->number % 64;
+    if (header->flags & FLAG_NEEDS_STATE && !sequence->state_is_whole) {
+        perfetto_count_damage(reader, ISSUE_DATA_LOSS,
+                              "packets left out as they build on packets that were lost");
+        return TRUE;
+    }
+    if (handler->read)
+        return handler->read(reader, payload->bytes);
 
-static gboolean decode_timed(PerfettoReader *reader, const Header *header, TimedDecoder decode,
-                             Text message) {
     gint64 ts_ns = header->timed ? header->ts_ns : reader->latest_ns;
+    guint64 clock_id = header->clock_id ? header->clock_id : sequence->default_clock_id;
     if (!time_is_valid(ts_ns))
         return FALSE;
-    if (header->timed && !perfetto_to_boot(reader, header->clock_id, &ts_ns)) {
+    if (header->timed && clock_id && !perfetto_to_boot(reader, clock_id, &ts_ns)) {
         perfetto_count_damage(reader, ISSUE_UNALIGNED_CLOCK,
                               "packets left out as no snapshot ties their clock to the boot clock");
         return TRUE;
     }
-    return decode(reader, ts_ns, message);
+    return handler->read_timed(reader, ts_ns, payload->bytes);
 }
 
-static gboolean decode_payload(PerfettoReader *reader, const Header *header,
-                               const ProtoField *field) {
-    switch (field->number) {
-    case FTRACE_EVENTS:
-        return perfetto_bundle(reader, field->bytes);
-    case PROCESS_TREE:
-        return decode_timed(reader, header, perfetto_process_tree, field->bytes);
-    case SYS_STATS:
-        return decode_timed(reader, header, perfetto_sys_stats, field->bytes);
-    case SERVICE_EVENT:
-        return decode_timed(reader, header, service_event, field->bytes);
-    case FRAME_TIMELINE_EVENT:
-        return decode_timed(reader, header, perfetto_frame_event, field->bytes);
-    case GPU_COUNTER_EVENT:
-        return decode_timed(reader, header, perfetto_gpu_counters, field->bytes);
-    case CLOCK_SNAPSHOT:
-        return perfetto_clock_snapshot(reader, field->bytes);
-    case FTRACE_STATS:
-        return perfetto_ftrace_stats(reader, field->bytes);
-    case TRACE_STATS:
-        return perfetto_trace_stats(reader, field->bytes);
-    case SYSTEM_INFO:
-        return perfetto_system_info(reader, field->bytes);
-    case CPU_INFO:
-        return perfetto_cpu_info(reader, field->bytes);
-    default:
+static void count_unread(Source *source, guint32 number, gint64 count) {
+    const char *name = packet_field_name(number);
+    g_autofree char *unnamed = name ? NULL : g_strdup_printf("packet_field_%u", number);
+    if (!packet_field_is_bookkeeping(number))
+        source_count_unread(source, text_of(name ? name : unnamed), count);
+}
+
+static gboolean read_payload(PerfettoReader *reader, const Header *header,
+                             const ProtoField *payload) {
+    guint32 number = payload->number;
+    gboolean is_known = packet_field_name(number) != NULL;
+    if (payload->type != WIRE_BYTES)
+        return !is_known; /* a newer field of the header */
+    if (number >= PACKET_FIELD_LIMIT) {
+        count_unread(reader->source, number, 1);
         return TRUE;
     }
+    if (reader->fields[number].handler)
+        return hand_over(reader, header, payload);
+    reader->fields[number].unread++;
+    /* Damage that starts in a packet that nothing reads is still damage to the file. */
+    return !is_known || number == PACKET_SYNCHRONIZATION_MARKER || proto_is_whole(payload->bytes);
 }
 
-void perfetto_packet(PerfettoReader *reader, Text packet, Text *deflated, Text *zstd) {
-    Header header = {.defaults = TEXT("")};
+void perfetto_packet(PerfettoReader *reader, Text packet) {
+    Header header = {0};
     if (!read_header(packet, &header)) {
-        perfetto_count_damage(reader, ISSUE_CORRUPT, "damaged packets");
-        suspect_all_cpus(reader);
+        perfetto_count_damage(reader, ISSUE_CORRUPT, DAMAGED_PACKETS);
+        tell_of_loss(reader, NULL);
         return;
     }
     if (header.from_other_machine) {
         perfetto_count_damage(reader, ISSUE_UNSUPPORTED, "packets of other machines, left out");
         return;
     }
-    Sequence *sequence = follow_sequence(reader, &header);
-    if (!header.clock_id)
-        header.clock_id = sequence->default_clock_id ? sequence->default_clock_id : CLOCK_ID_BOOT;
-
+    follow_sequence(reader, &header);
+    gboolean whole = !header.changes_state || update_state(reader, packet);
+    Header unused = {0};
     ProtoField field;
-    for (Proto proto = proto_open(packet); proto_next(&proto, &field);) {
-        sequence->carries_ftrace |= field.number == FTRACE_EVENTS;
-        sequence->carries_frames |= field.number == FRAME_TIMELINE_EVENT;
-        if (field.number == COMPRESSED_PACKETS)
-            *deflated = field.bytes;
-        else if (field.number == ZSTD_COMPRESSED_PACKETS)
-            *zstd = field.bytes;
-        else if (!decode_payload(reader, &header, &field))
-            perfetto_count_damage(reader, ISSUE_CORRUPT, "damaged packets");
+    for (Proto proto = proto_open(packet); header.payloads && proto_next(&proto, &field);) {
+        if (!read_header_field(&field, &unused)) {
+            whole &= read_payload(reader, &header, &field);
+            header.payloads--;
+        }
     }
+    if (!whole)
+        perfetto_count_damage(reader, ISSUE_CORRUPT, DAMAGED_PACKETS);
+}
+
+void perfetto_open_packets(PerfettoReader *reader, const PacketHandler *const *handlers) {
+    reader->handlers = handlers;
+    reader->sequences =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)perfetto_sequence_free);
+    for (; *handlers; handlers++) {
+        const PacketHandler *handler = *handlers;
+        g_assert(handler->field < PACKET_FIELD_LIMIT && !reader->fields[handler->field].handler);
+        reader->fields[handler->field] =
+            (PacketField){handler, handler->open ? handler->open(reader) : NULL};
+        reader->interned_kinds |= handler->interned;
+    }
+}
+
+void perfetto_close_packets(PerfettoReader *reader) {
+    reader->sequence = NULL;
+    g_clear_pointer(&reader->sequences, g_hash_table_unref);
+    for (const PacketHandler *const *handler = reader->handlers; *handler; handler++)
+        if ((*handler)->close)
+            (*handler)->close(reader, perfetto_state(reader, (*handler)->field));
+    for (guint32 number = 0; number < PACKET_FIELD_LIMIT; number++)
+        if (reader->fields[number].unread)
+            count_unread(reader->source, number, reader->fields[number].unread);
 }

@@ -1,10 +1,11 @@
-/* The state of one Perfetto trace being read, and the decoders of its kinds of packet.
+/* The state of one Perfetto trace being read, and what a handler of its packets provides.
  * Field numbers are those of Perfetto's perfetto_trace.proto. Decoders return FALSE on damage. */
 #pragma once
 
 #include "stages/parse/damage.h"
 #include "stages/parse/input/protobuf.h"
 #include "stages/parse/kernel/kernel_trace.h"
+#include "stages/parse/perfetto/sequence.h"
 
 enum { CLOCK_ID_MONOTONIC = 3, CLOCK_ID_MONOTONIC_RAW = 5, CLOCK_ID_BOOT = 6 };
 enum { BUILTIN_CLOCKS = 64, KNOWN_EVENT_IDS = 1024 };
@@ -18,14 +19,47 @@ typedef struct {
 
 typedef struct FrameTimeline FrameTimeline;
 
+typedef struct PerfettoReader PerfettoReader;
+
+/* Reads one kind of payload. handlers.c lists them. */
 typedef struct {
+    guint32 field;    /* of TracePacket */
+    guint64 interned; /* INTERNED_BIT() of each kind that it looks up; no other is kept */
+
+    /* One of these two. A packet whose time cannot be put on the boot clock is left out. */
+    gboolean (*read)(PerfettoReader *reader, Text message);
+    gboolean (*read_timed)(PerfettoReader *reader, gint64 ts_ns, Text message);
+
+    /* The rest are optional. `open` makes what perfetto_state() gives, and `close` frees it. Both
+     * are called once for each trace, in the order of the table. */
+    gpointer (*open)(PerfettoReader *reader);
+    void (*close)(PerfettoReader *reader, gpointer state);
+    /* Packets that may have had this payload were dropped or damaged here. */
+    void (*lose)(PerfettoReader *reader);
+} PacketHandler;
+
+/* Ends with NULL. */
+extern const PacketHandler *const packet_handlers[];
+
+typedef struct {
+    const PacketHandler *handler;
+    gpointer state;
+    gint64 unread;
+} PacketField;
+
+struct PerfettoReader {
     Source *source;
     KernelTrace *kernel;
-    gint64 offset;         /* of the packet being read */
-    gint64 unpacked_bytes; /* of all compressed packets so far */
+    gint64 offset;              /* of the packet being read */
+    PerfettoSequence *sequence; /* of that packet, with its interned data already added */
+
+    /* packets.c */
+    const PacketHandler *const *handlers;
+    PacketField fields[PACKET_FIELD_LIMIT];
+    guint64 interned_kinds;
+    GHashTable *sequences;
 
     GArray *clock_readings[BUILTIN_CLOCKS]; /* clocks.c */
-    GHashTable *sequences;                  /* packets.c */
     gint64 tracing_started_ns;
     gint64 latest_ns; /* stands in for the time of a packet that has none */
 
@@ -36,9 +70,13 @@ typedef struct {
     GArray *comms;                 /* Text: the current bundle's names */
     PerfettoCpu cpus[MAX_CPUS];
 
-    FrameTimeline *frames;    /* frame_timeline.c */
-    GHashTable *gpu_counters; /* gpu_counters.c */
-} PerfettoReader;
+    FrameTimeline *frames; /* frame_timeline.c */
+};
+
+/* What the handler of that field opened. */
+static inline gpointer perfetto_state(const PerfettoReader *reader, guint32 field) {
+    return reader->fields[field].state;
+}
 
 static inline void perfetto_count_damage(PerfettoReader *reader, IssueKind kind,
                                          const char *problem) {
@@ -53,16 +91,12 @@ static inline gboolean perfetto_admit_cpu(PerfettoReader *reader, guint64 cpu) {
 }
 
 /* clocks.c */
-gboolean perfetto_clock_snapshot(PerfettoReader *reader, Text message);
 /* FALSE when no snapshot ties that clock to the boot clock. */
 gboolean perfetto_to_boot(const PerfettoReader *reader, guint64 clock_id, gint64 *ts_ns);
 /* Moves a kernel event's time to the boot clock. FALSE when it cannot be a time. */
 static inline gboolean perfetto_ftrace_time(const PerfettoReader *reader, gint64 *ts_ns) {
     return time_is_valid(*ts_ns) && time_is_valid(*ts_ns += reader->ftrace_to_boot_ns);
 }
-
-/* packets.c. Sets `deflated` or `zstd` when the packet holds more packets. */
-void perfetto_packet(PerfettoReader *reader, Text packet, Text *deflated, Text *zstd);
 
 /* bundles.c */
 gboolean perfetto_bundle(PerfettoReader *reader, Text message);
@@ -74,12 +108,6 @@ gboolean perfetto_ftrace_event(PerfettoReader *reader, int cpu, Text message);
 EventTally *perfetto_tally(PerfettoReader *reader, guint32 event_id);
 gboolean perfetto_describe_event(PerfettoReader *reader, Text message);
 
-/* system.c */
-gboolean perfetto_process_tree(PerfettoReader *reader, gint64 ts_ns, Text message);
-gboolean perfetto_sys_stats(PerfettoReader *reader, gint64 ts_ns, Text message);
-gboolean perfetto_cpu_info(PerfettoReader *reader, Text message);
-gboolean perfetto_system_info(PerfettoReader *reader, Text message);
-
 /* frame_timeline.c */
 FrameTimeline *frame_timeline_new(void);
 gboolean perfetto_frame_event(PerfettoReader *reader, gint64 ts_ns, Text message);
@@ -87,11 +115,3 @@ gboolean perfetto_frame_event(PerfettoReader *reader, gint64 ts_ns, Text message
 void perfetto_lose_frames(PerfettoReader *reader);
 /* Adds the frames to the source, and frees the timeline. */
 void perfetto_close_frames(PerfettoReader *reader);
-
-/* gpu_counters.c */
-GHashTable *gpu_counters_new(void);
-gboolean perfetto_gpu_counters(PerfettoReader *reader, gint64 ts_ns, Text message);
-
-/* losses.c */
-gboolean perfetto_ftrace_stats(PerfettoReader *reader, Text message);
-gboolean perfetto_trace_stats(PerfettoReader *reader, Text message);

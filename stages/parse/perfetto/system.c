@@ -3,6 +3,7 @@
 
 #include "stages/parse/kernel/devices.h"
 #include "stages/parse/perfetto/reader.h"
+#include "stages/store/model/unread.h"
 
 static gboolean read_process(Source *source, gint64 ts_ns, Text message) {
     enum { PID = 1, CMDLINE = 3, IS_KTHREAD = 8, CMDLINE_IS_COMM = 9 };
@@ -35,7 +36,7 @@ static gboolean read_thread(Source *source, gint64 ts_ns, Text message) {
     return TRUE;
 }
 
-gboolean perfetto_process_tree(PerfettoReader *reader, gint64 ts_ns, Text message) {
+static gboolean read_process_tree(PerfettoReader *reader, gint64 ts_ns, Text message) {
     enum { PROCESSES = 1, THREADS = 2 };
     gboolean whole = TRUE;
     Proto proto = proto_open(message);
@@ -96,7 +97,19 @@ static gboolean read_thermal_zone(Source *source, gint64 ts_ns, Text message) {
     return TRUE;
 }
 
-gboolean perfetto_sys_stats(PerfettoReader *reader, gint64 ts_ns, Text message) {
+static void count_unread_stat(Source *source, guint32 field) {
+    enum { COLLECTION_END = 9 };
+    static const char *const names[] = {
+        [1] = "meminfo",       [2] = "vmstat",         [4] = "num_forks",
+        [5] = "num_irq_total", [6] = "num_irq",        [7] = "num_softirq_total",
+        [8] = "num_softirq",   [12] = "buddy_info",    [13] = "disk_stat",
+        [14] = "psi",          [16] = "cpuidle_state", [18] = "slab_info"};
+    const char *name = field < G_N_ELEMENTS(names) && names[field] ? names[field] : "other";
+    if (field != COLLECTION_END)
+        source_count_unread_of(source, "sys_stats", text_of(name), 1);
+}
+
+static gboolean read_sys_stats(PerfettoReader *reader, gint64 ts_ns, Text message) {
     enum { CPU_STAT = 3, DEVFREQ = 10, CPUFREQ_KHZ = 11, THERMAL_ZONE = 15, GPUFREQ_MHZ = 17 };
     Source *source = reader->source;
     g_autoptr(GArray) cpus_khz = g_array_new(FALSE, FALSE, sizeof(guint64));
@@ -113,6 +126,8 @@ gboolean perfetto_sys_stats(PerfettoReader *reader, gint64 ts_ns, Text message) 
             whole &= read_thermal_zone(source, ts_ns, field.bytes);
         else if (field.number == CPUFREQ_KHZ || field.number == GPUFREQ_MHZ)
             proto_append_ints(&field, field.number == CPUFREQ_KHZ ? cpus_khz : gpus_mhz);
+        else
+            count_unread_stat(source, field.number);
     }
     for (guint cpu = 0; cpu < cpus_khz->len && perfetto_admit_cpu(reader, cpu); cpu++) {
         guint32 freq_khz = (guint32)g_array_index(cpus_khz, guint64, cpu);
@@ -135,18 +150,22 @@ static void read_frequency_table(Source *source, int cpu, Text message) {
                        (guint32)g_array_index(steps_khz, guint64, i));
 }
 
-gboolean perfetto_cpu_info(PerfettoReader *reader, Text message) {
+static gboolean read_cpu_info(PerfettoReader *reader, Text message) {
     enum { CPUS = 1 };
     int cpu = 0;
     Proto proto = proto_open(message);
     ProtoField field;
-    while (proto_next(&proto, &field))
-        if (field.number == CPUS && perfetto_admit_cpu(reader, cpu))
-            read_frequency_table(reader->source, cpu++, field.bytes);
+    while (proto_next(&proto, &field)) {
+        if (field.number != CPUS || !perfetto_admit_cpu(reader, cpu))
+            continue;
+        if (!proto_is_whole(field.bytes))
+            return FALSE;
+        read_frequency_table(reader->source, cpu++, field.bytes);
+    }
     return !proto.broken;
 }
 
-gboolean perfetto_system_info(PerfettoReader *reader, Text message) {
+static gboolean read_system_info(PerfettoReader *reader, Text message) {
     enum { UTSNAME = 1, FINGERPRINT = 2, RECORDER = 4, SOC = 9, MANUFACTURER = 14 };
     enum { RELEASE = 3, MACHINE = 4 };
     ProtoFlat info;
@@ -165,3 +184,18 @@ gboolean perfetto_system_info(PerfettoReader *reader, Text message) {
     source_set_info(source, "Recorder", info.texts[RECORDER]);
     return TRUE;
 }
+
+static gboolean read_service_event(PerfettoReader *reader, gint64 ts_ns, Text message) {
+    enum { TRACING_STARTED = 2 };
+    ProtoFlat event;
+    gboolean whole = proto_flatten(message, TRACING_STARTED, &event);
+    if (event.ints[TRACING_STARTED] && reader->tracing_started_ns == -TIME_LIMIT_NS)
+        reader->tracing_started_ns = ts_ns;
+    return whole;
+}
+
+const PacketHandler process_tree_handler = {.field = 2, .read_timed = read_process_tree};
+const PacketHandler sys_stats_handler = {.field = 7, .read_timed = read_sys_stats};
+const PacketHandler system_info_handler = {.field = 45, .read = read_system_info};
+const PacketHandler cpu_info_handler = {.field = 67, .read = read_cpu_info};
+const PacketHandler service_event_handler = {.field = 69, .read_timed = read_service_event};
