@@ -70,11 +70,14 @@ static gboolean compare(char **paths, const Config *config, const char *folder, 
         message("one of the runs has failed, so the comparison is incomplete");
     g_autofree char *database = g_build_filename(folder, "capture.db", NULL);
     run_cache_evict(folder);
-    if (!store_start_saving(store, database, error) ||
-        !run_reports_write(store, comparison->charts, folder, error) ||
-        !store_finish_saving(store, error) || !store_commit(store, error))
+    if (!store_start_saving(store, database, error) || !store_finish_saving(store, error) ||
+        !store_commit(store, error) ||
+        !run_reports_write(database, NULL, &(ReportOptions){config->outputs}, error))
         return FALSE;
-    printf("Reports are in %s: report.html, report.xlsx and charts/.\n", folder);
+    if (config->outputs == OUTPUT_ALL)
+        printf("Reports are in %s: report.html, report.xlsx and charts/.\n", folder);
+    else
+        printf("Results are in %s.\n", folder);
     return TRUE;
 }
 

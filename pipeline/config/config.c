@@ -5,9 +5,9 @@
 #include "pipeline/discovery/labels.h"
 
 const char *const config_keys[] = {
-    "runs",    "name",       "layout",    "output",  "app",     "window", "trim",   "clusters",
-    "modules", "charts",     "overrides", "formats", "history", "tables", "expect", "valid_if",
-    "budgets", "regression", "mail",      "queries", "capture", NULL};
+    "runs",    "name",       "layout",    "output",  "app",     "window",  "trim",   "clusters",
+    "modules", "charts",     "overrides", "formats", "history", "tables",  "expect", "valid_if",
+    "budgets", "regression", "mail",      "queries", "capture", "outputs", NULL};
 
 const char *const config_run_keys[] = {"modules", "charts", "formats", "queries", NULL};
 
@@ -79,6 +79,7 @@ static gboolean read_all(Config *config, char **settings, GError **error) {
            read_roots(node_get(root, "runs"), config->roots, error) &&
            read_layout(node_get(root, "layout"), &config->layout, error) &&
            read_path(node_get(root, "output"), &config->output, error) &&
+           output_keys_read(node_get(root, "outputs"), &config->outputs, error) &&
            read_formats(node_get(root, "formats"), &config->parsing, error) &&
            read_path(node_get(root, "history"), &config->history, error) &&
            analysis_keys_read(root, &config->analysis, error) &&

@@ -4,6 +4,7 @@
 #include "pipeline/config/analysis_keys.h"
 #include "pipeline/config/judge_keys.h"
 #include "pipeline/config/mail_keys.h"
+#include "pipeline/config/output_keys.h"
 #include "pipeline/discovery/layout.h"
 #include "stages/parse/format.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     GPtrArray *roots; /* char *: folders of runs, or capture files */
     Layout *layout;   /* can be NULL */
     char *output;
+    guint outputs; /* a set of OutputKind */
     char *history; /* NULL: in the output folder */
     AnalysisKeys analysis;
     ParseOptions parsing;

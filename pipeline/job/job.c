@@ -48,13 +48,22 @@ static gboolean any_failed(const GPtrArray *runs) {
     return FALSE;
 }
 
+static gboolean any_lacks_report(const GPtrArray *runs) {
+    for (guint i = 0; i < runs->len; i++)
+        if (((const PlannedRun *)runs->pdata[i])->entry->report_failure)
+            return TRUE;
+    return FALSE;
+}
+
 static ExitCode run_shard(const Config *config, const Plan *plan, const JobOptions *options) {
     g_autoptr(GPtrArray) share = g_ptr_array_new();
     for (guint i = options->shard - 1; i < plan->runs->len; i += options->shards)
         g_ptr_array_add(share, plan->runs->pdata[i]);
     schedule_runs(share, config, &options->schedule);
-    return !plan->runs->len || plan->walk->incomplete || any_failed(share) ? EXIT_INCOMPLETE
-                                                                           : EXIT_PASSED;
+    return !plan->runs->len || plan->walk->incomplete || any_failed(share) ||
+                   any_lacks_report(share)
+               ? EXIT_INCOMPLETE
+               : EXIT_PASSED;
 }
 
 /* A history that cannot be used makes the job incomplete, and budgets are judged without it. */
@@ -87,7 +96,8 @@ static ExitCode run_whole(const Config *config, const Plan *plan, const JobOptio
 
     JobResult job = {config->name,        config->output,      judgement->status,         entries,
                      plan->walk->skipped, judgement->verdicts, judgement->previous_status};
-    if (job.status == JOB_PASS && (!entries->len || plan->walk->incomplete))
+    if (job.status == JOB_PASS &&
+        (!entries->len || plan->walk->incomplete || any_lacks_report(plan->runs)))
         job.status = JOB_INCOMPLETE;
     gboolean reported = job_outputs_write(&job, config->mail.settings, !options->no_mail);
     if (!judge_record_status(&request, judgement, reported ? job.status : JOB_UNREPORTED, &error))

@@ -5,6 +5,7 @@
 
 #include "pipeline/message.h"
 #include "pipeline/run/one_run.h"
+#include "pipeline/run/report_cache.h"
 #include "pipeline/run/run_cache.h"
 
 typedef struct {
@@ -45,7 +46,9 @@ static void announce(const RunEntry *entry, guint done, guint count) {
 void schedule_runs(const GPtrArray *runs, const Config *config, const ScheduleOptions *options) {
     g_autofree char *environment = run_cache_environment();
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    Workers workers = {{config, environment, options->force}, finished};
+    g_autofree char *report_key = report_cache_key(environment, config->outputs);
+    Workers workers = {{config, environment, options->force, {config->outputs, report_key}},
+                       finished};
     int jobs = options->jobs ? options->jobs : (int)g_get_num_processors();
     GThreadPool *pool = g_thread_pool_new(work_on, &workers, MIN(jobs, (int)runs->len), TRUE, NULL);
     for (guint i = 0; i < runs->len; i++)
@@ -60,6 +63,8 @@ void schedule_runs(const GPtrArray *runs, const Config *config, const ScheduleOp
             clear_bar();
         if (run->entry->status == RUN_FAILED || (!has_bar && !options->quiet))
             announce(run->entry, done + 1, runs->len);
+        if (run->entry->report_failure)
+            message("%s: a report is missing: %s", run->entry->name, run->entry->report_failure);
     }
     g_thread_pool_free(pool, FALSE, TRUE);
 }

@@ -1,7 +1,7 @@
 #include "pipeline/run/one_run.h"
 
+#include "pipeline/run/report_cache.h"
 #include "pipeline/run/run_cache.h"
-#include "pipeline/run/run_reports.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/time/windows.h"
 #include "stages/store/model/schema.h"
@@ -12,7 +12,8 @@ typedef struct {
     AnalyzeOptions options;
     char *folder;
     char *database;
-    char *file_state; /* from before anything was read */
+    char *file_state;     /* from before anything was read */
+    gboolean has_reports; /* they were found drawn */
 } Work;
 
 static gboolean save_label(gpointer key, gpointer value, gpointer store) {
@@ -75,10 +76,6 @@ static gboolean produce(Work *work, GError **error) {
     analysis_run(analysis);
     if (!store_check(store, error))
         return FALSE;
-
-    g_autoptr(GError) unwritten = NULL;
-    if (!run_reports_write(store, analysis_charts(analysis), work->folder, &unwritten))
-        store_add_fatal_issue(store, ISSUE_CORRUPT, "", unwritten->message);
     work->run->entry->status = run_status_load(store->database);
     return store_finish_saving(store, error) && store_commit(store, error);
 }
@@ -91,8 +88,9 @@ static gboolean find_or_produce(Work *work, GError **error) {
     if (earlier && !work->context->force) {
         identify(work);
         entry->status = run_status_load(earlier);
-        entry->cached =
-            entry->status != RUN_FAILED && run_cache_holds(earlier, work->folder, entry->key);
+        entry->cached = entry->status != RUN_FAILED && run_cache_holds(earlier, entry->key);
+        work->has_reports =
+            entry->cached && report_cache_holds(earlier, work->folder, work->context->reports.key);
     }
     return entry->cached || produce(work, error);
 }
@@ -105,10 +103,12 @@ void one_run_do(PlannedRun *run, const RunContext *context) {
     Work work = {run,    context,  analysis_keys_for(&context->config->analysis, entry->labels),
                  folder, database, file_state};
     g_autoptr(GError) error = NULL;
-    if (find_or_produce(&work, &error)) {
-        entry->database = g_steal_pointer(&database);
-    } else {
+    if (!find_or_produce(&work, &error)) {
         entry->status = RUN_FAILED;
         entry->failure = g_strdup(error->message);
+        return;
     }
+    if (!work.has_reports && !run_reports_write(database, NULL, &context->reports, &error))
+        entry->report_failure = g_strdup(error->message);
+    entry->database = g_steal_pointer(&database);
 }

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "pipeline/discovery/plan.h"
+#include "pipeline/run/run_reports.h"
 
 typedef struct {
     const Config *config;
     const char *environment; /* from run_cache_environment() */
     gboolean force;          /* do it even if it was done before */
+    ReportOptions reports;
 } RunContext;
 
 /* Fills in the run's entry with how it went. */

@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "base/output_file.h"
-#include "charts/png.h"
+#include "pipeline/run/report_cache.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/time/span.h"
 #include "stages/store/model/schema.h"
@@ -48,10 +48,8 @@ static void add_file(Hash *hash, const char *path) {
 
 char *run_cache_environment(void) {
     g_autoptr(Hash) hash = hash_new();
-    g_autofree char *fonts = chart_font_identity();
     add_text(hash, SPPIPE_VERSION);
     add_file(hash, "/proc/self/exe");
-    add_text(hash, fonts);
     return hash_text(hash);
 }
 
@@ -140,31 +138,21 @@ char *run_cache_key(const PlannedRun *run, const Config *config, const char *env
     return hash_text(hash);
 }
 
-gboolean run_cache_holds(Database *database, const char *folder, const char *key) {
-    if (!database_int(database, "SELECT 1 FROM property WHERE key = 'cache_key' AND value = ?", "s",
-                      key))
-        return FALSE;
-    g_autoptr(Query) outputs = database_query(database, "SELECT path FROM output", "");
-    while (database_next(database, outputs)) {
-        g_autofree char *path = g_build_filename(folder, query_text(outputs, 0), NULL);
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return FALSE;
-    }
-    return database_check(database, NULL);
+gboolean run_cache_holds(Database *database, const char *key) {
+    return database_int(database, "SELECT 1 FROM property WHERE key = 'cache_key' AND value = ?",
+                        "s", key) != 0;
 }
 
 void run_cache_evict(const char *folder) {
     g_autofree char *path = g_build_filename(folder, "capture.db", NULL);
-    g_autoptr(Database) earlier = capture_database_open(path, NULL);
-    g_autoptr(Query) outputs =
-        earlier ? database_query(earlier,
-                                 "SELECT path FROM output WHERE NOT instr('/' || path, '/../')", "")
-                : NULL;
-    gboolean more = earlier && database_next(earlier, outputs);
+    /* Left by a job that was killed while it listed reports, it would damage the next database. */
+    g_autofree char *journal = g_strconcat(path, "-journal", NULL);
+    Database *earlier = capture_database_open(path, NULL);
+    g_autoptr(GPtrArray) reports = earlier ? report_cache_files(earlier, folder) : NULL;
+    database_close(earlier);
     unlink(path);
-    for (; more; more = database_next(earlier, outputs)) {
-        g_autofree char *output = g_build_filename(folder, query_text(outputs, 0), NULL);
-        unlink(output);
-    }
+    unlink(journal);
+    for (guint i = 0; reports && i < reports->len; i++)
+        unlink(reports->pdata[i]);
     output_file_sweep(folder);
 }

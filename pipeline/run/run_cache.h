@@ -1,10 +1,10 @@
-/* Tells whether a run was already done with the same captures, settings, labels, program and
- * fonts. Captures are compared by content, never by file time. */
+/* Tells whether a run was already measured with the same captures, settings, labels and
+ * program. Captures are compared by content, never by file time. */
 #pragma once
 
 #include "pipeline/discovery/plan.h"
 
-/* Stands for the program and its fonts. */
+/* Stands for the program. */
 char *run_cache_environment(void);
 
 /* A hash of the contents of the run's captures, without their names. */
@@ -12,11 +12,11 @@ char *run_cache_content(const PlannedRun *run);
 /* Changes when a capture is written to, replaced or removed. Cheap, and only good within a job. */
 char *run_cache_file_state(const PlannedRun *run);
 
-/* A hash of everything that the run's files depend on. */
+/* A hash of everything that the run's database depends on. */
 char *run_cache_key(const PlannedRun *run, const Config *config, const char *environment,
                     const char *content);
 
-/* Whether `database` was made under that key, and `folder` still has all of its reports. */
-gboolean run_cache_holds(Database *database, const char *folder, const char *key);
+/* Whether `database` was made under that key. */
+gboolean run_cache_holds(Database *database, const char *key);
 /* Removes the files of an earlier result, its database first. */
 void run_cache_evict(const char *folder);

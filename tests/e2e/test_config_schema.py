@@ -13,6 +13,7 @@ name: game
 runs: [runs]
 layout: "{scenario}"
 output: out
+outputs: [png, html]
 history: history.db
 app: game
 window: 500ms

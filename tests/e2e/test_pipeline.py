@@ -115,7 +115,8 @@ def test_unchanged_runs_are_not_done_again(sppipe):
     (sppipe.folder / "runs/a/trace.txt").touch()
     assert cached() == [True, False]
     (sppipe.out / "runs/a/report.xlsx").unlink()
-    assert cached() == [False, True]
+    assert cached() == [True, True]
+    assert (sppipe.out / "runs/a/report.xlsx").exists()
     assert cached("--force") == [False, False]
     assert cached("--set", "window=2s") == [False, False]
     assert cached("--set", "window=2s", "--only", "b") == [True]

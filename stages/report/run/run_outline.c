@@ -19,7 +19,7 @@ GPtrArray *outline_modules(const GArray *tables, const GPtrArray *charts) {
 
 GArray *outline_settings(const RunResult *run) {
     /* The name is the title already, and the others are hashes. */
-    static const char *const hidden[] = {"name", "content", "cache_key", NULL};
+    static const char *const hidden[] = {"name", "content", "cache_key", "report_key", NULL};
     GArray *settings = g_array_new(FALSE, FALSE, sizeof(KeyValue));
     for (guint i = 0; i < run->properties->len; i++) {
         KeyValue pair = g_array_index(run->properties, KeyValue, i);

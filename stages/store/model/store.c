@@ -60,7 +60,3 @@ void store_set_label(Store *store, const char *key, const char *value) {
 void store_set_property(Store *store, const char *key, const char *value) {
     table_insert(store->database, &property_table, key, value);
 }
-
-void store_add_output(Store *store, const char *kind, const char *path) {
-    table_insert(store->database, &output_table, kind, path);
-}

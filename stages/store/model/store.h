@@ -50,6 +50,3 @@ Database *store_take_database(Store *store, GError **error);
 void store_set_label(Store *store, const char *key, const char *value);
 /* A fact about the run as a whole, such as its name. */
 void store_set_property(Store *store, const char *key, const char *value);
-/* Records a file that was written for the run, relative to the folder of capture.db.
- * `kind` is "workbook", "chart" or "page". */
-void store_add_output(Store *store, const char *kind, const char *path);

@@ -124,6 +124,7 @@ void run_entry_free(RunEntry *entry) {
     g_free(entry->folder);
     g_free(entry->database);
     g_free(entry->failure);
+    g_free(entry->report_failure);
     g_free(entry->content);
     g_free(entry->key);
     g_free(entry);

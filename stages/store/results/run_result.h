@@ -28,7 +28,7 @@ typedef struct {
     GArray *labels;     /* KeyValue, by key */
     GArray *files;      /* KeyValue: a capture's path and its format */
     GArray *info;       /* KeyValue: facts about the device and the recording */
-    GArray *outputs;    /* KeyValue: kind and path, as given to store_add_output() */
+    GArray *outputs;    /* KeyValue: kind and path, of each report that was drawn */
     GArray *issues;     /* RunIssue, the fatal ones first */
     GArray *metrics;    /* Metric */
     GStringChunk *texts;
@@ -44,15 +44,16 @@ const char *key_values_find(const GArray *pairs, const char *key);
 
 typedef struct {
     char *name;
-    char *origin;   /* its name without what tells repeats in one folder apart */
-    GTree *labels;  /* char * -> char * */
-    char *folder;   /* of its files, relative to the output folder */
-    char *database; /* the path to open; NULL when the run could not be saved */
-    char *failure;  /* why not */
-    char *content;  /* a hash of its captures */
-    char *key;      /* a hash of everything that its results depend on */
+    char *origin;         /* its name without what tells repeats in one folder apart */
+    GTree *labels;        /* char * -> char * */
+    char *folder;         /* of its files, relative to the output folder */
+    char *database;       /* the path to open; NULL when the run could not be saved */
+    char *failure;        /* why not */
+    char *report_failure; /* why a report is missing; the measurements are not in doubt */
+    char *content;        /* a hash of its captures */
+    char *key;            /* a hash of everything that its results depend on */
     RunStatus status;
-    gboolean cached; /* it was found done, and not done again */
+    gboolean cached; /* its database was found made, so no capture was parsed */
 } RunEntry;
 
 /* Never NULL: a run that has no readable database gives a failed result that says why. */
