@@ -6,6 +6,7 @@ void input_flags_clear(InputFlags *flags) {
     g_free(flags->out);
     g_strfreev(flags->runs);
     g_free(flags->only);
+    g_free(flags->app);
     g_strfreev(flags->labels);
     g_strfreev(flags->settings);
 }
@@ -37,7 +38,8 @@ static gboolean apply(const InputFlags *flags, char **captures, Config *config, 
 
 Config *input_flags_load_config(const InputFlags *flags, char **operands, GError **error) {
     gboolean has_config = config_is_path(operands[0]) && !operands[1];
-    g_autoptr(Config) config = config_load(has_config ? operands[0] : NULL, flags->settings, error);
+    g_autoptr(Config) config =
+        config_load_for_app(has_config ? operands[0] : NULL, flags->settings, flags->app, error);
     return config && apply(flags, has_config ? NULL : operands, config, error)
                ? g_steal_pointer(&config)
                : NULL;

@@ -1,12 +1,13 @@
 /* The operands and flags that say what a job reads, which `run` and `check` share. */
 #pragma once
 
-#include "pipeline/config/config.h"
+#include "pipeline/commands/app_flag.h"
 
 typedef struct {
     char *out;
     char **runs;
     char *only;
+    char *app;
     char **labels;
     char **settings;
 } InputFlags;
@@ -23,6 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InputFlags, input_flags_clear)
      "Read this folder in place of the config's runs", "DIR"},                                     \
     {"only", 0, 0, G_OPTION_ARG_FILENAME, &(flags).only,                                           \
      "Take only the runs whose names match", "GLOB"},                                              \
+    APP_FLAG_ENTRY((flags).app),                                                                   \
     {"label", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).labels,                                  \
      "Give every run this label", "KEY=VALUE"},                                                    \
     {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags).settings,                                  \

@@ -27,14 +27,34 @@ static int distance(const char *a, const char *b) {
     return edits[a_size][b_size];
 }
 
+/* A slip changes at most a third of a word. What both start with up to a dot, as in "frames.", is
+ * no sign that the rest is alike. A word cut short is near as well. */
+static gboolean is_near(const char *word, const char *name) {
+    enum { SHORTEST_STEM = 3, MOST_EDITS = 3 };
+    size_t family = strcspn(word, ".") + 1;
+    if (strchr(word, '.') && g_ascii_strncasecmp(word, name, family) == 0) {
+        word += family;
+        name += family;
+    }
+    size_t length = strlen(word);
+    return distance(word, name) <= (int)CLAMP(MAX(length, strlen(name)) / 3, 1, MOST_EDITS) ||
+           (length >= SHORTEST_STEM && g_ascii_strncasecmp(word, name, length) == 0);
+}
+
 char *spelling_complaint(const char *kind, const char *word, const char *const *known) {
-    const char *nearest = *known;
-    for (; *known; known++)
-        if (distance(word, *known) < distance(word, nearest))
-            nearest = *known;
-    if (!nearest)
+    enum { MOST_LISTED = 24 };
+    const char *nearest = NULL;
+    guint count = 0;
+    for (; known[count]; count++)
+        if (is_near(word, known[count]) &&
+            (!nearest || distance(word, known[count]) < distance(word, nearest)))
+            nearest = known[count];
+    if (nearest)
+        return g_strdup_printf("unknown %s \"%s\"; did you mean \"%s\"?", kind, word, nearest);
+    if (!count || count > MOST_LISTED)
         return g_strdup_printf("unknown %s \"%s\"", kind, word);
-    return g_strdup_printf("unknown %s \"%s\"; did you mean \"%s\"?", kind, word, nearest);
+    g_autofree char *choices = g_strjoinv(", ", (char **)known);
+    return g_strdup_printf("unknown %s \"%s\"; the choices are %s", kind, word, choices);
 }
 
 char *spelling_unknown_module(const char *word) {
@@ -45,6 +65,12 @@ char *spelling_unknown_module(const char *word) {
     return spelling_complaint("module", word, (const char *const *)names);
 }
 
+static gboolean is_near_family(const char *word, const char *name) {
+    g_autofree char *given = g_strndup(word, strcspn(word, "."));
+    g_autofree char *known = g_strndup(name, strcspn(name, "."));
+    return is_near(given, known);
+}
+
 char *spelling_unknown_metric(const char *word) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     const char *dot = strchr(word, '.');
@@ -52,6 +78,8 @@ char *spelling_unknown_metric(const char *word) {
         for (const MetricInfo *info = (*module)->metrics; info && info->name; info++) {
             /* "user.*" is offered for "usr.score" as "user.score". */
             g_autoptr(GString) name = g_string_new(info->name);
+            if (strchr(name->str, '*') && dot && !is_near_family(word, name->str))
+                continue;
             g_string_replace(name, "*", dot && dot[1] ? dot + 1 : word, 1);
             g_strv_builder_add(builder, name->str);
         }

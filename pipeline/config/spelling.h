@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* "unknown KIND "WORD"; did you mean "NEAREST"?". `known` ends with NULL. */
+/* "unknown KIND "WORD"", and then a name that is near it, or else the choices if they are few.
+ * `known` ends with NULL. */
 char *spelling_complaint(const char *kind, const char *word, const char *const *known);
 
 /* The same for the program's modules. */
