@@ -2,6 +2,7 @@
 
 #include "pipeline/discovery/plan.h"
 #include "pipeline/message.h"
+#include "pipeline/run/run_cache.h"
 #include "stages/judge/history_file.h"
 #include "stages/store/model/schema.h"
 
@@ -20,12 +21,11 @@ static gboolean parse_path(Store *store, const char *path, const Config *config,
     return TRUE;
 }
 
-static void print_issues(Store *store) {
-    g_autoptr(Query) issues =
-        database_query(store->database,
-                       "SELECT iif(fatal, '', 'warning: ') || iif(source = '', '', source || ': ') "
-                       "|| message FROM issue ORDER BY fatal");
-    while (database_next(store->database, issues))
+void print_issues(Database *database) {
+    g_autoptr(Query) issues = database_query(
+        database, "SELECT iif(fatal, '', 'warning: ') || iif(source = '', '', source || ': ') "
+                  "|| message FROM issue ORDER BY fatal");
+    while (database_next(database, issues))
         message("%s", query_text(issues, 0));
 }
 
@@ -41,7 +41,7 @@ Store *load_run_in_part(const char *path, const Config *config, GError **error) 
                                 : parse_path(store, path, config, error);
     if (!parsed || !store_close_input(store, error))
         return NULL;
-    print_issues(store);
+    print_issues(store->database);
     return g_steal_pointer(&store);
 }
 
@@ -61,16 +61,37 @@ static gboolean is_sqlite(const char *path) {
            memcmp(g_mapped_file_get_contents(file), magic, sizeof magic) == 0;
 }
 
-static Database *analyse_capture(const char *path, const Config *config, GError **error) {
-    g_autoptr(Store) store = load_run(path, config, error);
+static Database *analyse(Store *store, const char *name, const Config *config, GError **error) {
     g_autofree char *never_written = g_build_filename(g_get_tmp_dir(), "capture.db", NULL);
-    if (!store || !store_start_saving(store, never_written, error))
+    if (!store_start_saving(store, never_written, error))
         return NULL;
-    g_autofree char *name = g_filename_display_basename(path);
     store_set_property(store, "name", name);
     g_autoptr(Analysis) analysis = analysis_new(store, &config->analysis.defaults);
     analysis_run(analysis);
     return store_finish_saving(store, error) ? store_take_database(store, error) : NULL;
+}
+
+static Database *analyse_capture(const char *path, const Config *config, GError **error) {
+    g_autoptr(Store) store = load_run(path, config, error);
+    g_autofree char *name = g_filename_display_basename(path);
+    return store ? analyse(store, name, config, error) : NULL;
+}
+
+static gboolean save_label(gpointer key, gpointer value, gpointer store) {
+    store_set_label(store, key, value);
+    return FALSE;
+}
+
+Database *load_planned_run(const PlannedRun *run, const Config *config, GError **error) {
+    g_autoptr(Store) store = store_new(g_get_tmp_dir(), error);
+    if (!store)
+        return NULL;
+    store->times_events = trim_is_set(&config->analysis.defaults.trim);
+    planned_run_parse(run, store, &config->parsing);
+    g_autofree char *content = run_cache_content(run);
+    store_set_property(store, "content", content);
+    g_tree_foreach(run->entry->labels, save_label, store);
+    return store_close_input(store, error) ? analyse(store, run->entry->name, config, error) : NULL;
 }
 
 Database *load_database(const char *path, const Config *config, GError **error) {

@@ -1,7 +1,7 @@
 /* Reads one capture or run for a command that needs no output folder. */
 #pragma once
 
-#include "pipeline/config/config.h"
+#include "pipeline/discovery/plan.h"
 
 /* `path` is a capture, the folder of one run, or "-" for standard input. Returns a store whose
  * input is closed, after printing its issues. A capture that cannot be read is an error. */
@@ -13,3 +13,9 @@ Store *load_run_in_part(const char *path, const Config *config, GError **error);
 /* Like load_run(), as a read-only database with every module's results. `path` can also be a SQLite
  * file, or a folder that has a capture.db; that is opened as it is. */
 Database *load_database(const char *path, const Config *config, GError **error);
+
+/* The same for a run of a plan. Its issues, fatal or not, are only in the database. */
+Database *load_planned_run(const PlannedRun *run, const Config *config, GError **error);
+
+/* Each as a message, the fatal ones last. */
+void print_issues(Database *database);

@@ -1,37 +1,40 @@
-/* Two analysed runs side by side, as tables and charts that the report writers render like any
- * run's. */
+/* Two analysed runs, or two sets of repeats, side by side: tables and charts that the report
+ * writers render like any run's. */
 #pragma once
 
 #include "charts/chart.h"
-#include "stages/store/model/store.h"
-#include "stages/store/results/run_result.h"
-
-enum { BEFORE, AFTER, SIDES };
-
-extern const char *const side_names[SIDES];
-
-typedef struct {
-    Database *database;
-    RunResult *result;
-    GPtrArray *charts;   /* Chart * */
-    GHashTable *metrics; /* for side_metric() */
-} Side;
+#include "stages/analyze/compare/side.h"
 
 typedef struct {
     Side sides[SIDES];
-    Store *store;      /* gets the tables */
-    GPtrArray *charts; /* Chart *: those that were made */
+    Store *store;    /* gets the tables and charts */
+    GArray *changes; /* Change */
+    gboolean has_key_numbers;
 } Comparison;
 
-/* Borrows the databases. Fills in the store's properties, issues, tables and charts. */
-Comparison *comparison_make(Database *before, Database *after, Store *store, GError **error);
+/* Borrows each side's name and array of Database *. Fills in the store's properties, issues, tables
+ * and charts. */
+Comparison *comparison_make(char *const *names, GPtrArray *const *databases, Store *store,
+                            GError **error);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
 /* For the files of this folder. */
-const Metric *side_metric(const Side *side, const char *name, const char *scope);
+static inline gboolean comparison_has_repeats(const Comparison *comparison) {
+    return comparison->sides[BEFORE].runs->len > 1 && comparison->sides[AFTER].runs->len > 1;
+}
 /* Takes the chart, which goes beside the tables of `section`. */
 void comparison_add_chart(Comparison *comparison, const char *section, Chart *chart);
+/* Whether the findings and the charts of repeats are about it. */
+gboolean change_leads(const Comparison *comparison, const Change *change);
+/* "16.7 → 18.4 ms, +10.2% (+8.0% to +12.1%): worse" */
+char *change_describe(const Change *change);
+
+void compare_process_names(Comparison *comparison);
+void compare_findings(Comparison *comparison);
+void compare_key_numbers(Comparison *comparison);
+void compare_repeats(Comparison *comparison);
 void compare_movers(Comparison *comparison);
 void compare_residencies(Comparison *comparison);
 void compare_charts(Comparison *comparison);
+void compare_every_metric(Comparison *comparison);

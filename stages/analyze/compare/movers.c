@@ -1,9 +1,10 @@
 /* The processes, threads, timers and functions that moved most. Two captures are rarely of one
- * length, so each is compared as a rate or a share, never as a total. */
+ * length, so each is compared as a rate or a share, never as a total. Repeats are averaged. */
 #include <math.h>
 
 #include "base/order.h"
 #include "stages/analyze/compare/compare.h"
+#include "stages/analyze/compare/lengths.h"
 #include "stages/analyze/module.h"
 #include "stages/analyze/ranking_chart.h"
 #include "stages/store/model/issue.h"
@@ -73,18 +74,12 @@ static int most_moved_first(gconstpointer a, gconstpointer b) {
     return ORDER(fabs(change_of(*(Mover *const *)b)), fabs(change_of(*(Mover *const *)a)));
 }
 
-static gboolean both_have(const Side *sides, const char *table) {
-    const char *sql = "SELECT 1 FROM view_table WHERE name = ?";
-    return database_int(sides[BEFORE].database, sql, table) &&
-           database_int(sides[AFTER].database, sql, table);
-}
-
 /* The overall value if it is of the capture that the timers are, and covers it; else 0. */
-static double beside_timers(const Side *side, const char *name) {
-    const Metric *metric = side_metric(side, name, "");
+static double beside_timers(const ComparedRun *run, const char *name) {
+    const Metric *metric = compared_metric(run, name, "");
     /* A fingerprint starts with the source's format. */
     return metric && metric->coverage >= USABLE_COVERAGE &&
-                   database_int(side->database,
+                   database_int(run->database,
                                 "SELECT 1 FROM metric WHERE name = 'timer.total' AND "
                                 "instr(fingerprint, substr(?1, 1, instr(?1, ';'))) = 1",
                                 metric->fingerprint)
@@ -92,59 +87,76 @@ static double beside_timers(const Side *side, const char *name) {
                : 0;
 }
 
-static double frames_of(const Side *side) {
-    gint64 ticks =
-        database_int(side->database, "SELECT count FROM timers WHERE timer = 'FEngineLoop::Tick'");
-    return ticks ? (double)ticks : beside_timers(side, "frames.count");
+static double frames_of(const ComparedRun *run) {
+    return engine_ticks(run) ? engine_ticks(run) : beside_timers(run, "frames.count");
 }
 
-static double seconds_of(const Side *side) {
-    return beside_timers(side, "trace.duration");
+static double seconds_of(const ComparedRun *run) {
+    return beside_timers(run, "trace.duration");
 }
 
-/* What timers are divided by: the first that both sides have. Returns their unit. */
-static const char *choose_divisors(const Side *sides, double *divisors) {
-    static const struct {
-        double (*measure)(const Side *side);
-        const char *unit;
-    } choices[] = {{frames_of, "ms/frame"}, {seconds_of, "ms/s"}};
-    for (guint i = 0; i < G_N_ELEMENTS(choices); i++) {
-        double before = choices[i].measure(&sides[BEFORE]);
-        double after = choices[i].measure(&sides[AFTER]);
-        if (before > 0 && after > 0) {
-            divisors[BEFORE] = before;
-            divisors[AFTER] = after;
-            return choices[i].unit;
+static double one(G_GNUC_UNUSED const ComparedRun *run) {
+    return 1;
+}
+
+/* What a run's costs are divided by. */
+typedef struct {
+    double (*measure)(const ComparedRun *run);
+    const char *unit;
+} Divisor;
+
+static gboolean all_have(const Side *sides, double (*measure)(const ComparedRun *run)) {
+    for (int side = BEFORE; side < SIDES; side++)
+        for (guint i = 0; i < sides[side].runs->len; i++)
+            if (measure(side_run(&sides[side], i)) <= 0)
+                return FALSE;
+    return TRUE;
+}
+
+static Divisor divisor_for_timers(const Side *sides) {
+    if (all_have(sides, frames_of))
+        return (Divisor){frames_of, "ms/frame"};
+    return all_have(sides, seconds_of) ? (Divisor){seconds_of, "ms/s"} : (Divisor){one, "ms"};
+}
+
+typedef struct {
+    const Kind *kind;
+    GPtrArray *movers;
+    GHashTable *by_name;
+} Tally;
+
+static void tally_run(Tally *tally, Database *database, int side, double divisor) {
+    g_autoptr(Query) rows = database_query(database, tally->kind->sql);
+    while (database_next(database, rows)) {
+        const char *name = query_text(rows, 0);
+        if (!name || sqlite3_column_double(rows, 1) == 0)
+            continue;
+        Mover *mover = g_hash_table_lookup(tally->by_name, name);
+        if (!mover) {
+            mover = g_new0(Mover, 1);
+            mover->name = g_strdup(name);
+            g_hash_table_insert(tally->by_name, mover->name, mover);
+            g_ptr_array_add(tally->movers, mover);
+        }
+        mover->cost[side] += sqlite3_column_double(rows, 1) / divisor;
+        if (!tally->kind->unit) {
+            mover->calls[side] += query_double(rows, 2) / divisor;
+            mover->total[side] += query_double(rows, 3) / divisor;
         }
     }
-    return "ms";
 }
 
-static GPtrArray *find_movers(const Side *sides, const Kind *kind, const double *divisors) {
-    GPtrArray *movers = g_ptr_array_new_with_free_func(mover_free);
+static GPtrArray *find_movers(const Side *sides, const Kind *kind, Divisor divisor) {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    Tally tally = {kind, g_ptr_array_new_with_free_func(mover_free), by_name};
     for (int side = BEFORE; side < SIDES; side++) {
-        g_autoptr(Query) rows = database_query(sides[side].database, kind->sql);
-        while (database_next(sides[side].database, rows)) {
-            const char *name = query_text(rows, 0);
-            if (!name || sqlite3_column_double(rows, 1) == 0)
-                continue;
-            Mover *mover = g_hash_table_lookup(by_name, name);
-            if (!mover) {
-                mover = g_new0(Mover, 1);
-                mover->name = g_strdup(name);
-                g_hash_table_insert(by_name, mover->name, mover);
-                g_ptr_array_add(movers, mover);
-            }
-            mover->cost[side] += sqlite3_column_double(rows, 1) / divisors[side];
-            if (!kind->unit) {
-                mover->calls[side] += query_double(rows, 2) / divisors[side];
-                mover->total[side] += query_double(rows, 3) / divisors[side];
-            }
+        for (guint i = 0; i < sides[side].runs->len; i++) {
+            const ComparedRun *run = side_run(&sides[side], i);
+            tally_run(&tally, run->database, side, divisor.measure(run) * sides[side].runs->len);
         }
     }
-    g_ptr_array_sort(movers, most_moved_first);
-    return movers;
+    g_ptr_array_sort(tally.movers, most_moved_first);
+    return tally.movers;
 }
 
 static void add_table(Database *database, const Kind *kind, const char *unit,
@@ -184,12 +196,24 @@ static void add_table(Database *database, const Kind *kind, const char *unit,
 static Chart *chart_of(const Kind *kind, const char *unit, const GPtrArray *movers) {
     Chart *chart = ranking_chart_new(kind->section, kind->title, kind->label, unit, movers->len);
     for (int side = BEFORE; side < SIDES; side++)
-        chart_new_series(chart, side_names[side], SERIES_LINE);
+        chart_new_series(chart, side_words[side], SERIES_LINE);
     for (guint i = 0; i < movers->len; i++) {
         const Mover *mover = movers->pdata[i];
         ranking_chart_add(chart, mover->name, mover->cost);
     }
     return chart;
+}
+
+static double engine_time(const ComparedRun *run) {
+    const Metric *total = compared_metric(run, "timer.total", ENGINE_TICK);
+    return total ? total->value : 0;
+}
+
+static double mean_of(const Side *side, double (*measure)(const ComparedRun *run)) {
+    double sum = 0;
+    for (guint i = 0; i < side->runs->len; i++)
+        sum += measure(side_run(side, i));
+    return sum / side->runs->len;
 }
 
 /* An engine's frame is the number that everything else is weighed against. */
@@ -200,45 +224,45 @@ static void add_frame_time(Comparison *comparison) {
                                      {"frames_before", COLUMN_INT},
                                      {"frames_after", COLUMN_INT},
                                      {0}};
-    const Metric *totals[SIDES];
-    for (int side = BEFORE; side < SIDES; side++)
-        if (!(totals[side] =
-                  side_metric(&comparison->sides[side], "timer.total", "FEngineLoop::Tick")))
-            return;
+    const Side *sides = comparison->sides;
+    if (!all_have(sides, engine_ticks) || !all_have(sides, engine_time))
+        return;
     g_autoptr(Table) table = table_new(comparison->store->database, "frame_time", "frame_time",
                                        "The engine's frame", TABLE_RANKED);
     table_add_columns(table, columns);
-    table_put_text(table, totals[BEFORE]->scope);
+    table_put_text(table, ENGINE_TICK);
     for (int side = BEFORE; side < SIDES; side++)
-        table_put_real(table, totals[side]->value / frames_of(&comparison->sides[side]));
+        table_put_real(table,
+                       mean_of(&sides[side], engine_time) / mean_of(&sides[side], engine_ticks));
     for (int side = BEFORE; side < SIDES; side++)
-        table_put_int(table, (gint64)frames_of(&comparison->sides[side]));
+        table_put_int(table, llround(mean_of(&sides[side], engine_ticks)));
 }
 
 static void add_movers(Comparison *comparison, const Kind *kind) {
-    double divisors[SIDES] = {1, 1};
-    const char *unit = kind->unit ? kind->unit : choose_divisors(comparison->sides, divisors);
-    g_autoptr(GPtrArray) movers = find_movers(comparison->sides, kind, divisors);
+    Divisor divisor =
+        kind->unit ? (Divisor){one, kind->unit} : divisor_for_timers(comparison->sides);
+    g_autoptr(GPtrArray) movers = find_movers(comparison->sides, kind, divisor);
     if (!movers->len)
         return;
-    add_table(comparison->store->database, kind, unit, movers);
-    comparison_add_chart(comparison, kind->section, chart_of(kind, unit, movers));
+    add_table(comparison->store->database, kind, divisor.unit, movers);
+    comparison_add_chart(comparison, kind->section, chart_of(kind, divisor.unit, movers));
+}
+
+static double self_times_of(const ComparedRun *run) {
+    return (double)database_int(run->database, "SELECT count(self) FROM timers");
 }
 
 static void add_timers(Comparison *comparison) {
-    gboolean both_have_self = TRUE;
-    for (int side = BEFORE; side < SIDES; side++)
-        both_have_self &=
-            database_int(comparison->sides[side].database, "SELECT count(self) FROM timers") > 0;
+    const Kind *kinds = all_have(comparison->sides, self_times_of) ? by_self_time : by_total_time;
     for (guint i = 0; i < G_N_ELEMENTS(by_self_time); i++)
-        add_movers(comparison, both_have_self ? &by_self_time[i] : &by_total_time[i]);
+        add_movers(comparison, &kinds[i]);
 }
 
 static void add_functions(Comparison *comparison) {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(64);
     const char *events[SIDES];
     for (int side = BEFORE; side < SIDES; side++) {
-        Database *database = comparison->sides[side].database;
+        Database *database = comparison->sides[side].typical->database;
         g_autoptr(Query) event = database_query(database, MAIN_EVENT);
         events[side] = database_next(database, event) ? query_keep(event, 0, texts) : "";
     }
@@ -252,12 +276,12 @@ static void add_functions(Comparison *comparison) {
 void compare_movers(Comparison *comparison) {
     const Side *sides = comparison->sides;
     add_frame_time(comparison);
-    if (both_have(sides, "thread_load"))
+    if (sides_have(sides, "thread_load"))
         add_movers(comparison, &threads);
-    if (both_have(sides, "app_load"))
+    if (sides_have(sides, "app_load"))
         add_movers(comparison, &processes);
-    if (both_have(sides, "timers"))
+    if (sides_have(sides, "timers"))
         add_timers(comparison);
-    if (both_have(sides, "hotspots"))
+    if (sides_have(sides, "hotspots"))
         add_functions(comparison);
 }

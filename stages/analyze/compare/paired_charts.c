@@ -41,8 +41,8 @@ static Chart *overlay(const Chart *before, const Chart *after) {
         if (!earlier || earlier->axis || series->axis || series->style > SERIES_STEP ||
             pairs++ >= MAX_PAIRS)
             continue;
-        copy_series(chart, earlier, side_names[BEFORE]);
-        copy_series(chart, series, side_names[AFTER]);
+        copy_series(chart, earlier, side_words[BEFORE]);
+        copy_series(chart, series, side_words[AFTER]);
     }
     if (pairs > MAX_PAIRS)
         chart_set_note(chart, "The first %d of %u series", MAX_PAIRS, pairs);
@@ -96,7 +96,6 @@ static gboolean is_like(gconstpointer candidate, gconstpointer wanted) {
 }
 
 void compare_charts(Comparison *comparison) {
-
     GPtrArray *earlier = comparison->sides[BEFORE].charts;
     const GPtrArray *charts = comparison->sides[AFTER].charts;
     for (guint i = 0; i < charts->len; i++) {
@@ -109,7 +108,10 @@ void compare_charts(Comparison *comparison) {
             paired = overlay(earlier->pdata[index], after);
         else if (after->kind == CHART_FLAME)
             paired = differential_flame(earlier->pdata[index], after);
-        if (paired)
-            comparison_add_chart(comparison, NULL, paired);
+        if (!paired)
+            continue;
+        if (comparison->sides[BEFORE].runs->len + comparison->sides[AFTER].runs->len > SIDES)
+            chart_extend_note(paired, "Each side's most typical repeat");
+        comparison_add_chart(comparison, "overlays", paired);
     }
 }
