@@ -14,7 +14,7 @@ from synth.samples import busy_for
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 # scripts/try-clean-debian.sh and try-slurm.sh run the first ones. adb needs a rooted phone.
 NOT_RUN = ("./dev ", "sudo ", "cp -r /usr/", "sppipe run examples/", "configs/ci/slurm.sh ", "adb ")
-TESTED = ["README.md", "commands.md", "database.md", "verdicts.md", "recording.md", "tracecat.md"]
+TESTED = ["README.md", "compare.md", "database.md", "verdicts.md", "recording.md", "tracecat.md"]
 
 
 def blocks(page, language):
@@ -57,7 +57,7 @@ def test_the_example_job_and_what_reads_it(sppipe):
     assert {(check["series"], check["since"], check["causes"][0]["scope"])
             for check in sppipe.summary()["checks"] if check["verdict"] == "fail"} == \
         {("synthetic-phone/battle", "b109", "com.example.game/RenderThread")}
-    assert "RenderThread" in follow(sppipe, "commands.md")
+    assert "RenderThread" in follow(sppipe, "compare.md")
     assert "RenderThread" in follow(sppipe, "database.md")
 
     (queries,) = blocks("database.md", "sql")
