@@ -114,7 +114,7 @@ static inline gboolean take_trailing_fraction(Text *text, gint64 *ns) {
 }
 
 /* Takes [FLAGS] SECONDS: by reading back from the colon, as flags vary with the kernel. */
-static inline gboolean take_timestamp(Text *text, gint64 *ts_ns) {
+static inline gboolean take_timestamp(Text *text, EventLine *event) {
     enum { MAX_BYTES = 48 };
     const char *colon = memchr(text->at, ':', MIN(text->size, MAX_BYTES));
     if (!colon)
@@ -126,7 +126,8 @@ static inline gboolean take_timestamp(Text *text, gint64 *ts_ns) {
         seconds >= TIME_LIMIT_NS / NS_PER_S ||
         (stamp.size && !take_last(&stamp, ' ') && !take_last(&stamp, '\t')))
         return FALSE;
-    *ts_ns = seconds * NS_PER_S + fraction_ns;
+    event->flags = stamp;
+    event->ts_ns = seconds * NS_PER_S + fraction_ns;
     *text = text_between(colon + 1, text_end(*text));
     return TRUE;
 }
@@ -191,9 +192,13 @@ static gboolean split_latency_layout(Text line, EventLine *event) {
         Text left = text_between(line.at, text_end(text_take_word(&rest)));
         Text right = text_between(rest.at, text_end(line));
         text_skip_blanks(&right);
-        if (read_task(left, event) && take_cpu(&right, event) &&
-            text_take_word(&right).size >= strlen("d..1") && take_timestamp(&right, &event->ts_ns))
+        if (!read_task(left, event) || !take_cpu(&right, event))
+            continue;
+        Text flags = text_take_word(&right);
+        if (flags.size >= strlen("d..1") && take_timestamp(&right, event)) {
+            event->flags = flags;
             return read_name_and_body(right, event);
+        }
     }
     return FALSE;
 }
@@ -222,7 +227,7 @@ G_GNUC_NO_INLINE static gboolean split_unseen(LineSplitter *splitter, Text line,
         if (!read_task(text_between(line.at, unsearched.at - 1), event) || !take_cpu(&rest, event))
             continue;
         Text opening = text_between(line.at, rest.at);
-        if (text_take(&rest, TEXT("]")) && take_timestamp(&rest, &event->ts_ns)) {
+        if (text_take(&rest, TEXT("]")) && take_timestamp(&rest, event)) {
             remember(splitter, opening, event);
             return read_name_and_body(rest, event);
         }
@@ -235,7 +240,7 @@ gboolean event_line_split(LineSplitter *splitter, Text line, EventLine *event) {
     Text opening = text_take_until(&rest, ']');
     const Opening *seen = slot_for(splitter, opening);
     if (G_UNLIKELY(!opening.size || !text_equal((Text){seen->bytes, seen->size}, opening) ||
-                   !take_timestamp(&rest, &event->ts_ns)))
+                   !take_timestamp(&rest, event)))
         return split_unseen(splitter, line, event);
     event->task = (Text){line.at + seen->task_offset, seen->task_size};
     event->tid = seen->tid;

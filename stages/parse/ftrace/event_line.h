@@ -18,6 +18,7 @@ typedef struct {
     gint64 tid;
     gint64 tgid; /* 0 when it is not given */
     int cpu;     /* from 0 up */
+    Text flags;  /* with any blanks before them; empty when they are not given */
     gint64 ts_ns;
     EventShape shape;
     Text name;

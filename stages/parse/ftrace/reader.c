@@ -35,9 +35,8 @@ static EventKind *kind_of(FtraceReader *reader, Text name) {
     if (G_UNLIKELY(!text_equal(kind->name, name))) {
         if (!is_event_name(name))
             return NULL;
-        Names *names = reader->source->store->names;
-        *kind = ftrace_event_kind(name);
-        kind->name = text_of(names_text(names, names_intern(names, name)));
+        KernelKind *counts = kernel_kind(reader->kernel, name);
+        *kind = (EventKind){counts->name, counts, body_layout(name)};
     }
     return kind;
 }
@@ -60,8 +59,12 @@ static gboolean is_placeholder(Text name) {
            text_equal(name, TEXT(">"));
 }
 
+static TaskColumns *task_columns(FtraceReader *reader, gint64 tid) {
+    return &reader->tasks[(guint64)tid % TASK_COLUMN_SLOTS];
+}
+
 static void note_task(FtraceReader *reader, const EventLine *event) {
-    TaskColumns *known = ftrace_task_columns(reader, event->tid);
+    TaskColumns *known = task_columns(reader, event->tid);
     if (!event->tid || (known->tid == event->tid && known->tgid == event->tgid &&
                         text_equal(known->name, event->task)))
         return;
@@ -88,6 +91,34 @@ static void report_unreadable(FtraceReader *reader, const Line *line) {
                         reader->unit, line->number);
 }
 
+/* The third flag is h, s or z in an interrupt, and a capital in one that is nested. */
+static CpuContext context_of(Text flags) {
+    text_skip_blanks(&flags);
+    if (flags.size < strlen("d.h1"))
+        return CONTEXT_UNKNOWN;
+    return flags.at[2] == '.' ? CONTEXT_TASK : CONTEXT_INTERRUPT;
+}
+
+static gboolean handle(FtraceReader *reader, const BodyLayout *layout, const Line *line,
+                       const EventLine *columns) {
+    KernelTrace *kernel = reader->kernel;
+    KernelEvent event; /* not zeroed, for speed */
+    event.trace = kernel;
+    event.cpu = columns->cpu;
+    event.ts_ns = columns->ts_ns;
+    event.tid = columns->tid;
+    event.task = columns->task;
+    event.context = context_of(columns->flags);
+    event.may_be_cut = line->unterminated;
+    if (!layout->split(layout->type, columns->body, &event) || !layout->type->handle(&event))
+        return FALSE;
+    /* The columns of a tid's next life must be noted even if they read the same. */
+    if (G_UNLIKELY(kernel->renewed_tid))
+        task_columns(reader, kernel->renewed_tid)->tid = 0;
+    kernel->renewed_tid = 0;
+    return TRUE;
+}
+
 static void read_event(FtraceReader *reader, const Line *line, const EventLine *event) {
     /* Old systrace adds this line itself, at time zero. */
     if (G_UNLIKELY(!event->ts_ns) && text_starts(event->body, TEXT("trace_event_clock_sync")))
@@ -104,17 +135,16 @@ static void read_event(FtraceReader *reader, const Line *line, const EventLine *
         return;
     }
     reader->context = IN_EVENTS;
-    reader->free_text_room = kind->spans_lines ? MAX_EVENT_BYTES : 0;
-    reader->may_be_cut = line->unterminated;
-    if ((line->unterminated && !event->body.size) || (kind->read && !kind->read(reader, event))) {
+    reader->free_text_room = kind->layout.spans_lines ? MAX_EVENT_BYTES : 0;
+    if ((line->unterminated && !event->body.size) ||
+        (kind->layout.type && !handle(reader, &kind->layout, line, event))) {
         report_unreadable(reader, line);
         if (!line->unterminated && text_equal(kind->name, TEXT("sched_switch")))
             kernel_lost_events(reader->kernel, event->cpu);
         return;
     }
-    if (G_UNLIKELY(!kind->tally))
-        kind->tally = source_event(reader->source, kind->name);
-    kernel_event(reader->kernel, kind->tally, event->cpu, event->ts_ns);
+    kind->counts->unread += !kind->layout.type;
+    kernel_event(reader->kernel, kind->counts->tally, event->cpu, event->ts_ns);
     note_task(reader, event);
     if (G_UNLIKELY(reader->buffer_started))
         reader->source->complete_from_ns = event->ts_ns;

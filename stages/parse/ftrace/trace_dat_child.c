@@ -7,16 +7,27 @@
 #include <trace-cmd.h>
 #include <unistd.h>
 
-#include "stages/parse/ftrace/reader.h"
+#include "stages/parse/ftrace/event_body.h"
 #include "stages/parse/ftrace/trace_dat.h"
 
 typedef struct {
     FILE *out;
     struct trace_seq body;
+    GHashTable *needs_body; /* gboolean, by struct tep_event * */
 } Printer;
 
 static void print_first_line(FILE *out, const char *text) {
     fwrite(text, 1, strcspn(text, "\n"), out);
+}
+
+static gboolean needs_body(Printer *printer, const struct tep_event *event) {
+    gpointer needs = NULL;
+    if (!g_hash_table_lookup_extended(printer->needs_body, event, NULL, &needs)) {
+        const KernelEventType *type = body_layout(text_of(event->name)).type;
+        needs = GINT_TO_POINTER(type && type->fields[0].type);
+        g_hash_table_insert(printer->needs_body, (gpointer)event, needs);
+    }
+    return needs != NULL;
 }
 
 static int print_record(struct tracecmd_input *handle, struct tep_record *record,
@@ -30,13 +41,14 @@ static int print_record(struct tracecmd_input *handle, struct tep_record *record
     const struct tep_event *event = tep_find_event_by_record(tep, record);
     int tid = tep_data_pid(tep, record);
     print_first_line(out, tep_data_comm_from_pid(tep, tid));
-    fprintf(out, "-%d [%03d] %llu.%09llu: ", tid, record->cpu, record->ts / NS_PER_S,
-            record->ts % NS_PER_S);
+    fprintf(out, "-%d [%03d] ..%c. %llu.%09llu: ", tid, record->cpu,
+            kernel_context(tep_data_flags(tep, record)) == CONTEXT_INTERRUPT ? 'h' : '.',
+            record->ts / NS_PER_S, record->ts % NS_PER_S);
     /* A record of no known event stays nameless, and so is counted as damage. */
     if (event)
         fprintf(out, "%s: ", event->name);
     /* Formatting is most of the work, and most events are only counted. */
-    if (event && ftrace_event_kind(text_of(event->name)).read) {
+    if (event && needs_body(printer, event)) {
         trace_seq_reset(&printer->body);
         tep_print_event(tep, &printer->body, record, "%s", TEP_PRINT_INFO);
         trace_seq_terminate(&printer->body);
@@ -58,7 +70,8 @@ static gboolean print_buffers(struct tracecmd_input *top, FILE *out) {
     }
     /* At a bad page the library gives up on that CPU, and says so only on standard error. */
     whole &= dup2(memfd_create("complaints", 0), STDERR_FILENO) >= 0;
-    Printer printer = {out};
+    g_autoptr(GHashTable) needs = g_hash_table_new(NULL, NULL);
+    Printer printer = {out, .needs_body = needs};
     trace_seq_init(&printer.body);
     whole &= tracecmd_iterate_events_multi((struct tracecmd_input **)buffers->pdata,
                                            (int)buffers->len, print_record, &printer) >= 0;

@@ -1,31 +1,8 @@
 /* The field numbers of FtraceEvent, one for each kind of kernel event. */
 #pragma once
 
-enum {
-    FTRACE_PRINT = 3,
-    FTRACE_SCHED_SWITCH = 4,
-    FTRACE_CPU_FREQUENCY = 11,
-    FTRACE_CPU_FREQUENCY_LIMITS = 12,
-    FTRACE_CPU_IDLE = 13,
-    FTRACE_CLOCK_SET_RATE = 16,
-    FTRACE_SCHED_WAKEUP = 17,
-    FTRACE_SCHED_WAKING = 20,
-    FTRACE_SUSPEND_RESUME = 113,
-    FTRACE_TASK_NEWTASK = 235,
-    FTRACE_TASK_RENAME = 236,
-    FTRACE_SCHED_PROCESS_EXIT = 238,
-    FTRACE_SCHED_PROCESS_FREE = 240,
-    FTRACE_CLK_SET_RATE = 322,
-    FTRACE_GENERIC = 327,
-    FTRACE_ZERO = 331,
-    FTRACE_GPU_FREQUENCY = 332,
-    FTRACE_THERMAL_TEMPERATURE = 341,
-    FTRACE_DPU_MARKER = 348,
-    FTRACE_G2D_MARKER = 349,
-    FTRACE_MALI_MARKER = 350,
-    FTRACE_KGSL_GPU_FREQUENCY = 509,
-    FTRACE_DEVFREQ_FREQUENCY = 541,
-};
+enum { FTRACE_SCHED_SWITCH = 4, FTRACE_SCHED_WAKING = 20, FTRACE_GENERIC = 327 };
+enum { FTRACE_ID_LIMIT = 1024 }; /* the recorder numbers the events that it describes from higher */
 
 /* NULL for a number that is not known. */
 const char *ftrace_id_name(unsigned id);

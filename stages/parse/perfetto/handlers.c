@@ -1,21 +1,9 @@
 /* The table of packet handlers. A payload with no row here is counted as unread. */
 #include "stages/parse/perfetto/reader.h"
 
-extern const PacketHandler process_tree_handler, clock_snapshot_handler, sys_stats_handler,
-    ftrace_stats_handler, trace_stats_handler, system_info_handler, gpu_counters_handler,
-    cpu_info_handler, service_event_handler;
-
-static void suspect_all_cpus(PerfettoReader *reader) {
-    for (int cpu = 0; cpu < MAX_CPUS; cpu++)
-        reader->cpus[cpu].may_have_lost = reader->cpus[cpu].seen;
-}
-
-static const PacketHandler ftrace_events_handler = {
-    .field = 1,
-    .interned = INTERNED_BIT(INTERNED_KERNEL_SYMBOLS),
-    .read = perfetto_bundle,
-    .lose = suspect_all_cpus,
-};
+extern const PacketHandler ftrace_events_handler, process_tree_handler, clock_snapshot_handler,
+    sys_stats_handler, ftrace_stats_handler, trace_stats_handler, system_info_handler,
+    gpu_counters_handler, cpu_info_handler, service_event_handler;
 
 static void close_frames(PerfettoReader *reader, G_GNUC_UNUSED gpointer state) {
     perfetto_close_frames(reader);

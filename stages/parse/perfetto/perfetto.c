@@ -24,8 +24,6 @@ static PerfettoReader *reader_new(Source *source) {
     PerfettoReader *reader = g_new0(PerfettoReader, 1);
     reader->source = source;
     reader->kernel = kernel_trace_new(source);
-    reader->described_tallies = g_hash_table_new(NULL, NULL);
-    reader->comms = g_array_new(FALSE, FALSE, sizeof(Text));
     reader->frames = frame_timeline_new();
     reader->tracing_started_ns = -TIME_LIMIT_NS;
     perfetto_open_packets(reader, packet_handlers);
@@ -37,8 +35,6 @@ static void reader_close(PerfettoReader *reader) {
     if (source->clock == SOURCE_CLOCK_BOOT)
         source->complete_from_ns = MAX(source->complete_from_ns, reader->tracing_started_ns);
     kernel_trace_close(reader->kernel);
-    g_hash_table_unref(reader->described_tallies);
-    g_array_unref(reader->comms);
     g_free(reader);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PerfettoReader, reader_close)

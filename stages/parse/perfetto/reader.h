@@ -8,7 +8,7 @@
 #include "stages/parse/perfetto/sequence.h"
 
 enum { CLOCK_ID_MONOTONIC = 3, CLOCK_ID_MONOTONIC_RAW = 5, CLOCK_ID_BOOT = 6 };
-enum { BUILTIN_CLOCKS = 64, KNOWN_EVENT_IDS = 1024 };
+enum { BUILTIN_CLOCKS = 64 };
 
 typedef struct {
     gboolean seen;
@@ -63,11 +63,6 @@ struct PerfettoReader {
     gint64 tracing_started_ns;
     gint64 latest_ns; /* stands in for the time of a packet that has none */
 
-    gboolean has_ftrace_clock;
-    gint64 ftrace_to_boot_ns;
-    EventTally *tallies[KNOWN_EVENT_IDS];
-    GHashTable *described_tallies; /* field number -> EventTally *, for the others */
-    GArray *comms;                 /* Text: the current bundle's names */
     PerfettoCpu cpus[MAX_CPUS];
 
     FrameTimeline *frames; /* frame_timeline.c */
@@ -93,20 +88,10 @@ static inline gboolean perfetto_admit_cpu(PerfettoReader *reader, guint64 cpu) {
 /* clocks.c */
 /* FALSE when no snapshot ties that clock to the boot clock. */
 gboolean perfetto_to_boot(const PerfettoReader *reader, guint64 clock_id, gint64 *ts_ns);
-/* Moves a kernel event's time to the boot clock. FALSE when it cannot be a time. */
-static inline gboolean perfetto_ftrace_time(const PerfettoReader *reader, gint64 *ts_ns) {
-    return time_is_valid(*ts_ns) && time_is_valid(*ts_ns += reader->ftrace_to_boot_ns);
-}
 
 /* bundles.c */
-gboolean perfetto_bundle(PerfettoReader *reader, Text message);
 /* For when the file stops early: what each CPU did after its last event is unknown. */
 void perfetto_lose_all_cpus(PerfettoReader *reader);
-
-/* ftrace_events.c */
-gboolean perfetto_ftrace_event(PerfettoReader *reader, int cpu, Text message);
-EventTally *perfetto_tally(PerfettoReader *reader, guint32 event_id);
-gboolean perfetto_describe_event(PerfettoReader *reader, Text message);
 
 /* frame_timeline.c */
 FrameTimeline *frame_timeline_new(void);

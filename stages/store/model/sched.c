@@ -2,29 +2,18 @@
 
 #include "stages/store/db/declared_table.h"
 
-EndState end_state_from_letters(Source *source, Text letters) {
-    if (!letters.size || names_bound(source->end_states) >= G_MAXINT16)
-        return END_STATE_NONE;
-    return (EndState)(-(int)names_intern(source->end_states, letters));
-}
-
-EndState end_state_from_number(Source *source, gint64 number) {
-    if (number >= 0 && number <= G_MAXINT16)
-        return (EndState)number;
-    g_autofree char *digits = g_strdup_printf("%" G_GINT64_FORMAT, number);
-    return end_state_from_letters(source, text_of(digits));
-}
-
-const char *end_state_text(const Source *source, EndState state) {
-    return state >= 0 || state == END_STATE_NONE ? NULL : names_text(source->end_states, -state);
-}
-
 CpuTimeline *source_cpu(Source *source, int cpu) {
     if ((guint)cpu >= source->cpus->len)
         g_ptr_array_set_size(source->cpus, cpu + 1);
     if (!source->cpus->pdata[cpu]) {
         CpuTimeline *timeline = g_new0(CpuTimeline, 1);
         spool_init(&timeline->switches, source->store->scratch, sizeof(Switch));
+        spool_init(&timeline->wakeups, source->store->scratch, CPU_RECORD_BYTES);
+        spool_init(&timeline->interrupts, source->store->scratch, CPU_RECORD_BYTES);
+        spool_init(&timeline->blocked, source->store->scratch, CPU_RECORD_BYTES);
+        timeline->told_ns = TIME_LIMIT_NS;
+        timeline->busy_until_ns = -TIME_LIMIT_NS;
+        timeline->states = g_array_new(FALSE, FALSE, sizeof(DecodedState));
         timeline->losses = g_array_new(FALSE, FALSE, sizeof(Interval));
         source->cpus->pdata[cpu] = timeline;
     }
@@ -35,13 +24,24 @@ void cpu_timeline_free(CpuTimeline *timeline) {
     if (!timeline)
         return;
     spool_clear(&timeline->switches);
+    spool_clear(&timeline->wakeups);
+    spool_clear(&timeline->interrupts);
+    spool_clear(&timeline->blocked);
+    g_array_unref(timeline->states);
     g_array_unref(timeline->losses);
     g_free(timeline);
 }
 
+static void switch_to_unknown(CpuTimeline *timeline, gint64 ts_ns) {
+    *(Switch *)spool_append(&timeline->switches, ts_ns) =
+        (Switch){ts_ns, SWITCH_TO_UNKNOWN, 0, END_STATE_NONE};
+}
+
 void cpu_timeline_lose(CpuTimeline *timeline, Interval lost) {
-    *(Switch *)spool_append(&timeline->switches, lost.start_ns) =
-        (Switch){lost.start_ns, SWITCH_TO_UNKNOWN, 0, END_STATE_NONE};
+    if (lost.start_ns == -TIME_LIMIT_NS)
+        timeline->starts_lost = TRUE;
+    else
+        switch_to_unknown(timeline, lost.start_ns);
     g_array_append_val(timeline->losses, lost);
 }
 
@@ -60,6 +60,9 @@ gboolean source_has_switches(const Source *source) {
 
 static void end_losses_at_next_switch(CpuTimeline *timeline) {
     g_array_set_size(timeline->losses, 0);
+    Interval before_all = {-TIME_LIMIT_NS, timeline->switches.extent.start_ns};
+    if (timeline->starts_lost)
+        g_array_append_val(timeline->losses, before_all);
     g_auto(SpoolCursor) cursor = spool_cursor(&timeline->switches);
     const Switch *record = NULL;
     while ((record = spool_next(&cursor))) {
@@ -73,16 +76,37 @@ static void end_losses_at_next_switch(CpuTimeline *timeline) {
     }
 }
 
+static void find_busy_start(CpuTimeline *timeline) {
+    g_auto(SpoolCursor) cursor = spool_cursor(&timeline->switches);
+    const Switch *first = spool_peek(&cursor);
+    if (!first || first->task == SWITCH_TO_UNKNOWN || timeline->starts_lost)
+        return;
+    /* A compact switch names no previous task, but the idle task never sleeps. */
+    TaskState state = switch_previous_state(timeline, first);
+    if (timeline->told_ns == first->ts_ns
+            ? timeline->told == PREVIOUS_BUSY
+            : state != TASK_STATE_UNKNOWN && state != TASK_RUNNABLE && state != TASK_PREEMPTED)
+        timeline->busy_until_ns = first->ts_ns;
+}
+
+static void settle_cpu(const Source *source, CpuTimeline *timeline) {
+    if (timeline->starts_lost && source->scheduling.start_ns < timeline->switches.extent.start_ns)
+        switch_to_unknown(timeline, source->scheduling.start_ns);
+    spool_sort(&timeline->switches);
+    spool_sort(&timeline->wakeups);
+    spool_sort(&timeline->interrupts);
+    spool_sort(&timeline->blocked);
+    if (timeline->losses->len && timeline->real_switches)
+        end_losses_at_next_switch(timeline);
+    intervals_normalise(timeline->losses);
+    find_busy_start(timeline);
+}
+
 void sched_settle(Source *source) {
-    for (guint cpu = 0; cpu < source->cpus->len; cpu++) {
-        CpuTimeline *timeline = source->cpus->pdata[cpu];
-        if (!timeline)
-            continue;
-        spool_sort(&timeline->switches);
-        if (timeline->losses->len && timeline->real_switches)
-            end_losses_at_next_switch(timeline);
-        intervals_normalise(timeline->losses);
-    }
+    end_states_settle(source);
+    for (guint cpu = 0; cpu < source->cpus->len; cpu++)
+        if (source->cpus->pdata[cpu])
+            settle_cpu(source, source->cpus->pdata[cpu]);
     source->extent = interval_hull(source->extent, source->scheduling);
 }
 

@@ -1,6 +1,7 @@
 /* What ran on each CPU. */
 #pragma once
 
+#include "stages/store/model/task_state.h"
 #include "stages/store/model/tasks.h"
 
 /* How a task left its CPU, as the capture gives it: the kernel's number, or letters. */
@@ -21,10 +22,36 @@ typedef struct {
     EndState previous_state;
 } Switch;
 
+enum { CPU_RECORD_BYTES = sizeof(Switch) }; /* of every spool in a CpuTimeline */
+
+typedef enum { PREVIOUS_UNTOLD, PREVIOUS_IDLE, PREVIOUS_BUSY } PreviousTask;
+
 typedef struct {
-    Spool switches;       /* Switch; in time order once the input is closed */
+    EndState given;
+    TaskState state;
+} DecodedState;
+
+/* What one CPU logged. Each spool is in time order once the input is closed. */
+typedef struct {
+    Spool switches;       /* Switch */
     gint64 real_switches; /* those that are not SWITCH_TO_UNKNOWN */
     GArray *losses; /* Interval: from the last event before a loss to the first switch after it */
+    gboolean starts_lost; /* events were lost before its first */
+
+    /* What the earliest switch that tells says of the task before it. */
+    gint64 told_ns;
+    PreviousTask told;
+    /* Once the input is closed: some task ran up to here, though the CPU counts as idle before its
+     * first switch. -TIME_LIMIT_NS when there is no sign of that. */
+    gint64 busy_until_ns;
+
+    Spool wakeups; /* these three are wakeups.h's */
+    Spool interrupts;
+    Spool blocked;
+    gboolean has_wakings;
+
+    guint64 seen_states[(G_MAXUINT16 + 1) / 64]; /* a bit for each EndState */
+    GArray *states; /* DecodedState, in the order of those bits, once the input is closed */
 } CpuTimeline;
 
 /* Finds or adds the timeline. `cpu` is below MAX_CPUS. */
@@ -38,13 +65,23 @@ static inline void cpu_timeline_switch(CpuTimeline *timeline, gint64 ts_ns, cons
     record->priority = (gint16)CLAMP(priority, G_MININT16, G_MAXINT16);
     record->previous_state = previous_state;
     timeline->real_switches++;
+    timeline->seen_states[(guint16)previous_state / 64] |= G_GUINT64_CONSTANT(1)
+                                                           << (guint16)previous_state % 64;
+}
+
+/* For a switch that names the task that it ends. */
+static inline void cpu_timeline_leave(CpuTimeline *timeline, gint64 ts_ns, PreviousTask previous) {
+    if (G_UNLIKELY(ts_ns < timeline->told_ns)) {
+        timeline->told_ns = ts_ns;
+        timeline->told = previous;
+    }
 }
 
 /* Events were lost after `lost.start_ns`, and arrive again from `lost.end_ns`. What ran is unknown
- * from the start to the next switch. */
+ * from the start to the next switch. The start is -TIME_LIMIT_NS before the first event. */
 void cpu_timeline_lose(CpuTimeline *timeline, Interval lost);
 
-/* NULL for a CPU with no switch and no loss. */
+/* NULL for a CPU that logged none of these. */
 const CpuTimeline *source_find_cpu(const Source *source, int cpu);
 gboolean source_has_switches(const Source *source);
 
@@ -54,6 +91,11 @@ static inline ThreadId switch_thread(const Source *source, const Switch *record)
     return task_thread_at(source->tasks->all->pdata[record->task], record->ts_ns);
 }
 
+/* Once the input is closed: the state in which this switch left the task before it. */
+TaskState switch_previous_state(const CpuTimeline *timeline, const Switch *record);
+
+/* For sched.c. */
+void end_states_settle(Source *source);
 /* For source.c. */
 void sched_settle(Source *source);
 void cpu_timeline_free(CpuTimeline *timeline);
