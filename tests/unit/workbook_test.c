@@ -103,15 +103,18 @@ static void test_second_axis(Fixture *fixture, gconstpointer unused G_GNUC_UNUSE
     for (int axis = 1; axis >= 0; axis--) {
         Series *series = chart_new_series(chart, axis ? "freq" : "left", SERIES_LINE);
         series->axis = axis;
-        series_add(series, 1, 2);
+        series_add(series, axis ? 11 : 1, 2);
     }
     g_assert_true(sheet_add_chart(book_add_sheet(fixture->book, "charts"), chart));
     commit(fixture);
-    g_autofree char *xml = read_part(fixture, "xl/charts/chart1.xml");
-    g_assert_true(g_pattern_match_simple(
-        "*<a:t>=title<*<c:scatterChart>*>left<*<c:scatterChart>*>freq (right)<*"
-        "<c:valAx>*<c:valAx>*<c:valAx>*<c:valAx>*val=\"r\"*Frequency (MHz)*",
-        xml));
+    g_autofree char *upper = read_part(fixture, "xl/charts/chart1.xml");
+    g_autofree char *lower = read_part(fixture, "xl/charts/chart2.xml");
+    g_assert_true(g_pattern_match_simple("*<a:t>=title (1 of 2)<*>left<*", upper));
+    g_assert_true(g_pattern_match_simple("*=title (2 of 2)<*>freq<*Frequency (MHz)*", lower));
+    g_assert_null(strstr(upper, "freq"));
+    const char *both_ends = "*<c:max val=\"11\"/><c:min val=\"1\"/>*";
+    g_assert_true(g_pattern_match_simple(both_ends, upper));
+    g_assert_true(g_pattern_match_simple(both_ends, lower));
 }
 
 static void test_long_series(Fixture *fixture, gconstpointer unused G_GNUC_UNUSED) {

@@ -9,6 +9,8 @@ enum { INK = 0x404040, FRAME = 0xBFBFBF };
 
 typedef struct {
     const Chart *chart;
+    int axis;          /* the y axis whose series are drawn */
+    gboolean has_twin; /* the other axis has a native chart too */
     Sheet *data;
     lxw_chart *native;
     guint series_count; /* those that fit */

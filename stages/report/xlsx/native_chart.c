@@ -17,8 +17,16 @@ guint native_chart_rows(const Chart *chart) {
     return MAX(CHART_ROWS, FRAME_ROWS + MIN(chart->categories->len, MAX_NAMED_ROWS) * 4 / 5);
 }
 
-lxw_chart *native_chart_new(const Chart *chart, Sheet *chart_data) {
+guint native_chart_panels(const Chart *chart) {
+    return chart->kind == CHART_XY && chart_count_drawn(chart, 0) && chart_count_drawn(chart, 1)
+               ? 2
+               : 1;
+}
+
+lxw_chart *native_chart_new(const Chart *chart, guint panel, Sheet *chart_data) {
     Drawing drawing = {.chart = chart,
+                       .axis = panel || !chart_count_drawn(chart, 0),
+                       .has_twin = native_chart_panels(chart) > 1,
                        .data = chart_data,
                        .series_count = MIN(chart->series->len, MAX_SERIES),
                        .x_min = NAN,
@@ -29,12 +37,17 @@ lxw_chart *native_chart_new(const Chart *chart, Sheet *chart_data) {
         draw_bars(&drawing, chart_data->book->workbook);
 
     lxw_chart *native = drawing.native;
-    g_autofree char *title = printable_within(chart->title, 100);
+    g_autofree char *whole = printable_within(chart->title, 100);
+    g_autofree char *title =
+        drawing.has_twin ? g_strdup_printf("%s (%u of 2)", whole, panel + 1) : g_strdup(whole);
     native_set_title(&native->title, title);
     chart_title_set_name_font(native, &(lxw_chart_font){.size = 13, .color = INK});
     chart_legend_set_font(native, &(lxw_chart_font){.size = 9, .color = INK});
     if (chart->kind != CHART_XY && chart->series->len == 1)
         chart_legend_set_position(native, LXW_CHART_LEGEND_NONE);
+    /* Legends of different widths at the side would put the twins' x axes out of line. */
+    if (drawing.has_twin)
+        chart_legend_set_position(native, LXW_CHART_LEGEND_TOP);
     chart_chartarea_set_line(native, &(lxw_chart_line){.color = FRAME});
     return native;
 }

@@ -67,8 +67,7 @@ static void add_line(Drawing *drawing, guint index, const Series *series, const 
     if (!series_has_values(series))
         return;
     g_autoptr(GArray) points = points_to_draw(drawing, series);
-    gboolean on_right = series->axis == 1 && chart_count_drawn(drawing->chart, 0) > 0;
-    g_autofree char *name = g_strconcat(series->name, suffix, on_right ? " (right)" : "", NULL);
+    g_autofree char *name = g_strconcat(series->name, suffix, NULL);
     guint column = drawing_add_column(drawing, name);
     for (guint i = 0; i < points->len; i++)
         drawing_write(drawing, i, column, g_array_index(points, ChartPoint, i).y);
@@ -87,12 +86,12 @@ static void add_band(Drawing *drawing, guint index) {
     }
 }
 
-static void add_lines(Drawing *drawing, int axis) {
+static void add_lines(Drawing *drawing) {
     for (guint i = 0; i < drawing->series_count; i++) {
         const Series *series = chart_series_at(drawing->chart, i);
-        if (series->axis == axis && series->style == SERIES_BAND)
+        if (series->axis == drawing->axis && series->style == SERIES_BAND)
             add_band(drawing, i);
-        else if (series->axis == axis)
+        else if (series->axis == drawing->axis)
             add_line(drawing, i, series, "");
     }
 }
@@ -100,31 +99,30 @@ static void add_lines(Drawing *drawing, int axis) {
 /* Excel counts ticks from the axis's minimum, so that must be round. */
 static void set_x_range(const Drawing *drawing, lxw_chart_axis *native) {
     const ChartAxis *x = &drawing->chart->x;
-    double min = isnan(x->min) ? drawing->x_min : x->min;
-    double max = isnan(x->max) ? drawing->x_max : x->max;
+    Range data =
+        drawing->has_twin ? chart_x_range(drawing->chart) : (Range){drawing->x_min, drawing->x_max};
+    double min = isnan(x->min) ? data.low : x->min;
+    double max = isnan(x->max) ? data.high : x->max;
     double step = pow(10, floor(log10((max - min) / 2)));
     if (max > min)
         native_set_range(native, floor(min / step) * step, max);
 }
 
-static void set_y_axis(lxw_chart_axis *native, const ChartAxis *axis, gboolean gridlines) {
+static void set_y_axis(lxw_chart_axis *native, const ChartAxis *axis) {
     g_autofree char *title = axis_title(axis);
-    native_style_axis(native, title, gridlines);
+    native_style_axis(native, title, TRUE);
     native_set_range(native, axis->min, axis->max);
 }
 
 void draw_lines(Drawing *drawing, lxw_workbook *workbook) {
     const Chart *chart = drawing->chart;
-    /* Only a line chart has names along x, and only a scatter chart can get a second axis. */
-    gboolean named =
-        chart->categories->len && !(chart_count_drawn(chart, 0) && chart_count_drawn(chart, 1));
+    /* Only a line chart has names along x. */
+    gboolean named = chart->categories->len > 0;
     lxw_chart *native = drawing->native =
         workbook_add_chart(workbook, named ? LXW_CHART_LINE : LXW_CHART_SCATTER_STRAIGHT);
     if (named)
         drawing->categories = drawing_add_categories(drawing, MAX_LINE_CATEGORIES);
-    add_lines(drawing, 0);
-    guint left_series = drawing->drawn;
-    add_lines(drawing, 1);
+    add_lines(drawing);
     g_clear_pointer(&drawing->x_points, g_array_unref);
 
     g_autofree char *bottom = drawing_caption(drawing, &chart->x);
@@ -132,10 +130,5 @@ void draw_lines(Drawing *drawing, lxw_workbook *workbook) {
     if (!named)
         set_x_range(drawing, native->x_axis);
     chart_axis_set_label_position(native->x_axis, LXW_CHART_AXIS_LABEL_POSITION_LOW);
-    set_y_axis(native->y_axis, &chart->y[left_series ? 0 : 1], TRUE);
-    if (left_series && left_series < drawing->drawn) {
-        lxw_chart *twin = second_axis_add(workbook, native, left_series);
-        set_x_range(drawing, twin->x_axis);
-        set_y_axis(twin->y_axis, &chart->y[1], FALSE);
-    }
+    set_y_axis(native->y_axis, &chart->y[drawing->axis]);
 }

@@ -64,11 +64,10 @@ void sheet_finish(Sheet *sheet, Sheet *chart_data);
 gboolean native_chart_can_draw(const Chart *chart);
 /* Its height, in rows of the sheet: enough to name each horizontal bar. */
 guint native_chart_rows(const Chart *chart);
-lxw_chart *native_chart_new(const Chart *chart, Sheet *chart_data);
-
-/* second_axis.c. Gives a scatter chart, the newest in its workbook, a right axis for all but its
- * first `left_series` series. Returns a chart whose axes stand for the second pair. */
-lxw_chart *second_axis_add(lxw_workbook *workbook, lxw_chart *chart, guint left_series);
+/* The y axes that have something to draw. libxlsxwriter has no second axis, so each gets a native
+ * chart, one below the other. */
+guint native_chart_panels(const Chart *chart);
+lxw_chart *native_chart_new(const Chart *chart, guint panel, Sheet *chart_data);
 
 /* verify.c. Whether the file is a whole zip of well-formed XML. */
 gboolean xlsx_is_whole(const char *path);

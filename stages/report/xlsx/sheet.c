@@ -248,12 +248,15 @@ static void place_notes_and_charts(Sheet *sheet, Sheet *chart_data) {
     row = sheet->charts_below ? sheet->row + 1 : MAX(row, 1);
     column = sheet->charts_below ? 0 : column;
     for (guint i = 0; i < sheet->charts->len; i++) {
-        guint rows = native_chart_rows(sheet->charts->pdata[i]);
+        const Chart *chart = sheet->charts->pdata[i];
+        guint rows = native_chart_rows(chart);
         options.y_scale = (double)rows * ROW_HEIGHT_PX / DEFAULT_CHART_HEIGHT_PX;
-        lxw_chart *chart = native_chart_new(sheet->charts->pdata[i], chart_data);
-        book_keep_failure(sheet->book, worksheet_insert_chart_opt(sheet->worksheet, row, column,
-                                                                  chart, &options));
-        row += rows + 1;
+        for (guint panel = 0; panel < native_chart_panels(chart); panel++, row += rows) {
+            lxw_chart *native = native_chart_new(chart, panel, chart_data);
+            book_keep_failure(sheet->book, worksheet_insert_chart_opt(sheet->worksheet, row, column,
+                                                                      native, &options));
+        }
+        row++;
     }
 }
 
