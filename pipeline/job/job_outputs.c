@@ -5,6 +5,7 @@
 #include "stages/report/job/junit.h"
 #include "stages/report/job/mail.h"
 #include "stages/report/job/summary_markdown.h"
+#include "stages/report/mail/smtp.h"
 #include "stages/report/report.h"
 
 static gboolean write_summaries(const Findings *findings, GError **error) {

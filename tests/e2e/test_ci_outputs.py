@@ -50,7 +50,7 @@ def markdown(sppipe):
 
 def mail(sppipe):
     raw = (sppipe.out / "mail.eml").read_bytes()
-    assert all(re.fullmatch(rb"[ -~]{0,100}", line) for line in raw.split(b"\r\n"))
+    assert all(re.fullmatch(rb"\t?[ -~]{0,100}", line) for line in raw.split(b"\r\n"))
     message = email.message_from_bytes(raw, policy=email.policy.default)
     for part in message.walk():
         assert not part.defects and not any(value.defects for value in part.values())
@@ -159,7 +159,7 @@ def test_names_stay_text(sppipe):
     assert not re.search("@|名|Bcc", "".join(page.itertext()))
 
     message = mail(sppipe)
-    assert message.keys() == ["Date", "Message-ID", "From", "To", "Subject", "Auto-Submitted",
+    assert message.keys() == ["Date", "Message-Id", "From", "To", "Subject", "Auto-Submitted",
                               "MIME-Version", "Content-Type"]
     assert message["Subject"].startswith(f"FAIL {AWKWARD[:40]} b1")
     assert AWKWARD[:40] in body(message, "plain")

@@ -13,12 +13,10 @@ enum { FILE_NAME_WIDTH = 80 };
 
 #define XLSX_TYPE "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
-/* The files of a mail, each list as its finished parts. */
 typedef struct {
     const char *folder;
     guint64 room_bytes;
-    GString *images;
-    GString *workbooks;
+    MimeMessage *message;
     MailExtras extras;
 } Files;
 
@@ -52,8 +50,7 @@ static void add_trends(Files *files, const Findings *findings) {
             continue;
         g_autofree char *name = g_strdup_printf("trend%u.png", i + 1);
         files->extras.trend_ids[i] = g_strconcat(name, "@sppipe", NULL);
-        mime_next_part(files->images, "related");
-        mime_file_part(files->images, "image/png", name, files->extras.trend_ids[i], png);
+        mime_add_file(files->message, "image/png", name, files->extras.trend_ids[i], png);
     }
 }
 
@@ -64,8 +61,7 @@ static void add_workbook(Files *files, const char *relative_path, const char *ti
     g_autofree char *stem =
         g_strdelimit(printable_within(title, FILE_NAME_WIDTH), "/\\:*?\"<>|", '-');
     g_autofree char *name = g_strconcat(stem, ".xlsx", NULL);
-    mime_next_part(files->workbooks, "mixed");
-    mime_file_part(files->workbooks, XLSX_TYPE, name, NULL, book);
+    mime_add_file(files->message, XLSX_TYPE, name, NULL, book);
 }
 
 /* Those of the runs behind the failed checks, worst first, and then of the runs that failed. */
@@ -95,45 +91,12 @@ static void add_run_workbooks(Files *files, const Findings *findings) {
     }
 }
 
-static void add_headers(GString *message, const Findings *findings, const MailSettings *settings) {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    /* The program never sets a locale, so days and months are in English. */
-    g_autofree char *date = g_date_time_format(now, "%a, %d %b %Y %H:%M:%S +0000");
-    g_autofree char *unique = g_uuid_string_random();
-    g_autofree char *subject = mail_subject(findings);
-    const MailAddress *from = settings->from->len ? settings->from->pdata[0] : NULL;
-    g_string_append_printf(message, "Date: %s\r\nMessage-ID: <%s%s>\r\n", date, unique,
-                           from ? strrchr(from->mailbox, '@') : "@localhost");
-    mime_address_header(message, "From", settings->from);
-    mime_address_header(message, "To", settings->to);
-    mime_text_header(message, "Subject", subject);
-    g_string_append(message, "Auto-Submitted: auto-generated\r\nMIME-Version: 1.0\r\n");
-}
-
-static void add_readable_parts(GString *message, const Findings *findings, const Files *files) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(GString) html = g_string_new(NULL);
-    mail_body(findings, &files->extras, text, html);
-    mime_open_multipart(message, "alternative", "");
-    mime_next_part(message, "alternative");
-    mime_text_part(message, "plain", text->str);
-    mime_next_part(message, "alternative");
-    mime_open_multipart(message, "related", "; type=\"text/html\"");
-    mime_next_part(message, "related");
-    mime_text_part(message, "html", html->str);
-    g_string_append(message, files->images->str);
-    mime_close_multipart(message, "related");
-    mime_close_multipart(message, "alternative");
-}
-
 GString *mail_compose(const Findings *findings, const MailSettings *settings,
                       gboolean summaries_written) {
-    g_autoptr(GString) images = g_string_new(NULL);
-    g_autoptr(GString) workbooks = g_string_new(NULL);
+    g_autoptr(MimeMessage) message = mime_message_new();
     Files files = {findings->job->folder,
                    MAX_MESSAGE_BYTES - TEXT_BYTES,
-                   images,
-                   workbooks,
+                   message,
                    {.report_url = settings->report_url}};
     if (summaries_written) {
         add_trends(&files, findings);
@@ -141,16 +104,13 @@ GString *mail_compose(const Findings *findings, const MailSettings *settings,
     }
     add_run_workbooks(&files, findings);
 
-    GString *message = g_string_new(NULL);
-    add_headers(message, findings, settings);
-    mime_open_multipart(message, "mixed", "");
-    mime_next_part(message, "mixed");
-    add_readable_parts(message, findings, &files);
-    g_string_append(message, workbooks->str);
-    mime_close_multipart(message, "mixed");
+    g_autofree char *subject = mail_subject(findings);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) html = g_string_new(NULL);
+    mail_body(findings, &files.extras, text, html);
     for (guint i = 0; i < MAIL_MAX_GROUPS; i++)
         g_free(files.extras.trend_ids[i]);
-    return message;
+    return mime_message_finish(message, settings, subject, text->str, html->str);
 }
 
 gboolean mail_is_due(const JobResult *job, MailWhen when) {

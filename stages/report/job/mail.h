@@ -12,7 +12,3 @@ GString *mail_compose(const Findings *findings, const MailSettings *settings,
 
 /* Whether `when` asks for this job's mail. */
 gboolean mail_is_due(const JobResult *job, MailWhen when);
-
-/* Needs a URL, a sender and a recipient. Retries temporary failures. No error holds the password.
- */
-gboolean mail_send(const MailSettings *settings, const GString *message, GError **error);

@@ -1,140 +1,113 @@
 #include "stages/report/mail/mime.h"
 
+#include <gmime/gmime.h>
 #include <string.h>
 
 #include "stages/report/text/printable.h"
 
-enum {
-    LINE_COLUMNS = 76,
-    BASE64_LINE_BYTES = 57,
-    ENCODED_WORD_BYTES = 39, /* with its wrapping, fits a line after "Subject: " */
-    NAME_WIDTH = 100,
+enum { NAME_WIDTH = 100, BASE64_LINE_BYTES = 57, BASE64_LINE_COLUMNS = 76 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeContentDisposition, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeDataWrapper, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeMessage, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeMultipart, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeObject, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GMimeStream, g_object_unref)
+
+struct MimeMessage {
+    GMimeMultipart *mixed;   /* the bodies, then the attachments */
+    GMimeMultipart *related; /* the HTML, then its images */
 };
 
-/* Text that only looks like an encoded word must be encoded too, or readers would decode it. */
-static gboolean is_plain(const char *text) {
-    return g_regex_match_simple("\\A[ -~]*\\z", text, 0, 0) && !strstr(text, "=?");
+/* GMime is started here, so that a job without mail does not pay for it. */
+MimeMessage *mime_message_new(void) {
+    g_mime_init();
+    MimeMessage *message = g_new(MimeMessage, 1);
+    *message = (MimeMessage){g_mime_multipart_new_with_subtype("mixed"),
+                             g_mime_multipart_new_with_subtype("related")};
+    g_mime_object_set_content_type_parameter(GMIME_OBJECT(message->related), "type", "text/html");
+    return message;
 }
 
-/* RFC 2047. A word holds whole characters. */
-static void add_encoded_words(GString *message, const char *text) {
-    for (const char *at = text; *at;) {
-        const char *end = at;
-        while (*end && g_utf8_next_char(end) - at <= ENCODED_WORD_BYTES)
-            end = g_utf8_next_char(end);
-        g_autofree char *word = g_base64_encode((const guchar *)at, end - at);
-        g_string_append_printf(message, "%s =?utf-8?B?%s?=", at == text ? "" : "\r\n", word);
-        at = end;
-    }
+void mime_message_free(MimeMessage *message) {
+    g_object_unref(message->mixed);
+    g_object_unref(message->related);
+    g_free(message);
 }
 
-static void add_folded(GString *message, size_t column, const char *text) {
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    for (guint i = 0; words[i]; i++) {
-        size_t width = 1 + strlen(words[i]);
-        gboolean fold = i && *words[i] && column + width > LINE_COLUMNS;
-        g_string_append_printf(message, "%s %s", fold ? "\r\n" : "", words[i]);
-        column = (fold ? 0 : column) + width;
-    }
+static GMimeObject *part_new(const char *type, const char *bytes, gsize size,
+                             GMimeContentEncoding encoding) {
+    g_auto(GStrv) words = g_strsplit(type, "/", 2);
+    GMimePart *part = g_mime_part_new_with_type(words[0], words[1]);
+    g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_buffer(bytes, size);
+    g_autoptr(GMimeDataWrapper) content =
+        g_mime_data_wrapper_new_with_stream(stream, GMIME_CONTENT_ENCODING_DEFAULT);
+    g_mime_part_set_content(part, content);
+    g_mime_part_set_content_encoding(part, encoding);
+    return GMIME_OBJECT(part);
 }
 
-void mime_text_header(GString *message, const char *name, const char *text) {
-    g_string_append_printf(message, "%s:", name);
-    if (is_plain(text))
-        add_folded(message, strlen(name) + 1, text);
-    else
-        add_encoded_words(message, text);
-    g_string_append(message, "\r\n");
-}
-
-static void add_address(GString *message, const MailAddress *address) {
-    g_autofree char *name = printable_within(address->name, NAME_WIDTH);
-    if (!*name) {
-        g_string_append_printf(message, " %s", address->mailbox);
-    } else if (is_plain(name) && !strpbrk(name, "\"\\")) {
-        g_string_append_printf(message, " \"%s\" <%s>", name, address->mailbox);
-    } else {
-        add_encoded_words(message, name);
-        g_string_append_printf(message, "\r\n <%s>", address->mailbox);
-    }
-}
-
-void mime_address_header(GString *message, const char *name, const GPtrArray *addresses) {
-    if (addresses->len)
-        g_string_append_printf(message, "%s:", name);
-    for (guint i = 0; i < addresses->len; i++) {
-        add_address(message, addresses->pdata[i]);
-        g_string_append(message, i + 1 < addresses->len ? ",\r\n" : "\r\n");
-    }
-}
-
-/* Neither quoted-printable nor base64 can hold "=_", so no content can imitate the boundary. */
-void mime_open_multipart(GString *message, const char *subtype, const char *parameters) {
-    g_string_append_printf(message, "Content-Type: multipart/%s; boundary=\"=_%s\"%s\r\n", subtype,
-                           subtype, parameters);
-}
-
-void mime_next_part(GString *message, const char *subtype) {
-    g_string_append_printf(message, "\r\n--=_%s\r\n", subtype);
-}
-
-void mime_close_multipart(GString *message, const char *subtype) {
-    g_string_append_printf(message, "\r\n--=_%s--\r\n", subtype);
-}
-
-void mime_text_part(GString *message, const char *subtype, const char *text) {
-    g_string_append_printf(message,
-                           "Content-Type: text/%s; charset=utf-8\r\n"
-                           "Content-Transfer-Encoding: quoted-printable\r\n\r\n",
-                           subtype);
-    size_t line_start = message->len;
-    for (const char *at = text; *at; at++) {
-        if (*at == '\n' || message->len - line_start + strlen("=XX=") > LINE_COLUMNS) {
-            g_string_append(message, *at == '\n' ? "\r\n" : "=\r\n");
-            line_start = message->len;
-        }
-        gboolean inner_space = *at == ' ' && at[1] && at[1] != '\n';
-        if (inner_space || (g_ascii_isgraph(*at) && *at != '='))
-            g_string_append_c(message, *at);
-        else if (*at != '\n')
-            g_string_append_printf(message, "=%02X", (guint8)*at);
-    }
-}
-
-/* RFC 2231, in pieces of whole characters, unless the name needs no escape. */
-static void add_file_name(GString *message, const char *name) {
-    enum { PIECE_LETTERS = 4 };
-    if (g_regex_match_simple("\\A[A-Za-z0-9._-]{1,60}\\z", name, 0, 0)) {
-        g_string_append_printf(message, ";\r\n filename=\"%s\"", name);
-        return;
-    }
-    glong letters = g_utf8_strlen(name, -1);
-    for (glong first = 0; first < letters; first += PIECE_LETTERS) {
-        g_autofree char *piece = g_utf8_substring(name, first, MIN(first + PIECE_LETTERS, letters));
-        g_autofree char *escaped = g_uri_escape_string(piece, NULL, FALSE);
-        g_string_append_printf(message, ";\r\n filename*%ld*=%s%s", first / PIECE_LETTERS,
-                               first ? "" : "utf-8''", escaped);
-    }
-}
-
-void mime_file_part(GString *message, const char *type, const char *name, const char *content_id,
-                    GBytes *content) {
-    g_string_append_printf(message, "Content-Type: %s\r\nContent-Transfer-Encoding: base64\r\n",
-                           type);
+void mime_add_file(MimeMessage *message, const char *type, const char *name, const char *content_id,
+                   GBytes *content) {
+    g_autoptr(GMimeObject) part =
+        part_new(type, g_bytes_get_data(content, NULL), g_bytes_get_size(content),
+                 GMIME_CONTENT_ENCODING_BASE64);
     if (content_id)
-        g_string_append_printf(message, "Content-ID: <%s>\r\n", content_id);
-    g_string_append_printf(message, "Content-Disposition: %s",
-                           content_id ? "inline" : "attachment");
-    add_file_name(message, name);
-    g_string_append(message, "\r\n\r\n");
-    gsize size = 0;
-    const guchar *bytes = g_bytes_get_data(content, &size);
-    for (gsize at = 0; at < size; at += BASE64_LINE_BYTES) {
-        g_autofree char *line = g_base64_encode(bytes + at, MIN(size - at, BASE64_LINE_BYTES));
-        g_string_append(g_string_append(message, line), "\r\n");
-    }
+        g_mime_object_set_content_id(part, content_id);
+    g_autoptr(GMimeContentDisposition) disposition = g_mime_content_disposition_new();
+    g_mime_content_disposition_set_disposition(disposition, content_id ? "inline" : "attachment");
+    g_mime_content_disposition_set_parameter(disposition, "filename", name);
+    g_mime_object_set_content_disposition(part, disposition);
+    g_mime_multipart_add(content_id ? message->related : message->mixed, part);
 }
 
 guint64 mime_encoded_size(guint64 size) {
-    return (size / BASE64_LINE_BYTES + 1) * (LINE_COLUMNS + strlen("\r\n"));
+    return (size / BASE64_LINE_BYTES + 1) * (BASE64_LINE_COLUMNS + strlen("\r\n"));
+}
+
+static void prepend_text(GMimeMultipart *parts, const char *type, const char *text) {
+    g_autoptr(GMimeObject) part =
+        part_new(type, text, strlen(text), GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE);
+    g_mime_object_set_content_type_parameter(part, "charset", "utf-8");
+    g_mime_multipart_insert(parts, 0, part);
+}
+
+static void add_addresses(GMimeMessage *letter, GMimeAddressType type, const GPtrArray *addresses) {
+    for (guint i = 0; i < addresses->len; i++) {
+        const MailAddress *address = addresses->pdata[i];
+        g_autofree char *name = printable_within(address->name, NAME_WIDTH);
+        g_mime_message_add_mailbox(letter, type, name, address->mailbox);
+    }
+}
+
+static void add_headers(GMimeMessage *letter, const MailSettings *settings, const char *subject) {
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *unique = g_uuid_string_random();
+    const MailAddress *from = settings->from->len ? settings->from->pdata[0] : NULL;
+    g_autofree char *id =
+        g_strconcat(unique, from ? strrchr(from->mailbox, '@') : "@localhost", NULL);
+    g_mime_message_set_date(letter, now);
+    g_mime_message_set_message_id(letter, id);
+    add_addresses(letter, GMIME_ADDRESS_TYPE_FROM, settings->from);
+    add_addresses(letter, GMIME_ADDRESS_TYPE_TO, settings->to);
+    g_mime_message_set_subject(letter, subject, "utf-8");
+    g_mime_object_set_header(GMIME_OBJECT(letter), "Auto-Submitted", "auto-generated", NULL);
+}
+
+GString *mime_message_finish(MimeMessage *message, const MailSettings *settings,
+                             const char *subject, const char *text, const char *html) {
+    g_autoptr(GMimeMultipart) bodies = g_mime_multipart_new_with_subtype("alternative");
+    prepend_text(message->related, "text/html", html);
+    g_mime_multipart_add(bodies, GMIME_OBJECT(message->related));
+    prepend_text(bodies, "text/plain", text);
+    g_mime_multipart_insert(message->mixed, 0, GMIME_OBJECT(bodies));
+
+    g_autoptr(GMimeMessage) letter = g_mime_message_new(FALSE);
+    add_headers(letter, settings, subject);
+    g_mime_message_set_mime_part(letter, GMIME_OBJECT(message->mixed));
+    GMimeFormatOptions *format = g_mime_format_options_new();
+    g_mime_format_options_set_newline_format(format, GMIME_NEWLINE_FORMAT_DOS);
+    g_autofree char *bytes = g_mime_object_to_string(GMIME_OBJECT(letter), format);
+    g_mime_format_options_free(format);
+    return g_string_new(bytes);
 }

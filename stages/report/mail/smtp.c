@@ -1,9 +1,9 @@
-/* Hands a finished message to an SMTP server, through libcurl. */
+#include "stages/report/mail/smtp.h"
+
 #include <curl/curl.h>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "stages/report/job/mail.h"
 
 enum { ATTEMPTS = 4, MS_NS = 1000000 };
 
