@@ -37,17 +37,27 @@ static gboolean read_baseline(char **pairs, GTree *labels, GError **error) {
     return TRUE;
 }
 
+static gboolean read_format(const char *name, const Format **format, GError **error) {
+    *format = name ? format_named(name) : NULL;
+    return !name || *format ||
+           FAIL(error, ERROR_USAGE,
+                "--format: no format is named \"%s\"; `sppipe modules` lists them", name);
+}
+
 static ExitCode run(const Command *command, char **arguments) {
     g_auto(InputFlags) input = {0};
     g_autofree char *shard = NULL;
     g_autofree char *history = NULL;
     g_autofree char *build = NULL;
+    g_autofree char *format = NULL;
     g_auto(GStrv) baseline = NULL;
     JobOptions options = {0};
     ScheduleOptions *schedule = &options.schedule;
     JudgeRequest *judging = &options.judging;
     const GOptionEntry flags[] = {
         INPUT_FLAG_ENTRIES(input),
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format,
+         "Read files that no format claims as this one", "NAME"},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &schedule->jobs, "Runs at once (default: the cores)",
          "N"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &schedule->force, "Do unchanged runs again"},
@@ -74,7 +84,7 @@ static ExitCode run(const Command *command, char **arguments) {
         !labels_add_pairs(common_labels, input.labels, "--label", &error))
         return message_error(error);
     g_autoptr(Config) config = input_flags_load_config(&input, operands, &error);
-    if (!config)
+    if (!config || !read_format(format, &config->parsing.assumed_format, &error))
         return message_error(error);
     options.labels = input.labels;
     options.only = input.only;

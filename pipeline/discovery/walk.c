@@ -154,11 +154,11 @@ static void walk_root(Walker *walker) {
     }
 }
 
-Walk *walk_roots(const GPtrArray *roots, const char *output) {
+Walk *walk_roots(const GPtrArray *roots, const char *output, const Format *assumed_format) {
     Walk *walk = g_new(Walk, 1);
     *walk = (Walk){g_ptr_array_new_with_free_func(run_folder_free),
                    g_array_new(FALSE, FALSE, sizeof(KeyValue)), g_string_chunk_new(4096),
-                   bundle_exports_new()};
+                   bundle_exports_new(), .assumed_format = assumed_format};
     g_autofree char *real_output = output ? realpath(output, NULL) : NULL;
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     for (guint i = 0; i < roots->len; i++) {

@@ -13,15 +13,16 @@ typedef struct {
 } RunFolder;
 
 typedef struct {
-    GPtrArray *folders;  /* RunFolder * */
-    GArray *skipped;     /* KeyValue: a path, and why it is not read */
-    GStringChunk *texts; /* of `skipped` */
-    GPtrArray *exports;  /* the temporary files that bundles were exported to */
-    gboolean incomplete; /* a root is missing, so runs may be */
+    GPtrArray *folders;           /* RunFolder * */
+    GArray *skipped;              /* KeyValue: a path, and why it is not read */
+    GStringChunk *texts;          /* of `skipped` */
+    GPtrArray *exports;           /* the temporary files that bundles were exported to */
+    gboolean incomplete;          /* a root is missing, so runs may be */
+    const Format *assumed_format; /* of a file that no probe claims; can be NULL */
 } Walk;
 
 /* Each of `roots` (char *) is a folder or a file. Nothing in the `output` folder is looked at. */
-Walk *walk_roots(const GPtrArray *roots, const char *output);
+Walk *walk_roots(const GPtrArray *roots, const char *output, const Format *assumed_format);
 void walk_free(Walk *walk);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Walk, walk_free)
 

@@ -87,6 +87,7 @@ char *run_cache_file_state(const PlannedRun *run) {
 
 static void add_name(Hash *hash, const CaptureFile *file) {
     add_text(hash, file->name);
+    add_text(hash, file->format->name);
 }
 
 static gboolean add_label(gpointer key, gpointer value, gpointer hash) {

@@ -1,6 +1,7 @@
 #include "stages/analyze/analysis.h"
 #include "stages/analyze/module_call.h"
 #include "stages/analyze/time/span.h"
+#include "stages/store/model/unread.h"
 
 Analysis *analysis_new(Store *store, const AnalyzeOptions *options) {
     Analysis *analysis = g_new(Analysis, 1);
@@ -105,6 +106,14 @@ static void run_module(Analysis *analysis, const Module *module) {
                         module->name, module->needs);
 }
 
+static void report_no_data(Store *store) {
+    g_autofree char *unread = unread_describe(store->database);
+    g_autofree char *message =
+        g_strconcat("the run gave no data to measure",
+                    unread ? "; it holds data that is not read: " : NULL, unread, NULL);
+    store_add_fatal_issue(store, ISSUE_EMPTY, "", message);
+}
+
 void analysis_run(Analysis *analysis) {
     Store *store = analysis->store;
     if (!store->sources->len)
@@ -118,5 +127,5 @@ void analysis_run(Analysis *analysis) {
         add_requested_chart(analysis, requests->pdata[i]);
 
     if (!analysis_has_data(analysis))
-        store_add_fatal_issue(store, ISSUE_EMPTY, "", "the run gave no data to measure");
+        report_no_data(store);
 }

@@ -17,14 +17,17 @@ typedef enum {
     ROLE_DUPLICATE, /* holds only what another file of the run does, so it is skipped */
 } FormatRole;
 
+typedef struct Format Format;
+
 /* Settings that only the user can know. */
 typedef struct {
     gboolean simpleperf_interval_counts; /* it ran with --interval-only-values */
     gboolean art_frames;                 /* keep the frames of ART's interpreter in stacks */
-    gint64 profiler_interval_ns; /* between the rows of sdpcli's CSV; 0 when it is not known */
+    gint64 profiler_interval_ns;  /* between the rows of sdpcli's CSV; 0 when it is not known */
+    const Format *assumed_format; /* of a file that no probe claims; can be NULL */
 } ParseOptions;
 
-typedef struct {
+struct Format {
     const char *name;        /* as in summary.json */
     const char *description; /* one line, for `sppipe modules` */
     FormatRole role;
@@ -40,13 +43,16 @@ typedef struct {
     gboolean (*parse)(Input *input, Source *source, const ParseOptions *options, GError **error);
     /* Optional: called once after the last file of a source, if that file was of this format. */
     void (*finish)(Source *source);
-} Format;
+};
 
 /* Ends with NULL. */
 extern const Format *const all_formats[];
 
+/* NULL when there is none that can be read. */
+const Format *format_named(const char *name);
 /* NULL when no format knows these bytes. */
 const Format *format_identify(Text start);
-/* For bytes that no format knows: why one that came close does not, or NULL. */
+/* For bytes that no format knows: why one that came close does not, or what well-known
+ * file they are, or NULL. */
 char *format_explain_refusal(Text start);
 const char *format_family(const Format *format);

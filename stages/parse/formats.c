@@ -1,6 +1,8 @@
 /* The format table. */
 #include "stages/parse/format.h"
 
+#include "stages/parse/foreign.h"
+
 extern const Format perfetto_format, ftrace_format, systrace_format, atrace_compressed_format,
     trace_dat_format, tracecat_format, tracecatd_format, gfxinfo_format, surfaceflinger_format,
     meminfo_format, cpuinfo_format, battery_format, thermalservice_format, time_in_state_format,
@@ -59,6 +61,13 @@ const Format *const all_formats[] = {
     NULL,
 };
 
+const Format *format_named(const char *name) {
+    for (const Format *const *format = all_formats; *format; format++)
+        if ((*format)->parse && g_ascii_strcasecmp((*format)->name, name) == 0)
+            return *format;
+    return NULL;
+}
+
 const Format *format_identify(Text start) {
     start.size = MIN(start.size, PROBE_BYTES);
     const Format *best = NULL;
@@ -79,7 +88,7 @@ char *format_explain_refusal(Text start) {
     for (const Format *const *format = all_formats; *format && !reason; format++)
         if ((*format)->explain_refusal)
             reason = (*format)->explain_refusal(start);
-    return reason;
+    return reason ? reason : g_strdup(foreign_format_explain(start));
 }
 
 const char *format_family(const Format *format) {

@@ -2,6 +2,7 @@
 
 #include "stages/parse/damage.h"
 #include "stages/parse/input/container.h"
+#include "stages/store/model/unread.h"
 
 CaptureFile *capture_file_ref(CaptureFile *file) {
     return g_atomic_rc_box_acquire(file);
@@ -12,7 +13,8 @@ static void capture_file_clear(gpointer data) {
     g_free(file->path);
     g_free(file->name);
     g_clear_error(&file->problem);
-    g_free(file->zip_damage);
+    g_free(file->archive_damage);
+    g_clear_pointer(&file->other_members, g_ptr_array_unref);
 }
 
 void capture_file_unref(CaptureFile *file) {
@@ -38,7 +40,7 @@ CaptureFile *capture_file_unreadable(const char *path, const char *name, GError 
 }
 
 /* Without a format, sets `problem` if there is more to say than that. */
-static const Format *identify(Input *input, GError **problem) {
+static const Format *identify(Input *input, const Format *assumed, GError **problem) {
     Text start = input_peek(input, PROBE_BYTES);
     const Format *format = format_identify(start);
     if (format)
@@ -50,6 +52,8 @@ static const Format *identify(Input *input, GError **problem) {
         g_set_error(problem, SPPIPE_ERROR, ERROR_EMPTY, "the file is empty");
     else if (refusal)
         g_set_error_literal(problem, SPPIPE_ERROR, ERROR_NOT_MINE, refusal);
+    else
+        return assumed;
     return NULL;
 }
 
@@ -57,32 +61,55 @@ static gboolean is_damage(const GError *problem) {
     return problem && problem->code != ERROR_EMPTY && problem->code != ERROR_NOT_MINE;
 }
 
-void parse_identify(const char *path, const char *name, GPtrArray *files) {
+/* `files` from `first` on are the container's captures. */
+static void tell_of_damage(const Container *container, const GError *problem, GPtrArray *files,
+                           guint first) {
+    gboolean in_any = container_fails_checksum(container);
+    for (guint i = in_any ? first : files->len - 1; i < files->len; i++)
+        ((CaptureFile *)files->pdata[i])->archive_damage =
+            g_strconcat(in_any ? "any file of its archive may be damaged, as "
+                               : "other files of its archive may be lost, as ",
+                        problem->message, NULL);
+}
+
+void parse_identify(const char *path, const char *name, const Format *assumed, GPtrArray *files) {
     g_autoptr(GError) problem = NULL;
     g_autoptr(Container) container = container_open(path, &problem);
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    guint first = files->len;
     CaptureFile *last = NULL;
     const char *member_name = NULL;
     Input *input = NULL;
     for (int member = 0; container && (input = container_next(container, &member_name)); member++) {
-        if (!is_damage(problem))
+        g_autoptr(GError) own_problem = NULL;
+        const Format *format = identify(input, assumed, &own_problem);
+        if (own_problem && !is_damage(problem) && (!problem || own_problem->code != ERROR_EMPTY)) {
             g_clear_error(&problem);
-        const Format *format = identify(input, problem ? NULL : &problem);
+            problem = g_steal_pointer(&own_problem);
+        }
         if (format) {
             last = capture_file_new(path, name, member_name);
             last->format = format;
             last->member = member;
             g_ptr_array_add(files, last);
+        } else if (member_name) {
+            g_ptr_array_add(others, g_strdup(member_name));
         }
     }
     if (container && container_damage(container) && !is_damage(problem)) {
         g_clear_error(&problem);
-        g_set_error(&problem, SPPIPE_ERROR, ERROR_CORRUPT, "the zip cannot be read to its end: %s",
-                    container_damage(container));
+        g_set_error(&problem, SPPIPE_ERROR, ERROR_CORRUPT,
+                    "the archive cannot be read to its end: %s", container_damage(container));
     }
-    if (!last)
+    if (!last) {
+        if (others->len > 1 && g_error_matches(problem, SPPIPE_ERROR, ERROR_EMPTY))
+            g_clear_error(&problem);
         g_ptr_array_add(files, capture_file_unreadable(path, name, g_steal_pointer(&problem)));
-    else if (is_damage(problem))
-        last->zip_damage = g_strdup(problem->message);
+        return;
+    }
+    last->other_members = g_steal_pointer(&others);
+    if (is_damage(problem))
+        tell_of_damage(container, problem, files, first);
 }
 
 static IssueKind issue_kind_of(const GError *error) {
@@ -106,7 +133,7 @@ void parse_report_unreadable(Store *store, const CaptureFile *file) {
     else
         store_add_fatal_issue(store, ISSUE_UNSUPPORTED, file->name,
                               "no known format starts with the bytes at offset 0; `sppipe modules` "
-                              "lists the formats");
+                              "lists the formats, and `run --format NAME` tries one");
 }
 
 static gboolean parse_input(Source *source, Input *input, const Format *format, const char *name,
@@ -115,6 +142,7 @@ static gboolean parse_input(Source *source, Input *input, const Format *format, 
     g_autoptr(GError) failure = NULL;
     gboolean parsed = format->parse(input, source, options, &failure);
     source_end_file(source);
+    source_save_unread(source);
     damage_from_long_lines(source, input);
 
     const GError *stopped = input_failure(input);
@@ -146,18 +174,20 @@ static gboolean parse_file(Source *source, const CaptureFile *file, const ParseO
     for (int member = 0; member <= file->member; member++)
         input = container_next(container, &member_name);
     if (!input)
-        return FAIL(error, ERROR_CORRUPT, "the zip changed while it was being read");
+        return FAIL(error, ERROR_CORRUPT, "the archive changed while it was being read");
+    for (guint i = 0; file->other_members && i < file->other_members->len; i++)
+        source_count_unread_of(source, "file", text_of(file->other_members->pdata[i]), 1);
     if (!parse_input(source, input, file->format, file->name, options, error))
         return FALSE;
-    if (file->zip_damage && !input_failure(input))
-        source_add_issue(source, ISSUE_CORRUPT, "other files of its zip may be lost, as %s",
-                         file->zip_damage);
+    if (file->archive_damage && !input_failure(input))
+        source_add_issue(source, ISSUE_CORRUPT, "%s", file->archive_damage);
     return TRUE;
 }
 
 static void keep(Store *store, Source *source, const Format *last) {
     if (last->finish)
         last->finish(source);
+    source_save_unread(source);
     store_keep_source(store, source);
 }
 
@@ -184,7 +214,7 @@ gboolean parse_stream(Store *store, const char *path, const ParseOptions *option
     Input *input = NULL;
     const Format *format = NULL;
     while (!format && (input = container_next(container, &member_name)))
-        format = identify(input, member_name ? NULL : error);
+        format = identify(input, options->assumed_format, member_name ? NULL : error);
     if (!format || !format->parse)
         return error && *error ? FALSE : FAIL(error, ERROR_NOT_MINE, "not in a known format");
     Source *source = store_add_source(store, format->name);

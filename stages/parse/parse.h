@@ -3,14 +3,17 @@
 
 #include "stages/parse/format.h"
 
-/* A file, or one member of a zip. */
+/* A file, or one member of an archive. */
 typedef struct {
     char *path; /* to open */
     char *name; /* for reports: below the run's folder, with the member's name after a slash */
     int member; /* its place in the container, from 0 */
     const Format *format; /* NULL when it is no capture */
     GError *problem;      /* then: why that could not be told, or what it nearly is, or empty */
-    char *zip_damage;     /* on a zip's last capture: why another member could not be read */
+    /* Of an archive: why another member could not be read, and the names of those that are no
+     * captures. Only its last capture has them, unless the damage can be in any. */
+    char *archive_damage;
+    GPtrArray *other_members;
 } CaptureFile;
 
 /* Reference-counted, as repeats share their folder's other files. */
@@ -21,8 +24,9 @@ CaptureFile *capture_file_unreadable(const char *path, const char *name, GError 
 /* An array that owns its CaptureFile references. */
 GPtrArray *capture_files_new(void);
 
-/* Appends the captures in the file at `path`, or else one entry with no format. */
-void parse_identify(const char *path, const char *name, GPtrArray *files);
+/* Appends the captures in the file at `path`, or else one entry with no format.
+ * `assumed`, which can be NULL, is the format of whatever nothing else is known about. */
+void parse_identify(const char *path, const char *name, const Format *assumed, GPtrArray *files);
 
 /* Reads `files`, in order, as one source. Whatever goes wrong becomes an issue in the store. */
 void parse_recording(Store *store, const GPtrArray *files, const ParseOptions *options);

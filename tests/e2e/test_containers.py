@@ -2,8 +2,10 @@
 import codecs
 import gzip
 import io
+import itertools
 import lzma
 import subprocess
+import tarfile
 import zipfile
 
 import pytest
@@ -22,6 +24,16 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(archive, "w", method) as writer:
         for name, content in members.items():
             writer.writestr(name, content)
+    return archive.getvalue()
+
+
+def tarred(members):
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w") as writer:
+        for name, content in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            writer.addfile(entry, io.BytesIO(content))
     return archive.getvalue()
 
 
@@ -65,6 +77,44 @@ def test_wrappers(sppipe, write):
         "xz_in_gzip": gzip.compress(WRAPPERS["xz"](bare)),
         "misnamed.zip": gzip.compress(bare),
     }))
+
+
+def own(name):
+    return f"metric,value\n{name},1\n".encode()
+
+
+def test_no_nesting_loses_a_member(sppipe):
+    files = {f"{name}.csv": own(name) for name in "abc"}
+    first, *rest = files.items()
+    nested = {}
+    for (outer, wrap), (inner, pack) in itertools.product(
+            {**WRAPPERS, "tar": lambda data: tarred({"inner": data})}.items(),
+            {"zip": zipped, "tar": tarred}.items()):
+        nested[f"{inner}_in_{outer}"] = wrap(pack(files))
+    nested["after_an_inner_zip"] = zipped({"x.zip.xz": lzma.compress(zipped(dict(rest))),
+                                           first[0]: first[1]})
+    runs = sppipe.runs(*(sppipe.write(name, data) for name, data in nested.items()),
+                       "--set", "outputs=[]")
+    assert runs.keys() == nested.keys()
+    for name, run in runs.items():
+        assert (name, run["status"], sorted(key for key, _ in run.metrics)) == \
+            (name, "ok", ["user.a", "user.b", "user.c"])
+    assert "after_an_inner_zip/x.zip.xz/b.csv" in str(runs["after_an_inner_zip"]["sources"])
+
+
+def test_archives_past_the_depth_limit_are_refused_by_name(sppipe):
+    content = own("a")
+    for _ in range(5):
+        content = zipped({"inner": content})
+    run = sppipe.analyse(content, code=3)
+    assert "past the limit of 4 archives" in run.issues("unsupported")[0]
+
+
+def test_a_tar_is_as_sound_as_the_checksum_around_it(sppipe):
+    padding = {"padding": bytes(300_000)}
+    content = gzip.compress(tarred({"a.csv": own("a"), **padding}), compresslevel=0)
+    run = sppipe.analyse(content.replace(b"a,1", b"a,7"))
+    assert "any file of its archive may be damaged" in run.issues("corrupt")[0]
 
 
 def test_utf16_of_either_order_and_inside_a_wrapper(sppipe):
@@ -112,7 +162,7 @@ def test_a_zip_that_is_cut_after_a_whole_capture_says_so(sppipe):
     content = zipped({"a.csv": "metric,value\nload,4\n", "b.csv": "metric,value\nscore,7\n"})
     run = sppipe.analyse(content[:content.index(b"b.csv")])
     assert run.value("user.load") == 4
-    assert "other files of its zip may be lost" in run.issues("corrupt")[0]
+    assert "other files of its archive may be lost" in run.issues("corrupt")[0]
 
 
 def test_a_zip_with_no_capture_fails(sppipe):

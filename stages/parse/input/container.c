@@ -1,82 +1,30 @@
 #include "stages/parse/input/container.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "stages/parse/input/archive.h"
 #include "stages/parse/input/layers.h"
 
-enum { MAX_WRAPPINGS = 4, MAGIC_BYTES = 6 };
+enum { MAX_WRAPPINGS = 4, MAX_ARCHIVES = 4, MAGIC_BYTES = 6 };
 
 typedef struct {
-    Input *inner;
-    struct archive *archive;
-    size_t lent; /* bytes of `inner` that libarchive is still looking at */
-    gint64 unpacked;
-} Archive;
+    Archive *archive;
+    guint layers;     /* how many of the container's it reads through */
+    gsize name_bytes; /* of its own path */
+    gint64 unpacked;  /* by every archive at this depth, so that many small ones add up */
+} Level;
 
 struct Container {
     GPtrArray *layers; /* Input *; each reads the one before */
-    guint file_layers; /* those that last from one member to the next */
-    Archive *zip;
+    Level levels[MAX_ARCHIVES];
+    int depth;
+    GString *name;
+    gboolean begun;
     char *damage;
-    gboolean finished;
+    gboolean fails_checksum;
 };
-
-static la_ssize_t lend_bytes(G_GNUC_UNUSED struct archive *unused, void *state,
-                             const void **bytes) {
-    Archive *archive = state;
-    input_skip(archive->inner, archive->lent);
-    Text ahead = input_peek(archive->inner, 1);
-    *bytes = ahead.at;
-    archive->lent = ahead.size;
-    return (la_ssize_t)ahead.size;
-}
-
-static Archive *archive_open(Input *inner) {
-    Archive *archive = g_new(Archive, 1);
-    *archive = (Archive){inner, archive_read_new()};
-    archive_read_support_filter_xz(archive->archive);
-    archive_read_support_format_zip_streamable(archive->archive);
-    archive_read_support_format_raw(archive->archive);
-    archive_read_open(archive->archive, archive, NULL, lend_bytes, NULL);
-    return archive;
-}
-
-static void archive_close(gpointer state) {
-    archive_read_free(((Archive *)state)->archive);
-    g_free(state);
-}
-
-static const char *archive_problem(const Archive *archive) {
-    const char *problem = archive_error_string(archive->archive);
-    return problem ? problem : "unknown fault";
-}
-
-static gssize read_archive(gpointer state, char *buffer, size_t size, GError **error) {
-    Archive *archive = state;
-    gssize got = archive_read_data(archive->archive, buffer, size);
-    if (got < 0 && !archive->lent)
-        return input_fail_short(archive->inner, "compressed data", error);
-    if (got < 0) {
-        g_set_error(error, SPPIPE_ERROR, ERROR_CORRUPT, "the compressed data cannot be read: %s",
-                    archive_problem(archive));
-        return -1;
-    }
-    archive->unpacked += got;
-    return check_expansion(archive_filter_bytes(archive->archive, -1), archive->unpacked, error)
-               ? got
-               : -1;
-}
-
-static Input *input_unxz(Input *inner) {
-    Archive *archive = archive_open(inner);
-    struct archive_entry *entry = NULL;
-    archive_read_next_header(archive->archive, &entry);
-    return input_new(read_archive, archive, archive_close);
-}
 
 static Input *top_layer(const Container *container) {
     return container->layers->pdata[container->layers->len - 1];
@@ -110,10 +58,7 @@ Container *container_new(Input *file) {
     Container *container = g_new0(Container, 1);
     container->layers = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
     g_ptr_array_add(container->layers, file);
-    unwrap(container);
-    container->file_layers = container->layers->len;
-    if (text_starts(input_peek(top_layer(container), MAGIC_BYTES), TEXT("PK\x03\x04")))
-        container->zip = archive_open(top_layer(container));
+    container->name = g_string_new(NULL);
     return container;
 }
 
@@ -129,39 +74,76 @@ Container *container_open(const char *path, GError **error) {
 void container_free(Container *container) {
     if (!container)
         return;
-    g_clear_pointer(&container->zip, archive_close);
+    while (container->depth)
+        archive_close(container->levels[--container->depth].archive);
     g_ptr_array_unref(container->layers);
+    g_string_free(container->name, TRUE);
     g_free(container->damage);
     g_free(container);
 }
 
-static Input *next_in_zip(Container *container, const char **member) {
-    g_ptr_array_set_size(container->layers, (gint)container->file_layers);
-    struct archive_entry *entry = NULL;
-    int code = ARCHIVE_OK;
-    do
-        code = archive_read_next_header(container->zip->archive, &entry);
-    while ((code == ARCHIVE_OK || code == ARCHIVE_WARN) &&
-           archive_entry_filetype(entry) != AE_IFREG);
-    if (code != ARCHIVE_OK && code != ARCHIVE_WARN) {
-        container->finished = TRUE;
-        container->damage = code == ARCHIVE_EOF ? NULL : g_strdup(archive_problem(container->zip));
-        return NULL;
+/* Returns whether the top layer is an archive, which is then the innermost level. */
+static gboolean enter_archive(Container *container) {
+    if (container->depth == MAX_ARCHIVES)
+        return FALSE;
+    Level *level = &container->levels[container->depth];
+    level->archive =
+        archive_open(top_layer(container), container->layers->pdata[0], &level->unpacked);
+    level->layers = container->layers->len;
+    level->name_bytes = container->name->len;
+    container->depth += level->archive != NULL;
+    return level->archive != NULL;
+}
+
+static void leave_archive(Container *container) {
+    Archive *archive = container->levels[--container->depth].archive;
+    Input *around = top_layer(container);
+    input_skip(around, G_MAXUINT64);
+    const GError *failure = input_failure(around);
+    container->fails_checksum |= failure && failure->code == ERROR_CORRUPT;
+    if (!container->damage)
+        container->damage = g_strdup(failure ? failure->message : archive_damage(archive));
+    archive_close(archive);
+}
+
+/* Makes the next member of any level the top layer. */
+static gboolean open_member(Container *container) {
+    while (container->depth) {
+        const Level *level = &container->levels[container->depth - 1];
+        /* What libarchive passed over by itself would not count against the limit of expansion. */
+        if (container->depth > 1 && container->layers->len > level->layers)
+            input_skip(container->layers->pdata[level->layers], G_MAXUINT64);
+        g_ptr_array_set_size(container->layers, (gint)level->layers);
+        const char *name = NULL;
+        Input *member = archive_next(level->archive, &name);
+        if (member) {
+            g_ptr_array_add(container->layers, member);
+            g_string_truncate(container->name, level->name_bytes);
+            g_string_append_printf(container->name, "%s%s", level->name_bytes ? "/" : "",
+                                   g_str_has_prefix(name, "./") ? name + 2 : name);
+            return TRUE;
+        }
+        leave_archive(container);
     }
-    *member = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "unnamed";
-    g_ptr_array_add(container->layers, input_new(read_archive, container->zip, NULL));
-    unwrap(container);
-    return top_layer(container);
+    return FALSE;
 }
 
 Input *container_next(Container *container, const char **member) {
     *member = NULL;
-    if (container->finished)
-        return NULL;
-    if (container->zip)
-        return next_in_zip(container, member);
-    container->finished = TRUE;
-    return top_layer(container);
+    gboolean found = !container->begun || open_member(container);
+    container->begun = TRUE;
+    for (; found; found = open_member(container)) {
+        unwrap(container);
+        if (!enter_archive(container)) {
+            *member = container->depth ? container->name->str : NULL;
+            return top_layer(container);
+        }
+    }
+    return NULL;
+}
+
+gboolean container_fails_checksum(const Container *container) {
+    return container->fails_checksum;
 }
 
 const char *container_damage(const Container *container) {

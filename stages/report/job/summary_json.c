@@ -57,6 +57,20 @@ static void put_issues(JsonWriter *json, const GArray *issues) {
     json_close_array(json);
 }
 
+static void put_unread(JsonWriter *json, const GArray *all) {
+    json_open_array(json);
+    for (guint i = 0; i < all->len; i++) {
+        const RunUnread *unread = &g_array_index(all, RunUnread, i);
+        json_new_line(json);
+        json_open_object(json);
+        json_put_string(json_key(json, "source"), unread->source);
+        json_put_string(json_key(json, "what"), unread->what);
+        json_put_int(json_key(json, "count"), unread->count);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 static void put_metrics(JsonWriter *json, const GArray *metrics) {
     json_open_array(json);
     for (guint i = 0; i < metrics->len; i++) {
@@ -86,6 +100,7 @@ static void put_run(JsonWriter *json, const RunEntry *entry, const RunResult *ru
     put_charts(json_key(json, "charts"), entry, run->outputs);
     put_files(json_key(json, "sources"), run->files, "format");
     put_issues(json_key(json, "issues"), run->issues);
+    put_unread(json_key(json, "unread"), run->unread);
     put_metrics(json_key(json, "metrics"), run->metrics);
     json_close_object(json);
 }

@@ -12,9 +12,10 @@ typedef struct {
     const char *name;
     const char *page; /* its report.html, below the output folder; can be NULL */
     RunStatus status;
-    GArray *labels; /* KeyValue */
-    GArray *issues; /* RunIssue */
-    GArray *values; /* double, by column; see key_row_value() */
+    GArray *labels;          /* KeyValue */
+    GArray *issues;          /* RunIssue */
+    const char *unread_line; /* can be NULL */
+    GArray *values;          /* double, by column; see key_row_value() */
 } KeyRow;
 
 typedef struct {

@@ -72,6 +72,11 @@ void overview_fill(Sheet *overview, const RunResult *run) {
     sheet_put_text(overview, "Status");
     sheet_put_status(overview, run_status_name(run->status), run_status_tone(run->status));
     sheet_end_row(overview);
+    if (run->unread_line) {
+        sheet_put_text(overview, "Not read");
+        sheet_put_remark(overview, run->unread_line);
+        sheet_end_row(overview);
+    }
     add_issues(overview, run);
     add_key_numbers(overview, run->metrics);
     add_pairs(overview, "Labels", run->labels);

@@ -143,6 +143,9 @@ static void put_facts(JsonWriter *json, const char *kind, const GArray *pairs) {
 
 static void add_facts(Page *page, const RunResult *run) {
     page_open_section(page, "About the run");
+    g_autofree char *unread =
+        run->unread_line ? g_strconcat("Not read: ", run->unread_line, NULL) : NULL;
+    page_add_note(page, NULL, unread);
     JsonWriter *json = page_open_table(page, NULL, FALSE);
     page_add_columns(page, (const char *const[]){"kind", "name", "value", NULL});
     page_start_rows(page);

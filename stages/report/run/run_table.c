@@ -162,6 +162,25 @@ static void print_issues(const KeyRow *row, FILE *stream) {
         fprintf(stream, "  and %u more in summary.xlsx\n", row->issues->len - MAX_ISSUES_PER_RUN);
 }
 
+/* One line for the job, as its runs were mostly recorded in one way. */
+static void print_unread(const KeyNumbers *numbers, FILE *stream) {
+    const KeyRow *first = NULL;
+    guint count = 0;
+    for (guint i = 0; i < numbers->rows->len; i++) {
+        const KeyRow *row = &g_array_index(numbers->rows, KeyRow, i);
+        if (row->unread_line && row->status != RUN_FAILED && !count++)
+            first = row;
+    }
+    if (!first)
+        return;
+    gboolean is_alone = numbers->rows->len == 1;
+    g_autofree char *text =
+        g_strdup_printf("Not read%s%s: %s%s", is_alone ? "" : " in ", is_alone ? "" : first->name,
+                        first->unread_line, count > 1 ? "; summary.json has the other runs'" : "");
+    g_autofree char *line = printable_within(text, ISSUE_WIDTH);
+    fprintf(stream, "\n%s\n", line);
+}
+
 void run_table_print(const JobResult *job, FILE *stream) {
     g_autoptr(GPtrArray) candidates = runs_of_interest(job);
     g_autoptr(GPtrArray) shown = choose_runs(candidates);
@@ -172,4 +191,5 @@ void run_table_print(const JobResult *job, FILE *stream) {
     for (guint i = 0; i < numbers->rows->len; i++)
         if (g_array_index(numbers->rows, KeyRow, i).issues->len)
             print_issues(&g_array_index(numbers->rows, KeyRow, i), stream);
+    print_unread(numbers, stream);
 }

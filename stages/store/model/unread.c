@@ -1,6 +1,10 @@
 #include "stages/store/model/unread.h"
 
+#include "stages/store/db/declared_table.h"
+
 #define STATE_KEY "unread"
+
+DECLARE_TABLE(unread, "source TEXT, what TEXT, count INT");
 
 /* Names come from the capture, so a damaged one could give any number, of any length. */
 enum { MAX_NAMES = 500, MAX_NAME_BYTES = 100 };
@@ -45,13 +49,36 @@ void source_save_unread(Source *source) {
     gpointer what = NULL;
     gpointer count = NULL;
     g_hash_table_iter_init(&entries, counts_of(source));
-    while (g_hash_table_iter_next(&entries, &what, &count))
-        store_add_unread(source->store, source->path, what, *(gint64 *)count);
+    while (g_hash_table_iter_next(&entries, &what, &count)) {
+        g_autofree char *valid_what = g_utf8_make_valid(what, -1);
+        table_insert(source->store->database, &unread_table, source->path, valid_what,
+                     *(gint64 *)count);
+    }
     g_datalist_remove_data(&source->parser_state, STATE_KEY);
 }
 
-void store_add_unread(Store *store, const char *path, const char *what, gint64 count) {
-    g_autofree char *valid_what = g_utf8_make_valid(what, -1);
-    database_run(store->database, "INSERT INTO unread VALUES (?, ?, ?)", "ssl", path, valid_what,
-                 count);
+static void append_count(GString *line, gint64 count) {
+    g_autofree char *digits = g_strdup_printf("%" G_GINT64_FORMAT, count);
+    for (size_t i = 0, size = strlen(digits); i < size; i++)
+        g_string_append_printf(line, "%s%c", i && (size - i) % 3 == 0 ? "," : "", digits[i]);
+}
+
+char *unread_describe(Database *database) {
+    enum { NAMED = 5 };
+    /* A trace has dozens of kinds of kernel event, which would crowd out the rest. */
+    g_autoptr(Query) rows =
+        database_query(database, "SELECT what, sum(count) FROM unread GROUP BY what"
+                                 " ORDER BY what GLOB 'ftrace.*', 2 DESC, what");
+    GString *line = g_string_new(NULL);
+    int kinds = 0;
+    while (database_next(database, rows)) {
+        if (++kinds > NAMED)
+            continue;
+        g_string_append_printf(line, "%s%s (", kinds > 1 ? ", " : "", query_text(rows, 0));
+        append_count(line, sqlite3_column_int64(rows, 1));
+        g_string_append_c(line, ')');
+    }
+    if (kinds > NAMED)
+        g_string_append_printf(line, " and %d more", kinds - NAMED);
+    return g_string_free(line, !kinds);
 }

@@ -12,5 +12,5 @@ void source_count_unread_of(Source *source, const char *kind, Text name, gint64 
 /* Stores what was counted since the last call, under the file being read. */
 void source_save_unread(Source *source);
 
-/* For a file that belongs to no source. */
-void store_add_unread(Store *store, const char *path, const char *what, gint64 count);
+/* "power_rails (1,440), process_stats (61) and 3 more". NULL when everything was read. */
+char *unread_describe(Database *database);

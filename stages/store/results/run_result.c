@@ -4,6 +4,7 @@
 
 #include "stages/store/model/issue.h"
 #include "stages/store/model/schema.h"
+#include "stages/store/model/unread.h"
 
 const char *run_status_name(RunStatus status) {
     static const char *const names[] = {"ok", "degraded", "failed"};
@@ -28,6 +29,7 @@ static RunResult *run_result_new(void) {
         .info = new_pairs(),
         .outputs = new_pairs(),
         .issues = g_array_new(FALSE, FALSE, sizeof(RunIssue)),
+        .unread = g_array_new(FALSE, FALSE, sizeof(RunUnread)),
         .metrics = g_array_new(FALSE, FALSE, sizeof(Metric)),
         .texts = g_string_chunk_new(16384),
     };
@@ -37,10 +39,11 @@ static RunResult *run_result_new(void) {
 void run_result_free(RunResult *result) {
     if (!result)
         return;
-    GArray *arrays[] = {result->properties, result->labels, result->files,  result->info,
-                        result->outputs,    result->issues, result->metrics};
+    GArray *arrays[] = {result->properties, result->labels, result->files,   result->info,
+                        result->outputs,    result->issues, result->metrics, result->unread};
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    g_free(result->unread_line);
     g_string_chunk_free(result->texts);
     g_free(result);
 }
@@ -70,6 +73,18 @@ static void load_issues(Database *database, RunResult *result) {
     }
 }
 
+static void load_unread(Database *database, RunResult *result) {
+    g_autoptr(Query) rows = database_query(
+        database,
+        "SELECT source, what, sum(count) FROM unread GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2");
+    while (database_next(database, rows)) {
+        RunUnread unread = {query_keep(rows, 0, result->texts), query_keep(rows, 1, result->texts),
+                            sqlite3_column_int64(rows, 2)};
+        g_array_append_val(result->unread, unread);
+    }
+    result->unread_line = unread_describe(database);
+}
+
 RunResult *run_result_load(Database *database) {
     RunResult *result = run_result_new();
     GStringChunk *texts = result->texts;
@@ -79,6 +94,7 @@ RunResult *run_result_load(Database *database) {
     load_pairs(database, "SELECT DISTINCT key, value FROM source_info", result->info, texts);
     load_pairs(database, "SELECT kind, path FROM output", result->outputs, texts);
     load_issues(database, result);
+    load_unread(database, result);
     result->status = run_status_load(database);
     metrics_load(database, result->metrics, texts);
     const char *name = key_values_find(result->properties, "name");

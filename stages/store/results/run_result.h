@@ -20,7 +20,13 @@ typedef struct {
     const char *message;
 } RunIssue;
 
-/* No text is NULL. */
+typedef struct {
+    const char *source;
+    const char *what;
+    gint64 count;
+} RunUnread;
+
+/* No text is NULL, but for `unread_line`. */
 typedef struct {
     const char *name;
     RunStatus status;
@@ -30,6 +36,8 @@ typedef struct {
     GArray *info;       /* KeyValue: facts about the device and the recording */
     GArray *outputs;    /* KeyValue: kind and path, of each report that was drawn */
     GArray *issues;     /* RunIssue, the fatal ones first */
+    GArray *unread;     /* RunUnread, the most numerous first */
+    char *unread_line;  /* the same in brief; NULL when everything was read */
     GArray *metrics;    /* Metric */
     GStringChunk *texts;
 } RunResult;

@@ -1,0 +1,104 @@
+#include "stages/parse/input/archive.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "base/error.h"
+#include "stages/parse/input/layers.h"
+
+struct Archive {
+    Input *inner;
+    struct archive *reader;
+    size_t lent; /* bytes of `inner` that libarchive is still looking at */
+    const Input *file;
+    gint64 *unpacked;
+    gint64 own_unpacked;
+    gboolean damaged;
+};
+
+static la_ssize_t lend_bytes(G_GNUC_UNUSED struct archive *unused, void *state,
+                             const void **bytes) {
+    Archive *archive = state;
+    input_skip(archive->inner, archive->lent);
+    Text ahead = input_peek(archive->inner, 1);
+    *bytes = ahead.at;
+    archive->lent = ahead.size;
+    return (la_ssize_t)ahead.size;
+}
+
+/* Each reader knows one format. One that knew more would see through the next layer itself. */
+static Archive *archive_new(Input *inner, int (*support)(struct archive *)) {
+    Archive *archive = g_new(Archive, 1);
+    *archive = (Archive){inner, archive_read_new(), 0, inner, &archive->own_unpacked};
+    support(archive->reader);
+    archive_read_open(archive->reader, archive, NULL, lend_bytes, NULL);
+    return archive;
+}
+
+void archive_close(Archive *archive) {
+    archive_read_free(archive->reader);
+    g_free(archive);
+}
+
+static const char *problem_of(const Archive *archive) {
+    const char *problem = archive_error_string(archive->reader);
+    return problem ? problem : "unknown fault";
+}
+
+static gssize read_member(gpointer state, char *buffer, size_t size, GError **error) {
+    Archive *archive = state;
+    gssize got = archive_read_data(archive->reader, buffer, size);
+    if (got < 0 && !archive->lent)
+        return input_fail_short(archive->inner, "compressed data", error);
+    if (got < 0) {
+        g_set_error(error, SPPIPE_ERROR, ERROR_CORRUPT, "the compressed data cannot be read: %s",
+                    problem_of(archive));
+        return -1;
+    }
+    *archive->unpacked += got;
+    return check_expansion(input_offset(archive->file), *archive->unpacked, error) ? got : -1;
+}
+
+static int support_xz(struct archive *reader) {
+    archive_read_support_filter_xz(reader);
+    return archive_read_support_format_raw(reader);
+}
+
+Input *input_unxz(Input *inner) {
+    Archive *archive = archive_new(inner, support_xz);
+    struct archive_entry *entry = NULL;
+    archive_read_next_header(archive->reader, &entry);
+    return input_new(read_member, archive, (GDestroyNotify)archive_close);
+}
+
+Archive *archive_open(Input *inner, const Input *file, gint64 *unpacked) {
+    enum { TAR_MAGIC_AT = 257, TAR_HEADER_BYTES = 512 };
+    Text start = input_peek(inner, TAR_HEADER_BYTES);
+    gboolean is_zip = text_starts(start, TEXT("PK\x03\x04"));
+    Text magic = start.size >= TAR_HEADER_BYTES ? text_after(start, TAR_MAGIC_AT) : TEXT("");
+    if (!is_zip && !text_starts(magic, TEXT("ustar\0")) && !text_starts(magic, TEXT("ustar  \0")))
+        return NULL;
+    Archive *archive = archive_new(inner, is_zip ? archive_read_support_format_zip_streamable
+                                                 : archive_read_support_format_tar);
+    archive->file = file;
+    archive->unpacked = unpacked;
+    return archive;
+}
+
+Input *archive_next(Archive *archive, const char **name) {
+    struct archive_entry *entry = NULL;
+    int code = ARCHIVE_OK;
+    while ((code = archive_read_next_header(archive->reader, &entry)) == ARCHIVE_OK ||
+           code == ARCHIVE_WARN) {
+        if (archive_entry_filetype(entry) != AE_IFREG)
+            continue;
+        *name = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "unnamed";
+        return input_new(read_member, archive, NULL);
+    }
+    archive->damaged = code != ARCHIVE_EOF;
+    return NULL;
+}
+
+const char *archive_damage(const Archive *archive) {
+    return archive->damaged ? problem_of(archive) : NULL;
+}
