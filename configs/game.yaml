@@ -23,6 +23,7 @@ regression:
     - frames.p95
     - cpu_cycles.total
     - {metric: cpu_load.avg, scope: big, min_change: 5%}
+  confirm: true
   restart_on: [os]
 
 # mail:

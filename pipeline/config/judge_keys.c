@@ -47,9 +47,12 @@ static gboolean check_query_metric(const Node *node, const GArray *queries, GErr
     return node_fail(node, error, "%s", complaint);
 }
 
-static gboolean read_metric(const Node *node, AnalysisKeys *analysis, Rule *rule, GError **error) {
+static gboolean read_metric(const Node *node, gboolean may_be_auto, AnalysisKeys *analysis,
+                            Rule *rule, GError **error) {
     if (!node || !read_text(node, &rule->metric, error))
         return FALSE;
+    if (rule_is_auto(rule) && may_be_auto)
+        return !rule->scope || node_fail(node, error, "auto chooses its own scopes");
     const Module *module = module_for_metric(rule->metric);
     if (!module) {
         g_autofree char *complaint = spelling_unknown_metric(rule->metric);
@@ -106,11 +109,12 @@ static gboolean read_limits(const Node *map, Rule *rule, GError **error) {
 static gboolean read_rule(const Node *node, const char *const *keys, AnalysisKeys *analysis,
                           Rule *rule, GError **error) {
     gboolean has_limits = g_strv_contains(keys, "max");
+    gboolean is_watch = g_strv_contains(keys, "min_change");
     if (node->kind == NODE_SCALAR && !has_limits)
-        return read_metric(node, analysis, rule, error);
+        return read_metric(node, is_watch, analysis, rule, error);
     rule->where = node_get(node, "where");
     return read_map(node, keys, error) && read_text(node_get(node, "scope"), &rule->scope, error) &&
-           read_metric(read_required(node, "metric", error), analysis, rule, error) &&
+           read_metric(read_required(node, "metric", error), is_watch, analysis, rule, error) &&
            read_where(rule->where, error) && read_thresholds(node, rule, error) &&
            read_text(node_get(node, "rows"), &rule->rows, error) &&
            read_text(node_get(node, "columns"), &rule->columns, error) &&
@@ -129,13 +133,28 @@ static gboolean read_rules(const Node *list, const char *const *keys, Rule defau
     return TRUE;
 }
 
+static gboolean read_method(const Node *map, JudgeRules *rules, GError **error) {
+    const Node *builds = node_get(map, "builds");
+    int sensitivity = SENSITIVITY_NORMAL;
+    if (!read_count(builds, FEWEST_BASELINE_BUILDS, MOST_BASELINE_BUILDS, &rules->baseline_builds,
+                    error) ||
+        !read_flag(node_get(map, "confirm"), &rules->method.confirm, error) ||
+        !read_choice(node_get(map, "sensitivity"), KEYS("normal", "keen"), &sensitivity, error))
+        return FALSE;
+    rules->method.sensitivity = sensitivity;
+    if (builds)
+        rules->method.level_builds = rules->baseline_builds;
+    return TRUE;
+}
+
 static gboolean read_regression(const Node *map, AnalysisKeys *analysis, JudgeRules *rules,
                                 GError **error) {
-    Rule defaults = {.min_change = {0.03, TRUE}, .max_drift = {0.1, TRUE}};
-    if (!read_map(map, KEYS("watch", "builds", "min_change", "max_drift", "restart_on"), error) ||
-        !read_count(node_get(map, "builds"), FEWEST_BASELINE_BUILDS, MOST_BASELINE_BUILDS,
-                    &rules->baseline_builds, error) ||
-        !read_thresholds(map, &defaults, error))
+    Rule defaults = {.min_change = DEFAULT_MIN_CHANGE, .max_drift = {0.1, TRUE}};
+    if (!read_map(map,
+                  KEYS("watch", "builds", "min_change", "max_drift", "restart_on", "confirm",
+                       "sensitivity"),
+                  error) ||
+        !read_method(map, rules, error) || !read_thresholds(map, &defaults, error))
         return FALSE;
     const Node *labels = node_get(map, "restart_on");
     for (guint i = 0; i < list_length(labels); i++) {
@@ -195,6 +214,26 @@ static gboolean node_matches(gconstpointer where, GTree *labels) {
     return where_matches(where, labels);
 }
 
+static GArray *list_metrics(void) {
+    GArray *metrics = g_array_new(FALSE, FALSE, sizeof(KnownMetric));
+    for (const Module *const *module = all_modules; *module; module++)
+        for (const MetricInfo *info = (*module)->metrics; info && info->name; info++)
+            if (module_for_metric(info->name) == *module)
+                g_array_append_vals(metrics, &(KnownMetric){info->name, info->role}, 1);
+    return metrics;
+}
+
+/* Threads are the first causes to look for; other causes come from the modules that run. Work
+ * bears out a suspect only beside whatever could excuse it. */
+static void need_explanations(const JudgeRules *rules, AnalyzeOptions *options) {
+    for (guint i = 0; (rules->budgets->len || rules->watches->len) && i < rules->metrics->len;
+         i++) {
+        const KnownMetric *metric = &g_array_index(rules->metrics, KnownMetric, i);
+        if (metric->role.cause == CAUSE_THREAD || (rules->method.confirm && metric->role.evidence))
+            need_metric(options, metric->name);
+    }
+}
+
 gboolean judge_keys_read(const Node *root, AnalysisKeys *analysis, JudgeRules *rules,
                          GError **error) {
     *rules = (JudgeRules){
@@ -203,6 +242,8 @@ gboolean judge_keys_read(const Node *root, AnalysisKeys *analysis, JudgeRules *r
         .valid_if = g_array_new(FALSE, FALSE, sizeof(Rule)),
         .tables = g_array_new(FALSE, FALSE, sizeof(Rule)),
         .baseline_builds = 20,
+        .method = {.level_builds = 10},
+        .metrics = list_metrics(),
         .restart_on = g_ptr_array_new(),
         .expected = new_combinations(),
         .expected_repeats = 1,
@@ -218,9 +259,7 @@ gboolean judge_keys_read(const Node *root, AnalysisKeys *analysis, JudgeRules *r
         !read_regression(node_get(root, "regression"), analysis, rules, error) ||
         !read_expect(node_get(root, "expect"), rules, error))
         return FALSE;
-    /* Threads are the first causes to look for; other causes come from the modules that run. */
-    if (rules->budgets->len || rules->watches->len)
-        need_metric(&analysis->defaults, "thread_load.time");
+    need_explanations(rules, &analysis->defaults);
     return TRUE;
 }
 
@@ -229,6 +268,7 @@ void judge_keys_clear(JudgeRules *rules) {
     g_clear_pointer(&rules->watches, g_array_unref);
     g_clear_pointer(&rules->valid_if, g_array_unref);
     g_clear_pointer(&rules->tables, g_array_unref);
+    g_clear_pointer(&rules->metrics, g_array_unref);
     g_clear_pointer(&rules->restart_on, g_ptr_array_unref);
     g_clear_pointer(&rules->expected, g_ptr_array_unref);
 }

@@ -3,6 +3,7 @@
 
 #include "charts/chart.h"
 #include "stages/store/results/metric.h"
+#include "stages/store/results/metric_role.h"
 
 typedef struct Analysis Analysis;
 typedef struct Module Module;
@@ -23,6 +24,7 @@ typedef struct {
     gboolean headline;  /* its overall value is one of a run's key numbers */
     gboolean windowed;  /* its value depends on `window` */
     int revision;       /* rises when the rule changes, which restarts baselines */
+    MetricRole role;
 } MetricInfo;
 
 typedef enum { PLOT_TAKES_NOTHING, PLOT_TAKES_CPUS, PLOT_TAKES_NAMES } PlotParameters;

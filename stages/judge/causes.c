@@ -7,8 +7,6 @@
 
 enum { MOST_TIMES = 6, MOST_FUNCTIONS = 3, MOST_CONDITIONS = 3 };
 
-static const char thread_time[] = "thread_load.time";
-
 typedef struct {
     Judge *judge;
     const Rule *rule;
@@ -21,6 +19,7 @@ typedef struct {
 typedef struct {
     Cause cause;
     double change; /* what it is ranked by */
+    CauseRole role;
 } Mover;
 
 typedef struct {
@@ -61,8 +60,8 @@ static void add_newcomers(const GArray *unknown, double total, GArray *movers) {
             g_array_append_val(movers, g_array_index(unknown, Mover, i));
 }
 
-static void find_movers(const CauseSearch *search, const char *metric, gboolean with_newcomers,
-                        GArray *movers) {
+static void add_movers(const CauseSearch *search, const char *metric, CauseRole role,
+                       GArray *movers) {
     Judge *judge = search->judge;
     const GPtrArray *subjects = history_subjects(judge->history, metric);
     g_autoptr(GArray) unknown = g_array_new(FALSE, FALSE, sizeof(Mover));
@@ -83,11 +82,19 @@ static void find_movers(const CauseSearch *search, const char *metric, gboolean 
         Mover mover = {{metric, verdicts_keep(judge->verdicts, subject->scope),
                         verdicts_keep(judge->verdicts, now.shape->unit), now.value,
                         spread.count ? spread.mean : NAN, "", ""},
-                       now.value - spread.mean};
+                       now.value - spread.mean,
+                       role};
         g_array_append_val(spread.count ? movers : unknown, mover);
     }
-    if (with_newcomers && baseline_has_metric)
+    if (role != CAUSE_CONDITION && baseline_has_metric)
         add_newcomers(unknown, total, movers);
+}
+
+static void find_movers(const CauseSearch *search, CauseRole role, GArray *movers) {
+    const GArray *metrics = search->judge->rules->metrics;
+    for (guint i = 0; i < metrics->len; i++)
+        if (g_array_index(metrics, KnownMetric, i).role.cause == role)
+            add_movers(search, g_array_index(metrics, KnownMetric, i).name, role, movers);
 }
 
 static int by_change(gconstpointer left, gconstpointer right) {
@@ -123,7 +130,7 @@ static void drop_shrunk(GArray *movers) {
 static void put_thread_first(GArray *movers) {
     Mover *all = (Mover *)movers->data;
     for (guint i = 0; i < movers->len && fabs(all[i].change) >= fabs(all[0].change) / 2; i++) {
-        if (all[i].cause.metric != thread_time)
+        if (all[i].role != CAUSE_THREAD)
             continue;
         Mover thread = all[i];
         memmove(all + 1, all, i * sizeof *all);
@@ -135,10 +142,9 @@ static void put_thread_first(GArray *movers) {
 static void name_work(const CauseSearch *search) {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(Mover));
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(Mover));
-    find_movers(search, thread_time, TRUE, times);
-    find_movers(search, "app_load.time", TRUE, times);
-    find_movers(search, "timer.self", TRUE, times);
-    find_movers(search, "samples.self", TRUE, functions);
+    find_movers(search, CAUSE_THREAD, times);
+    find_movers(search, CAUSE_TIME, times);
+    find_movers(search, CAUSE_FUNCTION, functions);
     if (!search->fell && (any_grew(times) || any_grew(functions))) {
         drop_shrunk(times);
         drop_shrunk(functions);
@@ -167,11 +173,8 @@ static gboolean repeats_cluster(const GArray *movers, const Cause *cpu) {
 }
 
 static void name_conditions(const CauseSearch *search) {
-    static const char *const metrics[] = {"cpu_freq.avg", "gpu_freq.avg", "ddr_freq.avg",
-                                          "dsu_freq.avg", "thermal.max",  "trace.duration"};
     g_autoptr(GArray) movers = g_array_new(FALSE, FALSE, sizeof(Mover));
-    for (guint i = 0; i < G_N_ELEMENTS(metrics); i++)
-        find_movers(search, metrics[i], FALSE, movers);
+    find_movers(search, CAUSE_CONDITION, movers);
     for (guint i = movers->len; i-- > 0;) {
         Mover *mover = &g_array_index(movers, Mover, i);
         mover->change =

@@ -1,85 +1,24 @@
-/* Budgets and watched metrics: a check for each rule, series and scope. */
+/* The verdict of each budget and watched metric. */
 #include <math.h>
 
-#include "base/order.h"
-#include "stages/judge/timeline.h"
+#include "stages/judge/cases.h"
+#include "stages/judge/evidence.h"
 #include "stages/store/results/verdict_words.h"
 
-typedef struct {
-    const Candidate *candidate;
-    const Rule *rule;
-    Subject *subject; /* NULL when the judged build has none that the rule names */
-    Check *check;
-    gboolean newly_failed;
-} Case;
-
-static gboolean rule_applies(const Judge *judge, const Rule *rule, const Candidate *candidate) {
-    const Build *build = candidate->build ? candidate->build : series_newest(candidate->series);
-    for (guint i = 0; i < build->runs->len; i++)
-        if (rule_covers(judge, rule, build->runs->pdata[i]))
-            return TRUE;
-    return FALSE;
-}
-
-static void name_check(Judge *judge, const Rule *rule, const Subject *subject, Check *check) {
-    const char *scope = subject ? subject->scope : rule->scope;
-    check->metric = verdicts_keep(judge->verdicts, rule->metric);
-    check->scope = verdicts_keep(judge->verdicts, scope ? scope : "");
-    check->min = rule->min;
-    check->max = rule->max;
-}
-
-static void add_cases(Judge *judge, const Rule *rule, const Candidate *candidate, CheckKind kind,
-                      GArray *cases) {
-    g_autoptr(GPtrArray) subjects =
-        candidate->build ? rule_subjects(judge, rule, candidate->build->runs) : g_ptr_array_new();
-    for (guint i = 0; i < MAX(subjects->len, 1); i++) {
-        Case one = {candidate, rule, subjects->len ? subjects->pdata[i] : NULL,
-                    candidate_add_check(judge, candidate, kind)};
-        name_check(judge, rule, one.subject, one.check);
-        g_array_append_val(cases, one);
-    }
-}
-
-static int by_candidate(gconstpointer left, gconstpointer right) {
-    return ORDER(((const Case *)left)->candidate, ((const Case *)right)->candidate);
-}
-
-/* Adds the checks rule by rule, and lists them series by series: a long series is then walked
- * while it is in the CPU's cache. */
-static GArray *list_cases(Judge *judge, const GArray *rules, CheckKind kind) {
-    GArray *cases = g_array_new(FALSE, FALSE, sizeof(Case));
-    for (guint i = 0; i < rules->len; i++) {
-        const Rule *rule = &g_array_index(rules, Rule, i);
-        guint before = cases->len;
-        for (guint j = 0; j < judge->candidates->len; j++)
-            if (rule_applies(judge, rule, &g_array_index(judge->candidates, Candidate, j)))
-                add_cases(judge, rule, &g_array_index(judge->candidates, Candidate, j), kind,
-                          cases);
-        if (cases->len > before || judge->request->partial)
-            continue;
-        Check *check = verdicts_add_check(judge->verdicts, kind);
-        name_check(judge, rule, NULL, check);
-        check->reason = rule->where ? "its `where` matches no run" : "there is no run";
-    }
-    g_array_sort(cases, by_candidate);
-    return cases;
-}
-
 static Finding judge_budget(const Judge *judge, const Rule *rule, Timeline *timeline) {
-    Sample *samples = (Sample *)timeline->samples->data;
-    guint last = timeline->samples->len - 1;
+    BuildPoint *points = (BuildPoint *)timeline->points->data;
+    guint last = timeline->points->len - 1;
     Finding finding = {.detectable = NAN};
     double sum = 0;
     for (guint i = last + 1; i-- > 0;) {
-        samples[i].failed = !rule_allows(rule, samples[i].value);
-        if (i < last && !samples[i].failed && finding.usable < judge->rules->baseline_builds) {
+        points[i].failed = !rule_allows(rule, points[i].value);
+        if (i < last && !points[i].failed && finding.usable < judge->rules->baseline_builds) {
             finding.members[finding.usable++] = i;
-            sum += samples[i].value;
+            sum += points[i].value;
         }
     }
-    finding.verdict = samples[last].failed ? VERDICT_FAIL : VERDICT_PASS;
-    finding.is_new = samples[last].failed && !(last && samples[last - 1].failed);
+    finding.verdict = points[last].failed ? VERDICT_FAIL : VERDICT_PASS;
+    finding.is_new = points[last].failed && !(last && points[last - 1].failed);
     finding.baseline = finding.usable ? sum / finding.usable : NAN;
     return finding;
 }
@@ -97,13 +36,17 @@ static const char *explain_budget(Judge *judge, const Rule *rule, const Check *c
 
 static const char *explain_regression(Judge *judge, const Case *one, const Timeline *timeline,
                                       const Finding *finding) {
-    const char *accepted = build_acceptance(one->candidate->build, one->rule->metric);
+    const char *accepted = build_acceptance(one->candidate->build, one->rule.metric);
     if (accepted)
         return judge_text(judge, "accepted%s%s", *accepted ? ": " : "", accepted);
     if (finding->drifted)
         return judge_text(
             judge, "a slow drift from the level at %s",
-            ((const Build *)timeline->sampled->pdata[finding->members[finding->usable - 1]])->name);
+            ((const Build *)timeline->valued->pdata[finding->members[finding->usable - 1]])->name);
+    if (finding->confirmation)
+        return finding->confirmation;
+    if (finding->verdict == VERDICT_SUSPECT)
+        return "the next build, or this one recorded again, settles it";
     if (finding->verdict != VERDICT_NO_BASELINE)
         return "";
     if (!one->candidate->reference)
@@ -118,22 +61,42 @@ static void add_causes(Judge *judge, const Case *one, const Timeline *timeline,
                        const Finding *finding, Check *check) {
     g_autoptr(GPtrArray) baseline = g_ptr_array_new();
     for (guint i = 0; i < finding->usable; i++)
-        g_ptr_array_add(baseline, timeline->sampled->pdata[finding->members[i]]);
+        g_ptr_array_add(baseline, timeline->valued->pdata[finding->members[i]]);
     if (baseline->len)
-        judge_causes(judge, one->rule, one->candidate->build, baseline, check);
+        judge_causes(judge, &one->rule, one->candidate->build, baseline, check);
 }
 
-/* `method` is NULL for a budget. */
-static void judge_past(Judge *judge, Case *one, Method *method, const Shape *shape) {
+typedef struct {
+    Judge *judge;
+    const Rule *rule;
+    const Timeline *timeline;
+} EvidenceSearch;
+
+static const char *find_evidence(gpointer data, guint index, const Finding *suspicion) {
+    const EvidenceSearch *search = data;
+    return evidence_find(search->judge, search->rule, search->timeline, index, suspicion);
+}
+
+static Finding judge_watch(Judge *judge, const Case *one, Timeline *timeline, Better better) {
+    EvidenceSearch search = {judge, &one->rule, timeline};
+    Watch watch = {judge->rules->method,
+                   &one->rule,
+                   better,
+                   timeline_event_size(judge, timeline, &one->rule, one->subject),
+                   find_evidence,
+                   &search};
+    return regression_judge(&watch, (BuildPoint *)timeline->points->data, timeline->points->len);
+}
+
+static void judge_past(Judge *judge, Case *one, const Shape *shape) {
     Check *check = one->check;
     g_auto(Timeline) timeline =
-        timeline_load(judge, one->candidate, one->rule, one->subject, shape);
-    if (!timeline.samples->len)
+        timeline_load(judge, one->candidate, &one->rule, one->subject, shape);
+    if (!timeline.points->len)
         return;
-    Finding finding =
-        method ? regression_judge(method, one->rule, shape->better,
-                                  (Sample *)timeline.samples->data, timeline.samples->len)
-               : judge_budget(judge, one->rule, &timeline);
+    gboolean is_watch = check->kind == CHECK_REGRESSION;
+    Finding finding = is_watch ? judge_watch(judge, one, &timeline, shape->better)
+                               : judge_budget(judge, &one->rule, &timeline);
     if (!isnan(check->value)) {
         check->verdict = finding.verdict;
         check->baseline = finding.baseline;
@@ -141,17 +104,17 @@ static void judge_past(Judge *judge, Case *one, Method *method, const Shape *sha
         check->band_low = finding.baseline - finding.detectable;
         check->band_high = finding.baseline + finding.detectable;
         if (finding.verdict == VERDICT_PASS)
-            check->value = rule_clamp(one->rule, check->value); /* less what rounding added */
-        check->reason = method ? explain_regression(judge, one, &timeline, &finding)
-                               : explain_budget(judge, one->rule, check);
+            check->value = rule_clamp(&one->rule, check->value); /* less what rounding added */
+        check->reason = is_watch ? explain_regression(judge, one, &timeline, &finding)
+                                 : explain_budget(judge, &one->rule, check);
         one->newly_failed = finding.is_new && !check->stale;
     }
     timeline_describe(&timeline, judge->verdicts, check);
-    if (check->verdict == VERDICT_FAIL)
+    if (check_is_bad(check))
         add_causes(judge, one, &timeline, &finding, check);
 }
 
-static void judge_case(Judge *judge, Case *one, Method *method) {
+static void judge_case(Judge *judge, Case *one) {
     Check *check = one->check;
     if (!one->candidate->build) {
         check->reason = candidate_lack(judge, one->candidate);
@@ -159,7 +122,7 @@ static void judge_case(Judge *judge, Case *one, Method *method) {
     }
     const GPtrArray *runs = one->candidate->build->runs;
     g_autoptr(GPtrArray) used = g_ptr_array_new();
-    BuildValue found = runs_value(judge, one->rule, one->subject, runs, used);
+    BuildValue found = runs_value(judge, &one->rule, one->subject, runs, used);
     const GPtrArray *behind = used->len ? used : runs;
     for (guint i = 0; i < behind->len; i++) {
         const PastRun *run = behind->pdata[i];
@@ -172,23 +135,22 @@ static void judge_case(Judge *judge, Case *one, Method *method) {
         return;
     check->unit = verdicts_keep(judge->verdicts, found.shape->unit);
     check->better = found.shape->better;
-    judge_past(judge, one, method, found.shape);
+    judge_past(judge, one, found.shape);
 }
 
 /* Returns whether any failed newly. */
-static gboolean judge_cases(Judge *judge, GArray *cases, Method *method) {
+static gboolean judge_cases(Judge *judge, GArray *cases) {
     gboolean any_new = FALSE;
     for (guint i = 0; i < cases->len; i++) {
-        judge_case(judge, &g_array_index(cases, Case, i), method);
+        judge_case(judge, &g_array_index(cases, Case, i));
         any_new |= g_array_index(cases, Case, i).newly_failed;
     }
     return any_new;
 }
 
 gboolean judge_metrics(Judge *judge) {
-    g_autoptr(GArray) budgets = list_cases(judge, judge->rules->budgets, CHECK_BUDGET);
-    g_autoptr(GArray) watches = list_cases(judge, judge->rules->watches, CHECK_REGRESSION);
-    Method method = regression_method(judge->rules->baseline_builds, watches->len);
-    gboolean any_new = judge_cases(judge, budgets, NULL);
-    return judge_cases(judge, watches, &method) || any_new;
+    g_autoptr(GArray) budgets = cases_list(judge, judge->rules->budgets, CHECK_BUDGET);
+    g_autoptr(GArray) watches = cases_list(judge, judge->rules->watches, CHECK_REGRESSION);
+    gboolean any_new = judge_cases(judge, budgets);
+    return judge_cases(judge, watches) || any_new;
 }

@@ -3,12 +3,29 @@
 
 #include <math.h>
 
+#include "stages/store/results/metric_role.h"
 #include "stages/store/results/verdicts.h"
 
 typedef struct {
     double amount; /* 0.03 for 3% */
     gboolean relative;
 } Threshold;
+
+#define DEFAULT_MIN_CHANGE ((Threshold){0.03, TRUE})
+
+typedef enum { SENSITIVITY_NORMAL, SENSITIVITY_KEEN } Sensitivity;
+
+/* What all the regression checks of a job share. */
+typedef struct {
+    guint level_builds;
+    Sensitivity sensitivity;
+    gboolean confirm; /* a first bad build is only suspect */
+} Method;
+
+typedef struct {
+    const char *name; /* "user.*" stands for every name with that prefix */
+    MetricRole role;
+} KnownMetric;
 
 /* A budget, a watched metric, a valid_if rule or a table; each uses the fields that it has. */
 typedef struct {
@@ -19,6 +36,7 @@ typedef struct {
     double max;
     Threshold min_change;
     Threshold max_drift;
+    double floor;        /* no step or drift is smaller, in the metric's unit */
     const char *rows;    /* a label */
     const char *columns; /* a label; NULL gives a column for each scope */
 } Rule;
@@ -28,12 +46,18 @@ typedef struct {
     GArray *watches;
     GArray *valid_if;
     GArray *tables;
-    guint baseline_builds;
+    guint baseline_builds; /* beside a budget, and in a table by build */
+    Method method;
+    GArray *metrics;       /* KnownMetric: all that the modules give */
     GPtrArray *restart_on; /* const char *: labels */
     GPtrArray *expected;   /* a GArray of KeyValue for each combination of labels; can be empty */
     guint expected_repeats;
     gboolean (*where_matches)(gconstpointer where, GTree *labels);
 } JudgeRules;
+
+static inline gboolean rule_is_auto(const Rule *rule) {
+    return g_str_equal(rule->metric, "auto");
+}
 
 /* The nearest value within the limits. */
 static inline double rule_clamp(const Rule *rule, double value) {

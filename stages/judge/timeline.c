@@ -12,7 +12,7 @@ const char *build_acceptance(const Build *build, const char *metric) {
     return reason ? reason : key_values_find(build->accepted, "");
 }
 
-static GPtrArray *builds_up_to(const Candidate *candidate) {
+GPtrArray *timeline_builds(const Candidate *candidate) {
     GPtrArray *builds = g_ptr_array_new();
     for (guint i = 0; candidate->reference && i < candidate->reference->builds->len; i++) {
         Build *build = candidate->reference->builds->pdata[i];
@@ -52,9 +52,9 @@ static const char *label_difference(const Judge *judge, const Build *a, const Bu
 
 Timeline timeline_load(Judge *judge, const Candidate *candidate, const Rule *rule, Subject *subject,
                        const Shape *shape) {
-    GPtrArray *builds = builds_up_to(candidate);
+    GPtrArray *builds = timeline_builds(candidate);
     Timeline timeline = {builds, g_new(int, builds->len),
-                         g_array_sized_new(FALSE, FALSE, sizeof(Sample), builds->len),
+                         g_array_sized_new(FALSE, FALSE, sizeof(BuildPoint), builds->len),
                          g_ptr_array_sized_new(builds->len)};
     history_preload(judge->history, subject);
     const Shape *other_shape = NULL;
@@ -66,20 +66,21 @@ Timeline timeline_load(Judge *judge, const Candidate *candidate, const Rule *rul
         int index = -1;
         if (isnan(found.value)) {
             /* Accepting a night with no value accepts the last value there was. */
-            if (accepted && timeline.samples->len)
-                g_array_index(timeline.samples, Sample, timeline.samples->len - 1).accepted = TRUE;
+            if (accepted && timeline.points->len)
+                g_array_index(timeline.points, BuildPoint, timeline.points->len - 1).accepted =
+                    TRUE;
         } else if (label || !shapes_compare(found.shape, shape)) {
             timeline.changed = label;
             other_shape = found.shape;
         } else {
-            Sample sample = {found.value, accepted,
-                             build == candidate->build &&
-                                 candidate->reference != candidate->series};
-            index = (int)timeline.samples->len;
-            g_array_append_val(timeline.samples, sample);
-            g_ptr_array_add(timeline.sampled, build);
+            BuildPoint point = {found.value, accepted,
+                                build == candidate->build &&
+                                    candidate->reference != candidate->series};
+            index = (int)timeline.points->len;
+            g_array_append_val(timeline.points, point);
+            g_ptr_array_add(timeline.valued, build);
         }
-        timeline.sample_of[i] = index;
+        timeline.point_of[i] = index;
     }
     if (other_shape && !timeline.changed)
         timeline.changed = shape_difference(judge, shape, other_shape);
@@ -88,9 +89,36 @@ Timeline timeline_load(Judge *judge, const Candidate *candidate, const Rule *rul
 
 void timeline_clear(Timeline *timeline) {
     g_ptr_array_unref(timeline->builds);
-    g_free(timeline->sample_of);
-    g_array_unref(timeline->samples);
-    g_ptr_array_unref(timeline->sampled);
+    g_free(timeline->point_of);
+    g_array_unref(timeline->points);
+    g_ptr_array_unref(timeline->valued);
+}
+
+static const Subject *counting_subject(Judge *judge, const Subject *subject) {
+    const GArray *metrics = judge->rules->metrics;
+    for (guint i = 0; i < metrics->len; i++) {
+        const KnownMetric *metric = &g_array_index(metrics, KnownMetric, i);
+        if (!metric->role.counted_by || !g_str_equal(metric->name, subject->name))
+            continue;
+        const GPtrArray *counts = history_subjects(judge->history, metric->role.counted_by);
+        for (guint j = 0; j < counts->len; j++)
+            if (((const Subject *)counts->pdata[j])->scope == subject->scope)
+                return counts->pdata[j];
+    }
+    return NULL;
+}
+
+double timeline_event_size(Judge *judge, const Timeline *timeline, const Rule *rule,
+                           const Subject *subject) {
+    const Subject *counter = counting_subject(judge, subject);
+    for (guint i = timeline->points->len; counter && i-- > 0;) {
+        double value = g_array_index(timeline->points, BuildPoint, i).value;
+        const Build *build = timeline->valued->pdata[i];
+        double count = value > 0 ? runs_value(judge, rule, counter, build->runs, NULL).value : 0;
+        if (count > 0)
+            return value / count;
+    }
+    return 0;
 }
 
 static const char *name_at(const GPtrArray *builds, guint index, Verdicts *verdicts) {
@@ -98,21 +126,21 @@ static const char *name_at(const GPtrArray *builds, guint index, Verdicts *verdi
 }
 
 void timeline_describe(const Timeline *timeline, Verdicts *verdicts, Check *check) {
-    const Sample *samples = (const Sample *)timeline->samples->data;
+    const BuildPoint *points = (const BuildPoint *)timeline->points->data;
     guint count = timeline->builds->len;
     for (guint i = count - MIN(count, TREND_BUILDS); i < count; i++) {
-        int index = timeline->sample_of[i];
+        int index = timeline->point_of[i];
         TrendPoint point = {name_at(timeline->builds, i, verdicts),
-                            index < 0 ? NAN : samples[index].value,
-                            index >= 0 && samples[index].failed};
+                            index < 0 ? NAN : points[index].value,
+                            index >= 0 && points[index].failed};
         g_array_append_val(check->trend, point);
     }
-    if (check->verdict != VERDICT_FAIL)
+    if (!check_is_bad(check))
         return;
-    guint first_bad = timeline->samples->len - 1;
-    while (first_bad && samples[first_bad - 1].failed)
+    guint first_bad = timeline->points->len - 1;
+    while (check->verdict == VERDICT_FAIL && first_bad && points[first_bad - 1].failed)
         first_bad--;
-    check->since = name_at(timeline->sampled, first_bad, verdicts);
+    check->since = name_at(timeline->valued, first_bad, verdicts);
     if (first_bad)
-        check->last_good = name_at(timeline->sampled, first_bad - 1, verdicts);
+        check->last_good = name_at(timeline->valued, first_bad - 1, verdicts);
 }

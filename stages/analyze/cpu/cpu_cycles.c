@@ -1,11 +1,20 @@
 /* cpu_cycles: busy time multiplied by frequency. Load alone falls when the clock rises. */
 #include "base/order.h"
 #include "stages/analyze/cpu/usage.h"
+#include "stages/analyze/frames/streams.h"
 #include "stages/analyze/ranking_chart.h"
 
 static const MetricInfo metrics[] = {
     {"cpu_cycles.total", "Mcycles", BETTER_LOWER, OVERALL_ALL, "cpuN, cluster, all, process",
      "Busy time multiplied by frequency"},
+    {"cpu_cycles.per_frame", "Mcycles", BETTER_LOWER, OVERALL_APP, "the app",
+     "Its cycles per second, over the main stream's frames per second",
+     .role = {.watch = WATCH_OVERALL}},
+    {"cpu_cycles.per_second", "Mcycles/s", BETTER_LOWER, OVERALL_APP, "process",
+     "Its cycles over the span",
+     .role = {.watch = WATCH_OVERALL,
+              .watch_unless = "cpu_cycles.per_frame",
+              .evidence = EVIDENCE_WORK}},
     {0},
 };
 
@@ -34,6 +43,28 @@ static int most_cycles_first(gconstpointer a, gconstpointer b) {
     return ORDER((*(Consumer *const *)b)->cycles, (*(Consumer *const *)a)->cycles);
 }
 
+static double per_second(double amount, const Span *span) {
+    return amount * NS_PER_S / (double)span->counted_ns;
+}
+
+/* The frames can come from another source, with a span of its own. */
+static void add_rates(Analysis *analysis, const Usage *usage, Measure measure) {
+    measure.name = "cpu_cycles.per_second";
+    measure.value = per_second(measure.value, usage->span);
+    analysis_add_measure(analysis, measure);
+    if (g_strcmp0(measure.scope, analysis->options->app) != 0)
+        return;
+    const Pacing *frames = analysis_streams(analysis)->main;
+    if (!frames || !frames->times->len)
+        return;
+    g_autofree char *basis = basis_new("frames", frame_kind_name(frames->stream->kind));
+    measure.name = "cpu_cycles.per_frame";
+    measure.value /= per_second((double)frames->count, frames->span);
+    measure.coverage = MIN(measure.coverage, frames->coverage);
+    measure.basis = basis;
+    analysis_add_measure(analysis, measure);
+}
+
 static void add_processes(Analysis *analysis, const Usage *usage, double coverage, Table *table) {
     g_autoptr(GPtrArray) processes = g_ptr_array_new();
     g_ptr_array_extend(processes, usage->processes, NULL, NULL);
@@ -48,8 +79,10 @@ static void add_processes(Analysis *analysis, const Usage *usage, double coverag
         Measure measure = {usage->source, "cpu_cycles.total", process->name,
                            process->cycles / million, coverage};
         add_row(table, "process", &measure);
-        if (analysis_keeps(analysis, measure.name, process->name, MIN(rank, process->rank)))
+        if (analysis_keeps(analysis, measure.name, process->name, MIN(rank, process->rank))) {
             analysis_add_measure(analysis, measure);
+            add_rates(analysis, usage, measure);
+        }
         ranking_chart_add(chart, process->name, &measure.value);
     }
     analysis_add_chart(analysis, chart);

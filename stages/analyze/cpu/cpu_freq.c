@@ -7,10 +7,11 @@
 static const double mhz_per_khz = 1e-3;
 
 static const MetricInfo metrics[] = {
-    {"cpu_freq.avg", "MHz", BETTER_NEITHER, OVERALL_NONE, "cpuN, cluster", "Mean over known time"},
+    {"cpu_freq.avg", "MHz", BETTER_NEITHER, OVERALL_NONE, "cpuN, cluster", "Mean over known time",
+     .role = {.cause = CAUSE_CONDITION}},
     {"cpu_freq.min", "MHz", BETTER_NEITHER, OVERALL_NONE, "cpuN, cluster", "Lowest frequency held"},
-    {"cpu_freq.max", "MHz", BETTER_NEITHER, OVERALL_NONE, "cpuN, cluster",
-     "Highest frequency held"},
+    {"cpu_freq.max", "MHz", BETTER_NEITHER, OVERALL_NONE, "cpuN, cluster", "Highest frequency held",
+     .role = {.evidence = EVIDENCE_SPEED}},
     {0},
 };
 

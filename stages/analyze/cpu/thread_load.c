@@ -3,7 +3,7 @@
 
 static const MetricInfo metrics[] = {
     {"thread_load.time", "ms", BETTER_LOWER, OVERALL_NONE, "process/thread",
-     "CPU time, by the thread's last name"},
+     "CPU time, by the thread's last name", .role = {.cause = CAUSE_THREAD}},
     {0},
 };
 

@@ -32,28 +32,41 @@ static const MetricInfo metrics[] = {
     [FPS] = METRIC("fps", "fps", BETTER_HIGHER, "Frame times over their total", .headline = TRUE),
     [P50] = METRIC("p50", "ms", BETTER_LOWER, "Median frame time"),
     [P90] = METRIC("p90", "ms", BETTER_LOWER, "90th percentile of frame time"),
-    [P95] = METRIC("p95", "ms", BETTER_LOWER, "95th percentile of frame time", .headline = TRUE),
+    [P95] = METRIC("p95", "ms", BETTER_LOWER, "95th percentile of frame time", .headline = TRUE,
+                   .role = {.watch = WATCH_OVERALL}),
     [P99] = METRIC("p99", "ms", BETTER_LOWER, "99th percentile of frame time"),
     [LONGEST] = METRIC("max", "ms", BETTER_LOWER, "Longest frame time"),
     [LOW1] = METRIC("low1", "fps", BETTER_HIGHER, "Rate of the slowest 1% of frames"),
-    [JANK] = METRIC("jank", "", BETTER_LOWER, "Frames over 84 ms and twice the three before"),
-    [BIG_JANK] = METRIC("big_jank", "", BETTER_LOWER, "Janks over 125 ms"),
-    [JANK_RATE] = METRIC("jank_per_10min", "", BETTER_LOWER, "Janks per ten minutes of frames"),
-    [STUTTER] = METRIC("stutter", "%", BETTER_LOWER, "Share of the frames' time in janks"),
-    [MISSED] = METRIC("missed", "", BETTER_LOWER, "Frames that the platform calls janky"),
+    [JANK] = METRIC("jank", "", BETTER_LOWER, "Frames over 84 ms and twice the three before",
+                    .role = {.counted_by = "frames.jank"}),
+    [BIG_JANK] = METRIC("big_jank", "", BETTER_LOWER, "Janks over 125 ms",
+                        .role = {.counted_by = "frames.big_jank"}),
+    [JANK_RATE] = METRIC("jank_per_10min", "", BETTER_LOWER, "Janks per ten minutes of frames",
+                         .role = {.watch = WATCH_OVERALL, .counted_by = "frames.jank"}),
+    [STUTTER] = METRIC("stutter", "%", BETTER_LOWER, "Share of the frames' time in janks",
+                       .role = {.counted_by = "frames.jank"}),
+    [MISSED] = METRIC("missed", "", BETTER_LOWER, "Frames that the platform calls janky",
+                      .role = {.counted_by = "frames.missed"}),
+    METRIC("missed_per_10min", "", BETTER_LOWER, "Missed frames per ten minutes of frames",
+           .role = {.watch = WATCH_OVERALL, .counted_by = "frames.missed"}),
     METRIC("render_p50", "ms", BETTER_LOWER,
            "Median time to render, from gfxinfo without framestats"),
     METRIC("render_p90", "ms", BETTER_LOWER,
            "90th percentile of time to render, from gfxinfo without framestats"),
     METRIC("render_p95", "ms", BETTER_LOWER,
-           "95th percentile of time to render, from gfxinfo without framestats"),
+           "95th percentile of time to render, from gfxinfo without framestats",
+           .role = {.watch = WATCH_OVERALL, .watch_unless = "frames.p95"}),
     METRIC("render_p99", "ms", BETTER_LOWER,
            "99th percentile of time to render, from gfxinfo without framestats"),
     {0},
 };
 
-static void find_figures(const Pacing *pacing, double *values) {
+static double per_ten_minutes(const Pacing *pacing, double count) {
     const double ten_minutes_ns = 600.0 * NS_PER_S;
+    return pacing->drawn_ns > 0 ? count * ten_minutes_ns / (double)pacing->drawn_ns : NAN;
+}
+
+static void find_figures(const Pacing *pacing, double *values) {
     gboolean timed = pacing->drawn_ns > 0;
     values[COUNT] = (double)pacing->count;
     values[FPS] = pacing_fps(pacing);
@@ -65,7 +78,7 @@ static void find_figures(const Pacing *pacing, double *values) {
     values[LOW1] = pacing_low1(pacing);
     values[JANK] = timed ? (double)pacing->janks : NAN;
     values[BIG_JANK] = timed ? (double)pacing->big_janks : NAN;
-    values[JANK_RATE] = timed ? values[JANK] * ten_minutes_ns / (double)pacing->drawn_ns : NAN;
+    values[JANK_RATE] = per_ten_minutes(pacing, values[JANK]);
     values[STUTTER] = timed ? 100 * (double)pacing->jank_ns / (double)pacing->drawn_ns : NAN;
     values[MISSED] = pacing->judged ? (double)pacing->missed : NAN;
 }
@@ -77,6 +90,8 @@ static void add_metrics(Analysis *analysis, const Pacing *pacing, const char *sc
     for (int i = 0; i < FIGURES; i++)
         analysis_add_metric(analysis, pacing->stream->source, metrics[i].name, scope, values[i],
                             pacing->coverage, basis);
+    analysis_add_metric(analysis, pacing->stream->source, "frames.missed_per_10min", scope,
+                        per_ten_minutes(pacing, values[MISSED]), pacing->coverage, basis);
 }
 
 static gboolean is_whole_number(int figure) {

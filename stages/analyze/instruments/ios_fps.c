@@ -3,7 +3,7 @@
 
 static const MetricInfo metrics[] = {
     {"ios_fps.avg", "fps", BETTER_HIGHER, OVERALL_EMPTY, "empty", "Mean, weighted by time",
-     .headline = TRUE},
+     .headline = TRUE, .role = {.watch = WATCH_OVERALL, .watch_unless = "frames.p95"}},
     {"ios_fps.min", "fps", BETTER_HIGHER, OVERALL_EMPTY, "empty", "The slowest period's rate"},
     {0},
 };

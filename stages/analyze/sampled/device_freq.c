@@ -11,8 +11,10 @@ enum { RESIDENCY_METRIC = 3 };
 #define SHARES(name)                                                                               \
     { name, "%", BETTER_NEITHER, OVERALL_NONE, "KHZ", "Share of the time at that frequency" }
 #define DEVICE_METRICS(module, is_headline)                                                        \
-    FIGURE(module ".avg", "Mean, weighted by time", .headline = (is_headline)),                    \
-        FIGURE(module ".min", "Lowest sample"), FIGURE(module ".max", "Highest sample"),           \
+    FIGURE(module ".avg", "Mean, weighted by time", .headline = (is_headline),                     \
+           .role = {.cause = CAUSE_CONDITION}),                                                    \
+        FIGURE(module ".min", "Lowest sample"),                                                    \
+        FIGURE(module ".max", "Highest sample", .role = {.evidence = EVIDENCE_SPEED}),             \
         SHARES(module ".residency")
 
 static const MetricInfo gpu_metrics[] = {DEVICE_METRICS("gpu_freq", TRUE), {0}};

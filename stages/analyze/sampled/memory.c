@@ -5,9 +5,11 @@ enum { PSS, RSS };
 
 static const MetricInfo metrics[] = {
     [PSS] = {"memory.pss", "KiB", BETTER_LOWER, OVERALL_APP, "process name",
-             "Peak proportional set size, swap included", .headline = TRUE},
+             "Peak proportional set size, swap included", .headline = TRUE,
+             .role = {.watch = WATCH_OVERALL}},
     [RSS] = {"memory.rss", "KiB", BETTER_LOWER, OVERALL_APP, "process name",
-             "Peak resident set size"},
+             "Peak resident set size",
+             .role = {.watch = WATCH_OVERALL, .watch_unless = "memory.pss"}},
     {0},
 };
 

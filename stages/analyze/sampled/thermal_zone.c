@@ -6,7 +6,8 @@
 static const MetricInfo metrics[] = {
     {"thermal.avg", "°C", BETTER_LOWER, OVERALL_NONE, SCOPES, "Mean, weighted by time"},
     {"thermal.min", "°C", BETTER_LOWER, OVERALL_NONE, SCOPES, "Lowest sample"},
-    {"thermal.max", "°C", BETTER_LOWER, OVERALL_NONE, SCOPES, "Highest sample"},
+    {"thermal.max", "°C", BETTER_LOWER, OVERALL_NONE, SCOPES, "Highest sample",
+     .role = {.cause = CAUSE_CONDITION, .evidence = EVIDENCE_HINDRANCE}},
     {0},
 };
 

@@ -8,7 +8,7 @@
 
 static const MetricInfo metrics[] = {
     {"trace.duration", "s", BETTER_NEITHER, OVERALL_EMPTY, "none", "The span, suspend included",
-     .headline = TRUE},
+     .headline = TRUE, .role = {.cause = CAUSE_CONDITION}},
     {"event.count", "", BETTER_NEITHER, OVERALL_NONE, "event name",
      "Kernel events in the file, or inside the trim"},
     {0},

@@ -10,7 +10,8 @@ enum { COUNT, TOTAL, SELF, FIGURES = 7 };
 static const MetricInfo metrics[FIGURES + 1] = {
     {"timer.count", "", BETTER_LOWER, OVERALL_NONE, "name", "Finished slices of that name"},
     {"timer.total", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Their time; recursion counts once"},
-    {"timer.self", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Their time outside their children"},
+    {"timer.self", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Their time outside their children",
+     .role = {.cause = CAUSE_TIME, .evidence = EVIDENCE_TIME}},
     {"timer.p50", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Median time of one slice"},
     {"timer.p95", "ms", BETTER_LOWER, OVERALL_NONE, "name", "95th percentile of that time"},
     {"timer.p99", "ms", BETTER_LOWER, OVERALL_NONE, "name", "99th percentile of that time"},

@@ -45,3 +45,16 @@ GPtrArray *check_causes(const Check *check, guint at_most) {
         g_ptr_array_add(lines, cause_describe(&g_array_index(check->causes, Cause, i)));
     return lines;
 }
+
+GPtrArray *check_followers(const Check *check) {
+    enum { MOST_NAMED = 8 };
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < MIN(check->followers->len, MOST_NAMED); i++) {
+        Check follower = *(const Check *)check->followers->pdata[i];
+        follower.since = follower.reason = "";
+        g_ptr_array_add(lines, check_describe(&follower));
+    }
+    if (check->followers->len > MOST_NAMED)
+        g_ptr_array_add(lines, g_strdup_printf("%u more", check->followers->len - MOST_NAMED));
+    return lines;
+}

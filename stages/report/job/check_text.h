@@ -17,3 +17,5 @@ char *check_onset(const Check *check);
 char *check_limits(const Check *check, const char *unit);
 /* A line (char *) for each of the likeliest causes. */
 GPtrArray *check_causes(const Check *check, guint at_most);
+/* char *: a line for each of the first checks that moved with it. */
+GPtrArray *check_followers(const Check *check);

@@ -54,17 +54,22 @@ static void add_no_data(Findings *findings, GHashTable *said, const Check *check
 
 Findings *findings_new(const JobResult *job) {
     Findings *findings = g_new(Findings, 1);
-    *findings = (Findings){job, g_ptr_array_new_with_free_func(failure_group_free),
+    *findings = (Findings){job,
+                           g_ptr_array_new_with_free_func(failure_group_free),
+                           g_ptr_array_new(),
                            g_array_new(FALSE, FALSE, sizeof(KeyValue)),
-                           g_array_new(FALSE, FALSE, sizeof(KeyValue)), g_string_chunk_new(1024)};
+                           g_array_new(FALSE, FALSE, sizeof(KeyValue)),
+                           g_string_chunk_new(1024)};
     for (guint i = 0; i < job->verdicts->failed_runs->len; i++)
         add_failed_run(findings, job->verdicts->failed_runs->pdata[i]);
     g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < job->verdicts->checks->len; i++) {
         const Check *check = job->verdicts->checks->pdata[i];
-        if (check->verdict == VERDICT_FAIL)
+        if (check->verdict == VERDICT_FAIL && !check->leader)
             add_failure(findings, groups, check);
+        else if (check->verdict == VERDICT_SUSPECT && !check->leader)
+            g_ptr_array_add(findings->suspects, (gpointer)check);
         else if (check->verdict == VERDICT_NO_DATA)
             add_no_data(findings, said, check);
     }
@@ -75,6 +80,7 @@ void findings_free(Findings *findings) {
     if (!findings)
         return;
     g_ptr_array_unref(findings->failures);
+    g_ptr_array_unref(findings->suspects);
     g_array_unref(findings->failed_runs);
     g_array_unref(findings->missing);
     g_string_chunk_free(findings->texts);

@@ -4,7 +4,8 @@
 
 #include "stages/store/results/job_result.h"
 
-/* The failures of one metric in one scenario and branch, across devices. */
+/* The failures of one metric in one scenario and branch, across devices. Here and among the
+ * suspects, a check that has a leader is listed only as its follower. */
 typedef struct {
     char *title;       /* "frames.p95 in battle" */
     GPtrArray *checks; /* const Check *, worst first */
@@ -13,6 +14,7 @@ typedef struct {
 typedef struct {
     const JobResult *job;
     GPtrArray *failures; /* FailureGroup *, worst first */
+    GPtrArray *suspects; /* const Check *, worst first */
     GArray *failed_runs; /* KeyValue: a run of a judged build, and why it failed */
     GArray *missing;     /* KeyValue: a failed run or a series, and what it lacks */
     GStringChunk *texts;

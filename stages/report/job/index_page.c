@@ -45,7 +45,10 @@ static void add_failure(const Index *index, const Check *check) {
     JsonWriter *json = page_open_block(index->page, "failure");
     json_put_string(json_key(json, "series"), check->series);
     json_put_string(json_key(json, "text"), description);
+    json_put_string(json_key(json, "verdict"), verdict_name(check->verdict));
     json_put_string(json_key(json, "onset"), onset);
+    g_autoptr(GPtrArray) followers = check_followers(check);
+    json_put_strings(json_key(json, "followers"), followers);
     g_autoptr(GPtrArray) causes = check_causes(check, G_MAXUINT);
     json_put_strings(json_key(json, "causes"), causes);
     json_open_array(json_key(json, "runs"));
@@ -113,9 +116,11 @@ static void add_verdicts(const Index *index) {
     page_open_section(index->page, "Verdicts");
     for (guint i = 0; i < warnings->len; i++)
         page_add_note(index->page, "incomplete", warnings->pdata[i]);
-    for (guint i = 0; i < MIN(checks->len, MAX_EXPLAINED); i++)
-        if (((const Check *)checks->pdata[i])->verdict == VERDICT_FAIL)
-            add_failure(index, checks->pdata[i]);
+    for (guint i = 0; i < MIN(checks->len, MAX_EXPLAINED); i++) {
+        const Check *check = checks->pdata[i];
+        if (check_is_bad(check) && !check->leader)
+            add_failure(index, check);
+    }
     add_pairs(index->page, "Missing data", FALSE, index->summary->findings->missing);
     if (checks->len)
         add_checks(index);
@@ -210,8 +215,7 @@ gboolean summary_page_write(const Summary *summary, const KeyNumbers *numbers, G
     const JobResult *job = summary->job;
     g_autofree char *path = g_build_filename(job->folder, "index.html", NULL);
     g_autofree char *title = g_strjoin(" ", job->name, job->verdicts->build, NULL);
-    g_autoptr(Page) page =
-        page_new(path, g_strchomp(title), job_status_name(job->status), FALSE, error);
+    g_autoptr(Page) page = page_new(path, g_strchomp(title), job_status_word(job), FALSE, error);
     if (!page)
         return FALSE;
     g_autoptr(GHashTable) links = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);

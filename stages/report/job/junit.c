@@ -48,7 +48,9 @@ static void add_case(Suite *suite, const char *class_name, const char *name, Out
 static GStrv describe(const Check *check) {
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
     g_autofree char *what = check_describe(check);
-    g_ptr_array_add(lines, g_strconcat(check->stale ? "stale: " : "", what, NULL));
+    g_ptr_array_add(lines,
+                    g_strconcat(check->stale ? "stale: " : "",
+                                check->verdict == VERDICT_SUSPECT ? "suspect: " : "", what, NULL));
     if (*check->build)
         g_ptr_array_add(lines, g_strconcat("build ", check->build, NULL));
     if (check->verdict == VERDICT_FAIL)
@@ -62,11 +64,10 @@ static GStrv describe(const Check *check) {
 
 /* A pass on earlier data tested nothing tonight. */
 static Outcome outcome_of(const Check *check) {
-    static const Outcome outcomes[] = {[VERDICT_FAIL] = CASE_FAILURE,
-                                       [VERDICT_NO_DATA] = CASE_ERROR,
-                                       [VERDICT_NO_BASELINE] = CASE_SKIPPED,
-                                       [VERDICT_IMPROVED] = CASE_PASSED,
-                                       [VERDICT_PASS] = CASE_PASSED};
+    static const Outcome outcomes[] = {
+        [VERDICT_FAIL] = CASE_FAILURE,    [VERDICT_NO_DATA] = CASE_ERROR,
+        [VERDICT_SUSPECT] = CASE_PASSED,  [VERDICT_NO_BASELINE] = CASE_SKIPPED,
+        [VERDICT_IMPROVED] = CASE_PASSED, [VERDICT_PASS] = CASE_PASSED};
     Outcome outcome = outcomes[check->verdict];
     return check->stale && outcome == CASE_PASSED ? CASE_SKIPPED : outcome;
 }

@@ -5,7 +5,7 @@
 #include "stages/report/text/printable.h"
 #include "stages/store/results/verdict_words.h"
 
-enum { MAX_DEVICES = 8, MAX_MISSING = 20, NAME_WIDTH = 60, LINE_WIDTH = 300 };
+enum { MAX_DEVICES = 8, MAX_MISSING = 20, MAX_SUSPECTS = 8, NAME_WIDTH = 60, LINE_WIDTH = 300 };
 
 typedef struct {
     GString *text;
@@ -55,6 +55,18 @@ static void add_overflow(Body *body, const Style *style, guint count, guint show
         add_line(body, style, "And %u more, in summary.xlsx.", count - shown);
 }
 
+static void add_followers(Body *body, const Check *check) {
+    g_autoptr(GPtrArray) followers = check_followers(check);
+    for (guint i = 0; i < followers->len; i++)
+        add_line(body, &detail, "with it: %s", (const char *)followers->pdata[i]);
+}
+
+static void add_causes(Body *body, const Check *check) {
+    g_autoptr(GPtrArray) causes = check_causes(check, TOP_CAUSES);
+    for (guint i = 0; i < causes->len; i++)
+        add_line(body, &cause_line, "%s", (const char *)causes->pdata[i]);
+}
+
 static void add_failed_check(Body *body, const Check *check) {
     const char *device = key_values_find(check->labels, "device");
     g_autofree char *onset = check_onset(check);
@@ -64,6 +76,7 @@ static void add_failed_check(Body *body, const Check *check) {
     add_line(body, &item, "%s%s%s", device ? device : "", device ? ": " : "", what);
     add_line(body, &detail, "%s%s%s", onset, check->stale ? "; stale, last seen in " : "",
              check->stale ? check->build : "");
+    add_followers(body, check);
 }
 
 static void add_group(Body *body, const FailureGroup *group, const char *trend_id) {
@@ -80,9 +93,20 @@ static void add_group(Body *body, const FailureGroup *group, const char *trend_i
     if (worst->causes->len)
         add_line(body, &caption, "Likely causes%s%s", group->checks->len > 1 ? " in " : "",
                  group->checks->len > 1 ? worst->series : "");
-    g_autoptr(GPtrArray) causes = check_causes(worst, TOP_CAUSES);
-    for (guint i = 0; i < causes->len; i++)
-        add_line(body, &cause_line, "%s", (const char *)causes->pdata[i]);
+    add_causes(body, worst);
+}
+
+static void add_suspects(Body *body, const GPtrArray *suspects) {
+    if (suspects->len)
+        add_line(body, &heading, "Suspect");
+    for (guint i = 0; i < MIN(suspects->len, MAX_SUSPECTS); i++) {
+        const Check *check = suspects->pdata[i];
+        g_autofree char *what = check_describe(check);
+        add_line(body, &warning, "%s: %s", check->series, what);
+        add_followers(body, check);
+        add_causes(body, check);
+    }
+    add_overflow(body, &item, suspects->len, MAX_SUSPECTS);
 }
 
 static void add_missing(Body *body, const GArray *missing) {
@@ -116,12 +140,13 @@ void mail_body(const Findings *findings, const MailExtras *extras, GString *text
                           "</head>\n<body style=\"margin:0\">\n"
                           "<div style=\"max-width:600px;margin:0 auto;padding:12px;color:#1f2328;"
                           "background:#fff;font:15px/1.4 sans-serif;word-break:break-word\">\n");
-    add_line(&body, &banners[job->status], "%s: %s %s", job_verdict(job), job->name,
-             job->verdicts->build);
+    add_line(&body, &banners[job_has_only_suspects(job) ? JOB_INCOMPLETE : job->status],
+             "%s: %s %s", job_verdict(job), job->name, job->verdicts->build);
     for (guint i = 0; i < MIN(findings->failures->len, MAIL_MAX_GROUPS); i++)
         add_group(&body, findings->failures->pdata[i], extras->trend_ids[i]);
     add_overflow(&body, &closing, findings->failures->len, MAIL_MAX_GROUPS);
     add_missing(&body, findings->missing);
+    add_suspects(&body, findings->suspects);
     g_autoptr(GPtrArray) warnings = job_warnings(job);
     for (guint i = 0; i < warnings->len; i++)
         add_line(&body, &warning, "%s", (const char *)warnings->pdata[i]);
@@ -164,7 +189,12 @@ char *mail_subject(const Findings *findings) {
         g_string_append(line, ": no runs were found");
     else if (findings->missing->len)
         add_gap(line, &g_array_index(findings->missing, KeyValue, 0));
-    guint problems = failed + findings->missing->len;
+    else if (findings->suspects->len)
+        add_change(line, findings->suspects->pdata[0]);
+    guint problems = findings->missing->len;
+    for (guint i = 0; i < findings->failures->len; i++)
+        problems += ((const FailureGroup *)findings->failures->pdata[i])->checks->len;
+    problems = problems ? problems : findings->suspects->len;
     if (problems > 1 && (failed || job->runs->len))
         g_string_append_printf(line, ", and %u more", problems - 1);
     guint stale = verdicts_count_stale_series(job->verdicts);

@@ -8,7 +8,7 @@
 #include "stages/report/text/printable.h"
 #include "stages/store/results/verdict_words.h"
 
-/* A section stops at whichever limit it meets first. Three of them, each with the item that took
+/* A section stops at whichever limit it meets first. Four of them, each with the item that took
  * it past the limit, fit a comment. */
 enum { MAX_SECTION_BYTES = 10000, MAX_SECTION_ITEMS = 30, NAME_WIDTH = 80, LINE_WIDTH = 200 };
 
@@ -48,13 +48,31 @@ static void add_check_row(GString *page, const Findings *findings, guint index) 
         check->verdict != VERDICT_NO_DATA && (!budget || check->verdict == VERDICT_FAIL);
     g_autofree char *change = compared ? check_change_text(check) : g_strdup("");
     g_autofree char *verdict = g_strdelimit(check_verdict_text(check), "_", ' ');
-    const char *stress = check->verdict <= VERDICT_NO_DATA ? "**" : "";
+    const char *stress = check->verdict <= VERDICT_SUSPECT ? "**" : "";
     g_string_append_printf(page, "| %s%s%s", stress, verdict, stress);
     add_cell(page, check->series);
     add_cell(page, subject);
     add_cell(page, value);
     add_cell(page, against);
     g_string_append_printf(page, " | %s |\n", change);
+}
+
+static void add_explanation(GString *page, const Check *check) {
+    g_autoptr(GPtrArray) followers = check_followers(check);
+    for (guint i = 0; i < followers->len; i++)
+        add_code(page, "\n  - with it: ", followers->pdata[i], LINE_WIDTH);
+    g_autoptr(GPtrArray) causes = check_causes(check, TOP_CAUSES);
+    for (guint i = 0; i < causes->len; i++)
+        add_code(page, "\n  - likely cause: ", causes->pdata[i], LINE_WIDTH);
+    g_string_append_c(page, '\n');
+}
+
+static void add_suspect(GString *page, const Findings *findings, guint index) {
+    const Check *check = findings->suspects->pdata[index];
+    g_autofree char *description = check_describe(check);
+    add_code(page, "- 🟠 ", check->series, NAME_WIDTH);
+    add_code(page, ": ", description, LINE_WIDTH);
+    add_explanation(page, check);
 }
 
 static void add_failure(GString *page, const Findings *findings, guint index) {
@@ -65,10 +83,7 @@ static void add_failure(GString *page, const Findings *findings, guint index) {
     add_code(page, ": ", onset, LINE_WIDTH);
     if (*worst->reason)
         add_code(page, "; ", worst->reason, LINE_WIDTH);
-    g_autoptr(GPtrArray) causes = check_causes(worst, TOP_CAUSES);
-    for (guint i = 0; i < causes->len; i++)
-        add_code(page, "\n  - likely cause: ", causes->pdata[i], LINE_WIDTH);
-    g_string_append_c(page, '\n');
+    add_explanation(page, worst);
 }
 
 static void add_missing(GString *page, const Findings *findings, guint index) {
@@ -115,6 +130,7 @@ gboolean summary_markdown_write(const Findings *findings, GError **error) {
     }
     add_section(page, "Failures\n", findings, findings->failures->len, add_failure);
     add_section(page, "Missing data\n", findings, findings->missing->len, add_missing);
+    add_section(page, "Suspect\n", findings, findings->suspects->len, add_suspect);
     add_section(page,
                 "Checks\n\n| Verdict | Series | Metric | Value | Baseline or budget | Change |\n"
                 "|---|---|---|--:|--:|--:|",

@@ -13,33 +13,55 @@ static void print_text(FILE *stream, guint indent, const char *text) {
     fprintf(stream, "%*s%s\n", (int)indent, "", line);
 }
 
-static void print_check(FILE *stream, const Check *check, guint verdict_width, guint series_width) {
+static void print_check(FILE *stream, const Check *check, gboolean ends_finding,
+                        guint verdict_width, guint series_width) {
     g_autofree char *verdict = check_verdict_text(check);
     g_autofree char *series = printable_within(check->series, SERIES_WIDTH);
-    g_autofree char *description = check_describe(check);
+    Check shown = *check;
+    if (check->leader && check->reason == check->leader->reason)
+        shown.reason = "";
+    g_autofree char *description = check_describe(&shown);
     g_autoptr(GString) lead = g_string_new(NULL);
     append_column(lead, verdict, verdict_width, FALSE);
     append_column(lead, series, series_width, FALSE);
     fputs(lead->str, stream);
     print_text(stream, 0, description);
-    g_autoptr(GPtrArray) causes = check_causes(check, TOP_CAUSES);
+    /* A finding's causes stand once, under the last of its checks. */
+    const Check *leader = check->leader ? check->leader : check;
+    g_autoptr(GPtrArray) causes = check_causes(leader, ends_finding ? TOP_CAUSES : 0);
     for (guint i = 0; i < causes->len; i++)
         print_text(stream, printable_width(lead->str) + COLUMN_GAP, causes->pdata[i]);
 }
 
+/* const Check *: worst first, but for followers, which come straight after their leader. */
+static GPtrArray *order_by_finding(const Verdicts *verdicts) {
+    GPtrArray *checks = g_ptr_array_new();
+    for (guint i = 0; i < verdicts->checks->len; i++) {
+        Check *check = verdicts->checks->pdata[i];
+        if (check->leader)
+            continue;
+        g_ptr_array_add(checks, check);
+        g_ptr_array_extend(checks, check->followers, NULL, NULL);
+    }
+    return checks;
+}
+
 static void print_verdicts(const Verdicts *verdicts, FILE *stream) {
+    g_autoptr(GPtrArray) checks = order_by_finding(verdicts);
     guint shown = MIN(verdicts->checks->len, MAX_CHECKS);
     guint verdict_width = 0;
     guint series_width = 0;
     for (guint i = 0; i < shown; i++) {
-        const Check *check = verdicts->checks->pdata[i];
+        const Check *check = checks->pdata[i];
         g_autofree char *series = printable_within(check->series, SERIES_WIDTH);
         g_autofree char *verdict = check_verdict_text(check);
         verdict_width = MAX(verdict_width, printable_width(verdict));
         series_width = MAX(series_width, printable_width(series));
     }
     for (guint i = 0; i < shown; i++)
-        print_check(stream, verdicts->checks->pdata[i], verdict_width, series_width);
+        print_check(stream, checks->pdata[i],
+                    i + 1 == shown || !((const Check *)checks->pdata[i + 1])->leader, verdict_width,
+                    series_width);
     if (shown < verdicts->checks->len)
         fprintf(stream, "and %u more in summary.xlsx, none worse\n", verdicts->checks->len - shown);
 }

@@ -3,6 +3,7 @@
 #include "stages/report/job/verdict_notes.h"
 #include "stages/report/png/chart_file.h"
 #include "stages/report/text/json_lists.h"
+#include "stages/store/results/verdict_words.h"
 
 static void put_unless_empty(JsonWriter *json, const char *text) {
     json_put_string(json, *text ? text : NULL);
@@ -40,6 +41,8 @@ static void put_check(JsonWriter *json, const Check *check, const Trend *trend) 
     json_put_string(json_key(json, "verdict"), verdict_name(check->verdict));
     put_unless_empty(json_key(json, "since"), check->since);
     put_causes(json_key(json, "causes"), check->causes);
+    g_autofree char *leader = check->leader ? check_subject(check->leader) : NULL;
+    json_put_string(json_key(json, "moved_with"), leader);
     put_unless_empty(json_key(json, "last_good"), check->last_good);
     json_put_string(json_key(json, "reason"), check->reason);
     json_put_bool(json_key(json, "stale"), check->stale);

@@ -3,7 +3,21 @@
 enum { MAX_NAMED_SERIES = 5 };
 
 const char *job_verdict(const JobResult *job) {
+    if (job->status == JOB_PASS && !job->verdicts->checks->len)
+        return "NOT CHECKED";
+    if (job_has_only_suspects(job))
+        return "SUSPECT";
     return job->status == JOB_PASS ? "PASS" : job->status == JOB_FAIL ? "FAIL" : "INCOMPLETE";
+}
+
+const char *job_status_word(const JobResult *job) {
+    if (job->status == JOB_PASS && !job->verdicts->checks->len)
+        return "unchecked";
+    return job_has_only_suspects(job) ? "suspect" : job_status_name(job->status);
+}
+
+gboolean job_has_only_suspects(const JobResult *job) {
+    return job->status == JOB_PASS && verdicts_count(job->verdicts, VERDICT_SUSPECT);
 }
 
 /* Among those whose verdict is no worse than `worst`. */
@@ -41,7 +55,7 @@ static void add_count(GString *line, guint count, const char *what) {
 
 char *job_rest(const JobResult *job) {
     guint passed = verdicts_count(job->verdicts, VERDICT_PASS);
-    guint stale = count_stale_checks(job->verdicts, VERDICT_NO_BASELINE);
+    guint stale = count_stale_checks(job->verdicts, VERDICT_SUSPECT);
     guint degraded = 0;
     guint failed = 0;
     for (guint i = 0; i < job->runs->len; i++) {
@@ -51,6 +65,7 @@ char *job_rest(const JobResult *job) {
     GString *line = g_string_new(job->verdicts->checks->len ? NULL : "No checks were made");
     if (job->verdicts->checks->len)
         g_string_append_printf(line, "%u check%s passed", passed, passed == 1 ? "" : "s");
+    add_count(line, verdicts_count(job->verdicts, VERDICT_SUSPECT), "suspect");
     add_count(line, verdicts_count(job->verdicts, VERDICT_IMPROVED), "improved");
     add_count(line, verdicts_count(job->verdicts, VERDICT_NO_BASELINE), "had no baseline");
     if (stale)

@@ -3,8 +3,12 @@
 
 #include "stages/store/results/job_result.h"
 
-/* "PASS", "FAIL" or "INCOMPLETE". */
+/* "PASS", "FAIL" or "INCOMPLETE"; or, for a job that passes, "SUSPECT" or "NOT CHECKED". */
 const char *job_verdict(const JobResult *job);
+/* The same as one word in small letters. */
+const char *job_status_word(const JobResult *job);
+/* It passes, but in amber. */
+gboolean job_has_only_suspects(const JobResult *job);
 /* "3 checks: 1 fail, 2 pass; 1 stale" */
 char *verdicts_tally(const Verdicts *verdicts);
 /* One line of counts for all that did not fail. */

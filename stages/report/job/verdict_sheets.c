@@ -7,11 +7,10 @@
 enum { MAX_PIVOT_COLUMNS = 1000, SHORT_PIVOT_ROWS = 20, MAX_BANNER_RUNS = 3 };
 
 static Tone check_tone(const Check *check) {
-    static const Tone tones[] = {[VERDICT_FAIL] = TONE_BAD,
-                                 [VERDICT_NO_DATA] = TONE_WARNING,
-                                 [VERDICT_NO_BASELINE] = TONE_NEUTRAL,
-                                 [VERDICT_IMPROVED] = TONE_GOOD,
-                                 [VERDICT_PASS] = TONE_GOOD};
+    static const Tone tones[] = {
+        [VERDICT_FAIL] = TONE_BAD,        [VERDICT_NO_DATA] = TONE_WARNING,
+        [VERDICT_SUSPECT] = TONE_WARNING, [VERDICT_NO_BASELINE] = TONE_NEUTRAL,
+        [VERDICT_IMPROVED] = TONE_GOOD,   [VERDICT_PASS] = TONE_GOOD};
     Tone tone = tones[check->verdict];
     return check->stale && tone != TONE_BAD ? TONE_WARNING : tone;
 }
@@ -40,7 +39,11 @@ static void add_banner(Sheet *sheet, const Findings *findings) {
         g_strjoin(" ", job->name ? job->name : "Verdicts", job->verdicts->build, NULL);
     sheet_add_title(sheet, g_strchomp(title));
     g_autofree char *tally = verdicts_tally(job->verdicts);
-    put_banner_line(sheet, job_status_name(job->status), tones[job->status], tally);
+    put_banner_line(sheet, job_status_word(job),
+                    job_has_only_suspects(job)                               ? TONE_WARNING
+                    : job->status == JOB_PASS && !job->verdicts->checks->len ? TONE_NEUTRAL
+                                                                             : tones[job->status],
+                    tally);
     add_failed_runs(sheet, findings->failed_runs);
     g_autoptr(GPtrArray) warnings = job_warnings(job);
     for (guint i = 0; i < warnings->len; i++)

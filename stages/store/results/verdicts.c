@@ -9,6 +9,7 @@ static void check_free(gpointer data) {
     g_array_unref(check->labels);
     g_ptr_array_unref(check->runs);
     g_array_unref(check->causes);
+    g_ptr_array_unref(check->followers);
     g_array_unref(check->trend);
     g_free(check);
 }
@@ -47,6 +48,7 @@ Check *verdicts_add_check(Verdicts *verdicts, CheckKind kind) {
         .labels = g_array_new(FALSE, FALSE, sizeof(KeyValue)),
         .runs = g_ptr_array_new(),
         .causes = g_array_new(FALSE, FALSE, sizeof(Cause)),
+        .followers = g_ptr_array_new(),
         .trend = g_array_new(FALSE, FALSE, sizeof(TrendPoint)),
     };
     check->series = check->build = check->metric = check->scope = check->unit = "";
@@ -74,7 +76,7 @@ const char *verdicts_keep(Verdicts *verdicts, const char *text) {
 /* A failure with no relative change rose from zero, which is the largest change there is. */
 static double severity(const Check *check) {
     double change = fabs(check_change(check));
-    if (check->verdict == VERDICT_FAIL)
+    if (check_is_bad(check))
         return isnan(change) ? INFINITY : change;
     return check->verdict == VERDICT_IMPROVED && !isnan(change) ? change : 0;
 }
@@ -87,8 +89,26 @@ static int worst_first(gconstpointer left, gconstpointer right) {
     return ORDER(severity(b), severity(a));
 }
 
+static void follow_leaders(const GPtrArray *checks) {
+    g_autoptr(GHashTable) leaders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < checks->len; i++) {
+        Check *check = checks->pdata[i];
+        if (!check->causes->len)
+            continue;
+        const Cause *cause = &g_array_index(check->causes, Cause, 0);
+        g_autofree char *key = g_strjoin("\n", verdict_name(check->verdict), check->series,
+                                         check->since, cause->metric, cause->scope, NULL);
+        check->leader = g_hash_table_lookup(leaders, key);
+        if (check->leader)
+            g_ptr_array_add(check->leader->followers, check);
+        else
+            g_hash_table_insert(leaders, g_steal_pointer(&key), check);
+    }
+}
+
 void verdicts_sort(Verdicts *verdicts) {
     g_ptr_array_sort(verdicts->checks, worst_first);
+    follow_leaders(verdicts->checks);
 }
 
 guint verdicts_count(const Verdicts *verdicts, Verdict verdict) {
@@ -109,7 +129,8 @@ gboolean verdicts_lack_baseline(const Verdicts *verdicts) {
 }
 
 const char *verdict_name(Verdict verdict) {
-    static const char *const names[] = {"fail", "no_data", "no_baseline", "improved", "pass"};
+    static const char *const names[] = {"fail",        "no_data",  "suspect",
+                                        "no_baseline", "improved", "pass"};
     return names[verdict];
 }
 

@@ -11,6 +11,7 @@ typedef enum { CHECK_BUDGET, CHECK_REGRESSION, CHECK_EXPECT } CheckKind;
 typedef enum {
     VERDICT_FAIL,
     VERDICT_NO_DATA,
+    VERDICT_SUSPECT, /* a first bad build under `confirm` */
     VERDICT_NO_BASELINE,
     VERDICT_IMPROVED,
     VERDICT_PASS,
@@ -33,7 +34,7 @@ typedef struct {
     gboolean failed;
 } TrendPoint;
 
-typedef struct {
+typedef struct Check {
     CheckKind kind;
     Verdict verdict;
     const char *series; /* "battle", or "main/pixel8/battle" */
@@ -52,10 +53,14 @@ typedef struct {
     double max;
     double detectable; /* the smallest change that would fail on its first night, in `unit` */
 
-    const char *since;     /* of a failure: the first bad build */
+    const char *since;     /* of a failure or a suspect: the first bad build */
     const char *last_good; /* and the one before it; can be empty */
     const char *reason;    /* one line: why no data or baseline, a restart, drift; can be empty */
     GArray *causes;        /* Cause, the likeliest first */
+
+    /* Checks that went bad together, for one cause, are one finding. The worst speaks for it. */
+    const struct Check *leader; /* NULL for the worst */
+    GPtrArray *followers;       /* const Check *: the others, in the worst one */
 
     GArray *trend;   /* TrendPoint, oldest first: the latest builds, up to the judged one */
     double band_low; /* the values around the baseline that would not count as a change */
@@ -89,7 +94,7 @@ Check *verdicts_add_check(Verdicts *verdicts, CheckKind kind);
 Pivot *verdicts_add_pivot(Verdicts *verdicts);
 /* A copy that lives as long as `verdicts`. */
 const char *verdicts_keep(Verdicts *verdicts, const char *text);
-/* By verdict, then by the size of the change. */
+/* By verdict, then by the size of the change. Then finds each check's leader and followers. */
 void verdicts_sort(Verdicts *verdicts);
 
 guint verdicts_count(const Verdicts *verdicts, Verdict verdict);
@@ -103,6 +108,10 @@ const char *check_kind_name(CheckKind kind);
 double relative_change(double value, double reference);
 /* Against the limit that a budget broke, else against the baseline. */
 double check_change(const Check *check);
+
+static inline gboolean check_is_bad(const Check *check) {
+    return check->verdict == VERDICT_FAIL || check->verdict == VERDICT_SUSPECT;
+}
 
 static inline gboolean cause_is_label(const Cause *cause) {
     return *cause->label_from || *cause->label_to;

@@ -9,8 +9,10 @@ VIEWS.number = ({name, scope, value, unit, coverage}) => make('div', {className:
     remark(coverage < 0.995 ? `known for ${Math.round(coverage * 100)}% of the time` : null));
 
 /** @param {FailureBlock} failure */
-VIEWS.failure = ({series, text, onset, causes, runs}) => make('div', {className: 'notice fail'},
+VIEWS.failure = ({series, text, verdict, onset, followers, causes, runs}) => make('div',
+    {className: `notice ${verdict}`},
     make('h3', {}, series ? `${series}: ${text}` : text),
+    ...followers.map(follower => make('div', {}, `With it: ${follower}`)),
     make('div', {className: 'tools'}, onset, ...runs.map(marked)),
     remark(causes.length ? 'What else moved, the likeliest cause first:' : null),
     make('ol', {}, ...causes.map(cause => make('li', {}, cause))));

@@ -12,7 +12,15 @@ interface Content {
 }
 interface NoteBlock { status: string | null; text: string }
 interface NumberBlock { name: string; scope: string; value: number; unit: string; coverage: number }
-interface FailureBlock { series: string; text: string; onset: string; causes: string[]; runs: Marked[] }
+interface FailureBlock {
+    series: string;
+    text: string;
+    verdict: "fail" | "suspect";
+    onset: string;
+    followers: string[];
+    causes: string[];
+    runs: Marked[];
+}
 interface TableBlock {
     title: string | null;
     folded: boolean;
