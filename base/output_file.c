@@ -1,11 +1,12 @@
 #include "base/output_file.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include "base/error.h"
+#include "base/files.h"
+#include "base/temporary.h"
 
 enum { MAX_NAME_BYTES = 160 }; /* leaves room for suffixes within a file system's 255 */
 
@@ -15,8 +16,8 @@ OutputFile *output_file_new(const char *path, GError **error) {
         fail_errno(error, "create", folder);
         return NULL;
     }
-    g_autofree char *draft = g_build_filename(folder, ".sppipe-XXXXXX", NULL);
-    int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    g_autofree char *draft = NULL;
+    int fd = temporary_create(folder, 0666, &draft);
     if (fd < 0) {
         fail_errno(error, "write", path);
         return NULL;
@@ -42,7 +43,7 @@ void output_file_free(OutputFile *file) {
 
 FILE *output_file_stream(OutputFile *file, GError **error) {
     if (!file->stream)
-        file->stream = fopen(file->draft, "we");
+        file->stream = file_open(file->draft, "w");
     if (!file->stream)
         fail_errno(error, "write", file->path);
     return file->stream;
@@ -69,19 +70,10 @@ gboolean output_file_write(const char *path, const void *bytes, size_t size, GEr
     return output_file_commit(file, error);
 }
 
-static void remove_drafts(const char *folder) {
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_str_has_prefix(name, ".sppipe-"))
-            unlink(path);
-    }
-}
-
 void output_file_sweep(const char *folder) {
     g_autofree char *charts = g_build_filename(folder, "charts", NULL);
-    remove_drafts(folder);
-    remove_drafts(charts);
+    temporary_sweep(folder);
+    temporary_sweep(charts);
 }
 
 char *output_file_name(const char *text) {

@@ -1,10 +1,10 @@
 #include "base/scratch.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/temporary.h"
 
 struct Scratch {
     char *folder;
@@ -34,8 +34,8 @@ static void remember_failure(Scratch *scratch, int code) {
 }
 
 static void create_file(Scratch *scratch) {
-    g_autofree char *path = g_build_filename(scratch->folder, ".sppipe-XXXXXX", NULL);
-    scratch->fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    g_autofree char *path = NULL;
+    scratch->fd = temporary_create(scratch->folder, 0600, &path);
     if (scratch->fd < 0 || unlink(path) != 0)
         remember_failure(scratch, errno);
 }
@@ -69,4 +69,8 @@ gboolean scratch_read(Scratch *scratch, gint64 offset, void *bytes, size_t size)
 gboolean scratch_check(Scratch *scratch, GError **error) {
     errno = g_atomic_int_get(&scratch->failure);
     return !errno || fail_errno(error, "use a temporary file in", scratch->folder);
+}
+
+int scratch_descriptor(const Scratch *scratch) {
+    return scratch->fd;
 }

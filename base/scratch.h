@@ -16,3 +16,6 @@ gint64 scratch_append(Scratch *scratch, const void *bytes, size_t size);
 void scratch_write(Scratch *scratch, gint64 offset, const void *bytes, size_t size);
 gboolean scratch_read(Scratch *scratch, gint64 offset, void *bytes, size_t size);
 gboolean scratch_check(Scratch *scratch, GError **error);
+
+/* For child.c. -1 before the first write. */
+int scratch_descriptor(const Scratch *scratch);

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "base/folder_lock.h"
 #include "pipeline/commands/command.h"
 #include "pipeline/config/config.h"
 #include "pipeline/run/report_cache.h"
@@ -66,6 +67,11 @@ static ExitCode report(const char *path, guint outputs, const char *out) {
         message("--out takes one run, and %s holds %u", path, paths->len);
         return EXIT_USAGE;
     }
+    g_autoptr(GError) error = NULL;
+    gboolean in_place = !out && g_file_test(path, G_FILE_TEST_IS_DIR);
+    g_autoptr(FolderLock) lock = in_place ? folder_lock(path, &error) : NULL;
+    if (error)
+        return message_error(error);
     guint failures = redraw_all(paths, outputs, out);
     printf("Drew the reports of %u of %u run%s.\n", paths->len - failures, paths->len,
            paths->len == 1 ? "" : "s");

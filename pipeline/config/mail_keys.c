@@ -1,7 +1,6 @@
 #include "pipeline/config/mail_keys.h"
 
-#include <unistd.h>
-
+#include "base/files.h"
 #include "pipeline/config/values.h"
 
 /* Where to put a fault that matters only for sending. The first is kept. */
@@ -87,7 +86,7 @@ static gboolean check_complete(const Node *map, const MailSettings *settings, GE
                                                               : NULL;
     if (lacking)
         return node_fail(map, error, "the key \"%s\" is missing or empty", lacking);
-    return !server->ca_file || access(server->ca_file, R_OK) == 0 ||
+    return !server->ca_file || file_is_readable(server->ca_file) ||
            node_fail(node_get(map, "ca_file"), error, "cannot read %s", server->ca_file);
 }
 

@@ -3,6 +3,7 @@
 #include <yaml.h>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "pipeline/config/node.h"
 
 enum { MAX_CONFIG_BYTES = 4 << 20, MAX_DEPTH = 32, MAX_NODES = 200000, MAX_TEXT_BYTES = 16 << 20 };
@@ -225,7 +226,7 @@ Node *node_parse(Text yaml, const char *file, GError **error) {
 
 Node *node_load(const char *path, GError **error) {
     g_autofree char *bytes = g_malloc(MAX_CONFIG_BYTES + 1);
-    FILE *file = fopen(path, "rbe");
+    FILE *file = file_open(path, "r");
     size_t size = file ? fread(bytes, 1, MAX_CONFIG_BYTES + 1, file) : 0;
     gboolean readable = file && !ferror(file);
     if (!readable)

@@ -1,20 +1,16 @@
 #include "pipeline/job/job.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/file.h>
-#include <unistd.h>
-
+#include "base/files.h"
+#include "base/folder_lock.h"
 #include "base/output_file.h"
 #include "pipeline/discovery/plan.h"
 #include "pipeline/job/job_outputs.h"
 #include "stages/report/report.h"
 
 static gboolean check_output(const Config *config, GError **error) {
-    g_autofree char *output = realpath(config->output, NULL);
+    g_autofree char *output = path_resolve(config->output);
     for (guint i = 0; output && i < config->roots->len; i++) {
-        g_autofree char *root = realpath(config->roots->pdata[i], NULL);
+        g_autofree char *root = path_resolve(config->roots->pdata[i]);
         g_autofree char *output_runs = g_build_filename(output, "runs", NULL);
         if (root && (g_str_equal(root, output) || g_str_equal(root, output_runs)))
             return FAIL(
@@ -23,22 +19,6 @@ static gboolean check_output(const Config *config, GError **error) {
                 (const char *)config->roots->pdata[i]);
     }
     return TRUE;
-}
-
-/* Returns a descriptor that holds the lock until it is closed, or -1. The kernel drops the lock of
- * a job that was killed. */
-static int lock_output(const char *folder, GError **error) {
-    int fd = g_mkdir_with_parents(folder, 0777) == 0
-                 ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-                 : -1;
-    if (fd < 0) {
-        fail_errno(error, "create", folder);
-    } else if (flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        g_set_error(error, SPPIPE_ERROR, ERROR_USAGE, "another sppipe is writing to %s", folder);
-        close(fd);
-        return -1;
-    }
-    return fd;
 }
 
 static gboolean any_failed(const GPtrArray *runs) {
@@ -122,11 +102,9 @@ ExitCode job_run(const Config *config, const JobOptions *options) {
         message("no runs were found; `sppipe check` lists what is skipped, and why");
     if (options->shard)
         return run_shard(config, plan, options);
-    int lock = lock_output(config->output, &error);
-    if (lock < 0)
+    g_autoptr(FolderLock) lock = folder_lock(config->output, &error);
+    if (!lock)
         return message_error(error);
     output_file_sweep(config->output);
-    ExitCode code = run_whole(config, plan, options);
-    close(lock);
-    return code;
+    return run_whole(config, plan, options);
 }

@@ -1,8 +1,8 @@
 #include "pipeline/job/schedule.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
+#include "base/files.h"
 #include "pipeline/message.h"
 #include "pipeline/run/one_run.h"
 #include "pipeline/run/report_cache.h"
@@ -54,7 +54,7 @@ void schedule_runs(const GPtrArray *runs, const Config *config, const ScheduleOp
     for (guint i = 0; i < runs->len; i++)
         g_thread_pool_push(pool, runs->pdata[i], NULL);
 
-    gboolean has_bar = !options->quiet && isatty(STDERR_FILENO);
+    gboolean has_bar = !options->quiet && file_is_terminal(stderr);
     for (guint done = 0; done < runs->len; done++) {
         if (has_bar)
             draw_bar(done, runs->len);

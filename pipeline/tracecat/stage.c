@@ -1,8 +1,7 @@
 #include "pipeline/tracecat/stage.h"
 
-#include <glob.h>
-#include <sys/stat.h>
-
+#include "base/files.h"
+#include "base/order.h"
 #include "pipeline/config/spelling.h"
 #include "pipeline/run/load_run.h"
 #include "pipeline/run/run_log.h"
@@ -11,25 +10,28 @@
 
 #define RUNS_FOLDER "runs"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
-
-static gint64 change_time_ns(const char *path) {
-    struct stat status = {0};
-    stat(path, &status);
-    return status.st_ctim.tv_sec * NS_PER_S + status.st_ctim.tv_nsec;
+static int by_path(gconstpointer a, gconstpointer b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static int by_change_time(gconstpointer a, gconstpointer b) {
+    return ORDER(file_state(*(const char *const *)a).changed_ns,
+                 file_state(*(const char *const *)b).changed_ns);
+}
+
+/* All of them by name, or the newest. */
 static void list_runs(GPtrArray *folders, gboolean all) {
-    g_auto(glob_t) found = {0};
-    glob(RUNS_FOLDER "/*/", 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i];
-        if (!all && folders->len && change_time_ns(path) < change_time_ns(folders->pdata[0]))
-            continue;
-        if (!all)
-            g_ptr_array_set_size(folders, 0);
-        g_ptr_array_add(folders, g_strndup(path, strlen(path) - 1));
+    g_autoptr(GDir) dir = g_dir_open(RUNS_FOLDER, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(RUNS_FOLDER, name, NULL);
+        if (*name != '.' && g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(folders, g_steal_pointer(&path));
     }
+    g_ptr_array_sort(folders, by_path);
+    if (all || !folders->len)
+        return;
+    g_ptr_array_sort(folders, by_change_time);
+    g_ptr_array_remove_range(folders, 0, folders->len - 1);
 }
 
 static gboolean find_runs(const char *name, gboolean all, GPtrArray *folders, GError **error) {

@@ -18,6 +18,3 @@ gboolean process_has_ended(const Process *process);
 void process_stop(Process *process);
 /* Gives up on it. */
 void process_kill(Process *process);
-
-/* For g_spawn: gives a child its own session, out of reach of the terminal's Ctrl-C. */
-void process_detach(gpointer unused);

@@ -1,7 +1,7 @@
 #include "stages/capture/supervisor.h"
 
-#include <glib-unix.h>
-
+#include "base/detached_child.h"
+#include "base/program.h"
 #include "stages/capture/process.h"
 
 /* How long a stopped job has to hand over its recording, and a stopped workload to end. */
@@ -21,7 +21,7 @@ typedef struct {
     GPtrArray *outer, *inner; /* Process * */
     Phase phase;
     gboolean stopping;
-    GPid workload; /* 0 unless it runs */
+    DetachedChild *workload; /* NULL unless it runs */
     guint timer;
 } Supervisor;
 
@@ -37,9 +37,9 @@ static void tell_all(const GPtrArray *processes, void (*action)(Process *)) {
         action(processes->pdata[i]);
 }
 
-static void signal_workload(const Supervisor *supervisor, int number) {
+static void stop_workload(const Supervisor *supervisor, gboolean by_force) {
     if (supervisor->workload)
-        kill(-supervisor->workload, number);
+        detached_child_stop(supervisor->workload, by_force);
 }
 
 static gboolean on_timer(gpointer data);
@@ -53,7 +53,7 @@ static void set_timer(Supervisor *supervisor, gint64 delay_ms) {
 static void stop_everything(Supervisor *supervisor) {
     tell_all(supervisor->inner, supervisor->stopping ? process_kill : process_stop);
     tell_all(supervisor->outer, supervisor->stopping ? process_kill : process_stop);
-    signal_workload(supervisor, supervisor->stopping ? SIGKILL : SIGTERM);
+    stop_workload(supervisor, supervisor->stopping);
     supervisor->stopping = TRUE;
     set_timer(supervisor, HANDOVER_MS);
 }
@@ -62,7 +62,7 @@ static gboolean on_timer(gpointer data) {
     Supervisor *supervisor = data;
     supervisor->timer = 0;
     if (supervisor->phase == PHASE_CLOSING && supervisor->workload) {
-        signal_workload(supervisor, SIGKILL);
+        stop_workload(supervisor, TRUE);
         set_timer(supervisor, HANDOVER_MS);
     } else {
         stop_everything(supervisor);
@@ -81,27 +81,25 @@ static gboolean on_signal(gpointer data) {
 
 static void advance(gpointer data);
 
-static void on_workload_exit(G_GNUC_UNUSED GPid pid, int status, gpointer data) {
+static void on_workload_end(gpointer data, const GError *failure) {
     Supervisor *supervisor = data;
-    g_autoptr(GError) error = NULL;
-    if (supervisor->phase == PHASE_RECORDING && !supervisor->stopping &&
-        !g_spawn_check_wait_status(status, &error))
-        recording_fail(supervisor->recording, "the workload failed: %s", error->message);
-    supervisor->workload = 0;
+    if (failure && supervisor->phase == PHASE_RECORDING && !supervisor->stopping)
+        recording_fail(supervisor->recording, "the workload failed: %s", failure->message);
+    g_clear_pointer(&supervisor->workload, detached_child_free);
     advance(supervisor);
 }
 
 static void start_workload(Supervisor *supervisor) {
     Recording *recording = supervisor->recording;
-    const char *command[] = {"/bin/sh", "-c", recording->request->workload, NULL};
+    g_autofree const char **command = shell_arguments(recording->request->workload);
     g_auto(GStrv) variables = g_environ_setenv(g_get_environ(), "SPPIPE_RUN", recording->folder, 1);
     if (recording->target->kind == TARGET_ADB)
         variables = g_environ_setenv(variables, "ANDROID_SERIAL", recording->target->serial, 1);
     g_autoptr(GError) error = NULL;
-    if (g_spawn_async(NULL, (char **)command, variables, G_SPAWN_DO_NOT_REAP_CHILD, process_detach,
-                      NULL, &supervisor->workload, &error))
-        g_child_watch_add(supervisor->workload, on_workload_exit, supervisor);
-    else
+    ChildRequest request = {command, (const char *const *)variables, .on_end = on_workload_end,
+                            .data = supervisor};
+    supervisor->workload = detached_child_start(&request, &error);
+    if (!supervisor->workload)
         recording_fail(recording, "the workload failed: %s", error->message);
 }
 
@@ -137,7 +135,7 @@ static void advance(gpointer data) {
     if (supervisor->phase == PHASE_RECORDING && all_are(supervisor->inner, process_has_ended)) {
         supervisor->phase = PHASE_CLOSING;
         tell_all(supervisor->outer, process_stop);
-        signal_workload(supervisor, SIGTERM);
+        stop_workload(supervisor, FALSE);
         set_timer(supervisor, supervisor->workload ? WORKLOAD_EXIT_MS : OVERTIME_MS);
     }
     if (supervisor->phase == PHASE_CLOSING && !supervisor->workload &&
@@ -149,15 +147,11 @@ void supervise_jobs(Recording *recording) {
     g_autoptr(GPtrArray) outer = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
     g_autoptr(GPtrArray) inner = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
     Supervisor supervisor = {recording, outer, inner};
-    const guint handlers[] = {g_unix_signal_add(SIGINT, on_signal, &supervisor),
-                              g_unix_signal_add(SIGTERM, on_signal, &supervisor),
-                              g_unix_signal_add(SIGHUP, on_signal, &supervisor)};
+    g_autoptr(InterruptWatch) interrupts = interrupt_watch_new(on_signal, &supervisor);
     set_timer(&supervisor, recording->request->duration_ms + OVERTIME_MS);
     start_jobs(&supervisor, TRUE);
     advance(&supervisor);
     while (supervisor.phase != PHASE_DONE)
         g_main_context_iteration(NULL, TRUE);
     g_clear_handle_id(&supervisor.timer, g_source_remove);
-    for (guint i = 0; i < G_N_ELEMENTS(handlers); i++)
-        g_source_remove(handlers[i]);
 }

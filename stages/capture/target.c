@@ -1,10 +1,8 @@
 #include "stages/capture/target.h"
 
-#include <glib/gstdio.h>
-#include <sys/utsname.h>
-#include <unistd.h>
-
 #include "base/error.h"
+#include "base/output_file.h"
+#include "base/program.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -45,16 +43,13 @@ char *target_scratch_path(const Target *target, const char *ending) {
 }
 
 gboolean target_push(const Target *target, Text content, const char *path, GError **error) {
-    g_autofree char *copy = NULL;
-    int file = g_file_open_tmp("sppipe-XXXXXX", &copy, error);
-    if (file < 0)
-        return FALSE;
-    close(file);
+    g_autofree char *never_committed = g_build_filename(g_get_tmp_dir(), "push", NULL);
+    g_autoptr(OutputFile) copy = output_file_new(never_committed, error);
     g_autofree char *output =
-        g_file_set_contents_full(copy, content.at, (gssize)content.size, 0, 0600, error)
-            ? output_of(WORDS("adb", "-s", target->serial, "push", copy, path), error)
+        copy && g_file_set_contents_full(copy->draft, content.at, (gssize)content.size, 0, 0600,
+                                         error)
+            ? output_of(WORDS("adb", "-s", target->serial, "push", copy->draft, path), error)
             : NULL;
-    g_unlink(copy);
     return output != NULL;
 }
 
@@ -157,22 +152,14 @@ static gboolean open_ios(Target *target, const CaptureRequest *request, GError *
     return TRUE;
 }
 
-static gboolean open_local(Target *target, GError **error) {
-    struct utsname system;
-    if (uname(&system) != 0)
-        return fail_errno(error, "identify", "this machine");
-    target->device = g_strdup(system.nodename);
-    target->os = g_strconcat(system.sysname, " ", system.release, NULL);
-    return TRUE;
-}
-
 Target *target_open(const CaptureRequest *request, GError **error) {
     g_autoptr(Target) target = g_new0(Target, 1);
     target->kind = request->target;
     target->name = g_strdup_printf("sppipe-%08x%08x", g_random_int(), g_random_int());
-    gboolean opened = target->kind == TARGET_ADB   ? open_android(target, request, error)
-                      : target->kind == TARGET_IOS ? open_ios(target, request, error)
-                                                   : open_local(target, error);
+    gboolean opened = target->kind == TARGET_ADB ? open_android(target, request, error)
+                      : target->kind == TARGET_IOS
+                          ? open_ios(target, request, error)
+                          : machine_describe(&target->device, &target->os, error);
     return opened ? g_steal_pointer(&target) : NULL;
 }
 

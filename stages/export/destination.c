@@ -1,6 +1,7 @@
 #include "stages/export/destination.h"
 
 #include "base/error.h"
+#include "base/files.h"
 
 /* Such as /dev/null or /dev/stdout, which a renamed draft would replace. */
 static gboolean is_device_or_pipe(const char *path) {
@@ -12,7 +13,7 @@ Destination *destination_open(const char *path, GError **error) {
     g_autoptr(Destination) destination = g_new0(Destination, 1);
     if (g_str_equal(path, "-"))
         destination->stream = stdout;
-    else if (is_device_or_pipe(path) && !(destination->stream = fopen(path, "we")))
+    else if (is_device_or_pipe(path) && !(destination->stream = file_open(path, "w")))
         fail_errno(error, "write", path);
     else if (!destination->stream && (destination->file = output_file_new(path, error)))
         destination->stream = output_file_stream(destination->file, error);

@@ -1,9 +1,8 @@
 #include "stages/export/ir_export.h"
 
 #include <gio/gio.h>
-#include <signal.h>
-#include <sys/resource.h>
 
+#include "base/child.h"
 #include "base/error.h"
 #include "base/order.h"
 #include "stages/export/destination.h"
@@ -104,16 +103,12 @@ static void write_json(Database *database, const GArray *passes, FILE *stream) {
     json_finish(&json);
 }
 
-/* Runs in the child. A few shapes of graph take dot far longer than their size suggests. */
-static void limit_cpu_time(G_GNUC_UNUSED gpointer unused) {
-    setrlimit(RLIMIT_CPU, &(struct rlimit){MAX_LAYOUT_S, MAX_LAYOUT_S});
-}
-
 static GBytes *lay_out(const IrDot *dot, const char *format, GError **error) {
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                                   G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_subprocess_launcher_set_child_setup(launcher, limit_cpu_time, NULL, NULL);
+    /* A few shapes of graph take dot far longer than their size suggests. */
+    child_limit_cpu_time(launcher, MAX_LAYOUT_S);
     /* The size, in inches, keeps a PNG within what viewers open. A large graph gets fewer rounds
      * of placing, and straight edges. */
     const char *command[] = {
@@ -140,7 +135,7 @@ static GBytes *lay_out(const IrDot *dot, const char *format, GError **error) {
         return g_steal_pointer(&picture);
     g_autofree char *reason = text_to_utf8(
         text_trim((Text){g_bytes_get_data(complaint, NULL), g_bytes_get_size(complaint)}));
-    if (g_subprocess_get_if_signaled(child) && g_subprocess_get_term_sig(child) == SIGKILL)
+    if (child_was_killed(child))
         g_set_error(error, SPPIPE_ERROR, ERROR_UNSUPPORTED,
                     "Graphviz's dot was stopped, as it is after %d s; export a .dot file",
                     MAX_LAYOUT_S);

@@ -5,7 +5,7 @@
 
 static void assert_stopped(const char *script, int max_silence_ms, const char *message) {
     const char *const arguments[] = {"/bin/sh", "-c", script, NULL};
-    Input *output = child_output_open(&(ChildJob){arguments, -1, 1000, max_silence_ms}, NULL);
+    Input *output = child_output_open(&(ChildJob){arguments, NULL, 1000, max_silence_ms}, NULL);
     g_assert_false(input_skip(output, G_MAXUINT64));
     g_assert_cmpstr(input_failure(output)->message, ==, message);
     input_free(output);

@@ -2,6 +2,8 @@
 #include <errno.h>
 
 #include "base/error.h"
+#include "base/files.h"
+#include "base/program.h"
 #include "stages/capture/embedded.h"
 #include "stages/capture/sources/sources.h"
 #include "stages/capture/sources/survey.h"
@@ -75,7 +77,7 @@ static JsonWriter *open_file(Sampling *sampling, SampleFile file) {
     if (json->stream || sampling->unwritable[file])
         return sampling->unwritable[file] ? NULL : json;
     g_autofree char *path = recording_path(sampling->recording, file_names[file]);
-    FILE *stream = fopen(path, "wxe");
+    FILE *stream = file_open(path, "wx");
     if (!stream) {
         fail_to_write(sampling, file);
         return NULL;
@@ -132,8 +134,8 @@ static char *push_sampler(const Target *target, gint64 period_ms, GError **error
 static Job *add_sampler(Recording *recording, gint64 period_ms) {
     gboolean android = recording->target->kind == TARGET_ADB;
     g_autoptr(GError) error = NULL;
-    g_autofree char *program = android ? push_sampler(recording->target, period_ms, &error)
-                                       : g_file_read_link("/proc/self/exe", &error);
+    g_autofree char *program =
+        android ? push_sampler(recording->target, period_ms, &error) : program_path(&error);
     if (!program) {
         recording_fail(recording, "%s; use --sampling-mode online", error->message);
         return NULL;

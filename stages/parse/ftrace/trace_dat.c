@@ -1,9 +1,7 @@
 /* trace-cmd's trace.dat, read as the text that a child process makes of it. */
 #include "stages/parse/ftrace/trace_dat.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
+#include "base/program.h"
 #include "stages/parse/damage.h"
 #include "stages/parse/ftrace/reader.h"
 #include "stages/parse/input/child_output.h"
@@ -11,12 +9,6 @@
 #define MAGIC TEXT("\x17\x08\x44tracing")
 
 enum { MAX_SILENCE_MS = 20000 };
-
-static void job_clear(ChildJob *job) {
-    if (job->file >= 0)
-        close(job->file);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChildJob, job_clear)
 
 static Probe probe(Text start) {
     return text_starts(start, MAGIC) ? PROBE_CERTAIN : PROBE_NO;
@@ -32,20 +24,12 @@ static gboolean check_version(Text start, GError **error) {
 }
 
 /* The library seeks, which a compressed input cannot do. */
-static gboolean copy_input(ChildJob *job, Input *input, GError **error) {
-    const char *folder = g_get_tmp_dir();
-    g_autofree char *path = g_build_filename(folder, "sppipe-XXXXXX", NULL);
-    job->file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    if (job->file < 0 || unlink(path) != 0)
-        return fail_errno(error, "make a temporary file in", folder);
-    for (Text bytes; (bytes = input_peek(input, 1)).size;) {
-        ssize_t written = pwrite(job->file, bytes.at, bytes.size, job->file_size);
-        if (written < 0)
-            return fail_errno(error, "write a temporary file in", folder);
-        input_skip(input, written);
-        job->file_size += written;
+static gboolean copy_input(Input *input, Scratch *copy, gint64 *size, GError **error) {
+    for (Text bytes; (bytes = input_peek(input, 1)).size; input_skip(input, bytes.size)) {
+        scratch_append(copy, bytes.at, bytes.size);
+        *size += (gint64)bytes.size;
     }
-    return TRUE;
+    return scratch_check(copy, error);
 }
 
 /* Returns whether the child got to the end. */
@@ -61,9 +45,11 @@ static gboolean read_text(FtraceReader *reader, Input *text) {
 
 static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
                       GError **error) {
-    const char *const arguments[] = {"/proc/self/exe", TRACE_DAT_CHILD_ARGUMENT, NULL};
-    g_auto(ChildJob) job = {arguments, .file = -1, .max_silence_ms = MAX_SILENCE_MS};
-    if (!check_version(input_peek(input, PROBE_BYTES), error) || !copy_input(&job, input, error))
+    const char *const arguments[] = {program_self(), TRACE_DAT_CHILD_ARGUMENT, NULL};
+    g_autoptr(Scratch) copy = scratch_new(g_get_tmp_dir());
+    ChildJob job = {arguments, copy, .max_silence_ms = MAX_SILENCE_MS};
+    if (!check_version(input_peek(input, PROBE_BYTES), error) ||
+        !copy_input(input, copy, &job.file_size, error))
         return FALSE;
     g_autoptr(Input) text = child_output_open(&job, error);
     if (!text)

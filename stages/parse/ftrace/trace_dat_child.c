@@ -1,12 +1,8 @@
 /* The child process that prints a trace.dat as ftrace text. */
-#include <signal.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <trace-cmd.h>
-#include <unistd.h>
 
+#include "base/child.h"
 #include "stages/parse/ftrace/event_body.h"
 #include "stages/parse/ftrace/trace_dat.h"
 
@@ -69,24 +65,23 @@ static gboolean print_buffers(struct tracecmd_input *top, FILE *out) {
         whole &= instance != NULL;
     }
     /* At a bad page the library gives up on that CPU, and says so only on standard error. */
-    whole &= dup2(memfd_create("complaints", 0), STDERR_FILENO) >= 0;
+    whole &= child_keep_complaints();
     g_autoptr(GHashTable) needs = g_hash_table_new(NULL, NULL);
     Printer printer = {out, .needs_body = needs};
     trace_seq_init(&printer.body);
     whole &= tracecmd_iterate_events_multi((struct tracecmd_input **)buffers->pdata,
                                            (int)buffers->len, print_record, &printer) >= 0;
     trace_seq_destroy(&printer.body);
-    return whole && lseek(STDERR_FILENO, 0, SEEK_END) == 0;
+    return whole && !child_has_complaints();
 }
 
 int trace_dat_child_main(void) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* The libraries print complaints on standard output, which must not pass for events. */
-    FILE *out = fdopen(dup(STDOUT_FILENO), "w");
-    if (!out || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+    FILE *out = child_enter();
+    if (!out)
         return 1;
-    struct tracecmd_input *top = tracecmd_open_fd(STDIN_FILENO, TRACECMD_FL_LOAD_NO_PLUGINS);
+    struct tracecmd_input *top =
+        tracecmd_open_fd(0 /* standard input */, TRACECMD_FL_LOAD_NO_PLUGINS);
     gboolean whole = top && print_buffers(top, out);
     if (whole)
         fputs(TRACE_DAT_END_LINE "\n", out);

@@ -3,10 +3,12 @@
 
 #include "stages/parse/input/input.h"
 
+#include "base/scratch.h"
+
 typedef struct {
     const char *const *arguments;
-    int file;         /* its standard input; borrowed */
-    gint64 file_size; /* sets the limit on its output, as for compressed data */
+    const Scratch *file; /* its standard input; can be NULL */
+    gint64 file_size;    /* sets the limit on its output, as for compressed data */
     int max_silence_ms;
 } ChildJob;
 

@@ -1,7 +1,6 @@
 #include "stages/report/job/mail.h"
 
-#include <glib/gstdio.h>
-
+#include "base/files.h"
 #include "stages/report/job/mail_body.h"
 #include "stages/report/job/trend_charts.h"
 #include "stages/report/mail/mime.h"
@@ -23,10 +22,10 @@ typedef struct {
 /* NULL for a file that is absent or too large, which `too_large` counts unless it is NULL. */
 static GBytes *take_file(Files *files, const char *relative_path, guint *too_large) {
     g_autofree char *path = g_build_filename(files->folder, relative_path, NULL);
-    GStatBuf status;
-    if (g_stat(path, &status) != 0)
+    FileState file = file_state(path);
+    if (file.kind != FILE_PLAIN)
         return NULL;
-    guint64 cost = mime_encoded_size(status.st_size) + PART_HEADER_BYTES;
+    guint64 cost = mime_encoded_size(file.size) + PART_HEADER_BYTES;
     if (cost > files->room_bytes) {
         if (too_large)
             ++*too_large;

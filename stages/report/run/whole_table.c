@@ -1,6 +1,6 @@
 #include "stages/report/run/whole_table.h"
 
-#include <unistd.h>
+#include <glib/gstdio.h>
 
 #include "base/output_file.h"
 #include "stages/report/text/query_output.h"
@@ -41,7 +41,7 @@ gboolean report_whole_table(Database *database, const TableInfo *table, const ch
                             GError **error) {
     g_autofree char *csv = g_strconcat(stem, ".csv", NULL);
     g_autofree char *workbook = g_strconcat(stem, ".xlsx", NULL);
-    unlink(workbook);
+    g_unlink(workbook);
     return write_csv(database, table, csv, error) &&
            (table->rows >= EXCEL_ROWS || write_workbook(database, table, workbook, error));
 }

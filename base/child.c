@@ -1,0 +1,75 @@
+#include "base/child.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+struct Child {
+    GPid pid;
+    int output;
+};
+
+Child *child_start(const char *const *arguments, const Scratch *input, GError **error) {
+    Child child;
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, arguments, NULL,
+            G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL | G_SPAWN_CLOEXEC_PIPES, NULL,
+            NULL, input ? scratch_descriptor(input) : -1, -1, -1, NULL, NULL, 0, &child.pid, NULL,
+            &child.output, NULL, error))
+        return NULL;
+    return g_memdup2(&child, sizeof child);
+}
+
+gssize child_read(Child *child, char *buffer, size_t size, int max_silence_ms, GError **error) {
+    struct pollfd output = {child->output, POLLIN};
+    if (TEMP_FAILURE_RETRY(poll(&output, 1, max_silence_ms)) == 0) {
+        g_set_error(error, SPPIPE_ERROR, ERROR_CORRUPT, "it made no progress for %g s",
+                    max_silence_ms / 1000.0);
+        return -1;
+    }
+    gssize got = TEMP_FAILURE_RETRY(read(child->output, buffer, size));
+    if (got < 0)
+        fail_errno(error, "read", "its output");
+    return got;
+}
+
+void child_free(Child *child) {
+    kill(child->pid, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
+    close(child->output);
+    g_free(child);
+}
+
+FILE *child_enter(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    int parent = dup(STDOUT_FILENO);
+    return parent >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 ? fdopen(parent, "w") : NULL;
+}
+
+gboolean child_keep_complaints(void) {
+    return dup2(memfd_create("complaints", 0), STDERR_FILENO) >= 0;
+}
+
+gboolean child_has_complaints(void) {
+    return lseek(STDERR_FILENO, 0, SEEK_END) != 0;
+}
+
+static void set_cpu_limit(gpointer seconds) {
+    setrlimit(RLIMIT_CPU, &(struct rlimit){GPOINTER_TO_UINT(seconds), GPOINTER_TO_UINT(seconds)});
+}
+
+void child_limit_cpu_time(GSubprocessLauncher *launcher, guint seconds) {
+    g_subprocess_launcher_set_child_setup(launcher, set_cpu_limit, GUINT_TO_POINTER(seconds), NULL);
+}
+
+gboolean child_was_killed(GSubprocess *ended) {
+    return g_subprocess_get_if_signaled(ended) && g_subprocess_get_term_sig(ended) == SIGKILL;
+}

@@ -1,0 +1,51 @@
+#include "base/program.h"
+
+#include <glib-unix.h>
+#include <locale.h>
+#include <signal.h>
+#include <sys/utsname.h>
+
+#include "base/error.h"
+
+static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+
+struct InterruptWatch {
+    guint sources[G_N_ELEMENTS(interrupts)];
+};
+
+void program_prepare(void) {
+    /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    /* Past a limit on file size, a write then fails as it does on a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+const char *program_self(void) {
+    return "/proc/self/exe";
+}
+
+char *program_path(GError **error) {
+    return g_file_read_link(program_self(), error);
+}
+
+gboolean machine_describe(char **name, char **system, GError **error) {
+    struct utsname machine;
+    if (uname(&machine) != 0)
+        return fail_errno(error, "identify", "this machine");
+    *name = g_strdup(machine.nodename);
+    *system = g_strconcat(machine.sysname, " ", machine.release, NULL);
+    return TRUE;
+}
+
+InterruptWatch *interrupt_watch_new(GSourceFunc handler, gpointer data) {
+    InterruptWatch *watch = g_new(InterruptWatch, 1);
+    for (guint i = 0; i < G_N_ELEMENTS(interrupts); i++)
+        watch->sources[i] = g_unix_signal_add(interrupts[i], handler, data);
+    return watch;
+}
+
+void interrupt_watch_free(InterruptWatch *watch) {
+    for (guint i = 0; i < G_N_ELEMENTS(interrupts); i++)
+        g_source_remove(watch->sources[i]);
+    g_free(watch);
+}
