@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "stages/analyze/time/span.h"
-#include "stages/analyze/time/windows.h"
 #include "stages/store/results/run_result.h"
 #include "stages/store/results/saved_charts.h"
 
@@ -22,7 +20,7 @@ char *basis_new(const char *key, const char *value) {
 
 static char *fingerprint_of(const Analysis *analysis, const Measure *measure,
                             const MetricInfo *info) {
-    g_autofree char *trim = trim_describe(&analysis->options->trim);
+    g_autofree char *trim = trim_describe(&analysis->phase->trim);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "source=%s;rule=%d;trim=%s",
                     measure->source ? measure->source->format : "sql", info->revision + 1,
@@ -35,21 +33,12 @@ static char *fingerprint_of(const Analysis *analysis, const Measure *measure,
     return g_string_free(text, FALSE);
 }
 
-static gboolean claim_metric(Analysis *analysis, const char *name, const char *scope) {
-    const Module *owner = g_hash_table_lookup(analysis->metric_owners, name);
-    if (!owner)
-        g_hash_table_insert(analysis->metric_owners, g_strdup(name), (gpointer)analysis->module);
-    return (!owner || owner == analysis->module) &&
-           g_hash_table_add(analysis->metric_keys, g_strconcat(name, "\n", scope, NULL));
-}
-
 void analysis_add_measure(Analysis *analysis, Measure measure) {
     const MetricInfo *info =
         measure.info ? measure.info : module_metric(analysis->module, measure.name);
     g_return_if_fail(info != NULL);
-    if (!isfinite(measure.value) || !claim_metric(analysis, measure.name, measure.scope))
+    if (!isfinite(measure.value))
         return;
-    analysis->module_had_data = TRUE;
     g_autofree char *fingerprint = fingerprint_of(analysis, &measure, info);
     gboolean overall = is_overall(analysis, info->overall, measure.scope);
     Metric metric = {
@@ -64,7 +53,7 @@ void analysis_add_measure(Analysis *analysis, Measure measure) {
         .overall = overall,
         .headline = measure.headline || (overall && info->headline),
     };
-    metric_save(analysis->store->database, &metric);
+    analysis->module_had_data |= phase_add_metric(analysis->phase, analysis->module, metric);
 }
 
 Table *analysis_new_table(Analysis *analysis, const char *suffix, const char *title,
@@ -107,14 +96,21 @@ gboolean analysis_add_plot(Analysis *analysis, int overview_rank, GError **error
     return TRUE;
 }
 
-static gboolean belongs_to_app(const char *app, const char *scope) {
-    size_t length = app ? strlen(app) : 0;
-    return app && strncmp(scope, app, length) == 0 && (!scope[length] || scope[length] == '/');
+gboolean analysis_is_app(const Analysis *analysis, const char *name) {
+    const char *app = analysis->options->app;
+    if (!app || !name || !g_str_has_prefix(name, app))
+        return FALSE;
+    char next = name[strlen(app)];
+    return !next || next == ':' || next == '/';
+}
+
+gint64 analysis_window_ns(const Analysis *analysis) {
+    return analysis->options->window_ns ? analysis->options->window_ns : NS_PER_S;
 }
 
 gboolean analysis_keeps(const Analysis *analysis, const char *metric, const char *scope,
                         guint rank) {
-    if (rank < TOP_SCOPES || belongs_to_app(analysis->options->app, scope))
+    if (rank < TOP_SCOPES || analysis_is_app(analysis, scope))
         return TRUE;
     const GArray *checked = analysis->options->checked_scopes;
     size_t family = strcspn(metric, ".") + 1;
@@ -166,12 +162,6 @@ const Source *analysis_source_with(const Analysis *analysis, TrackKind kind) {
     return best;
 }
 
-gboolean analysis_has_data(const Analysis *analysis) {
-    /* A length alone says nothing about performance. */
-    return g_hash_table_size(analysis->metric_owners) >
-           (guint)g_hash_table_contains(analysis->metric_owners, "trace.duration");
-}
-
 const Source *analysis_source_by_id(const Analysis *analysis, gint64 id) {
     const Source *source = NULL;
     guint i = 0;
@@ -185,7 +175,7 @@ const Source *analysis_source_of_rows(const Analysis *analysis, const char *sql)
 }
 
 void analysis_report_untrimmed(Analysis *analysis, const Source *source, const char *what) {
-    if (trim_is_set(&analysis->options->trim))
+    if (trim_is_set(&analysis->phase->trim))
         source_add_issue(source, ISSUE_UNSUPPORTED,
                          "%s has no times to trim by, so it is given whole", what);
 }

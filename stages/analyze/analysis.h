@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "stages/analyze/analyze.h"
+#include "stages/analyze/options.h"
+#include "stages/analyze/phase.h"
 #include "stages/store/model/tasks.h"
 #include "stages/store/model/tracks.h"
 #include "stages/store/results/table.h"
@@ -10,12 +11,13 @@
 struct Analysis {
     Store *store;
     const AnalyzeOptions *options;
-    const Module *module; /* the one that is running */
+    Cache *cache; /* work that no trim changes, and so serves every phase */
+    Phase *whole; /* of the options' trim: the one that is saved and presented */
     GPtrArray *charts;
-    GData *shared; /* work that several modules need, under a key of the file that does it */
 
-    GHashTable *metric_owners; /* name -> the Module that first gave it */
-    GHashTable *metric_keys;   /* name and scope of each metric given */
+    /* What is running. */
+    Phase *phase;
+    const Module *module;
     gboolean module_had_data;
 };
 
@@ -35,11 +37,12 @@ typedef struct {
 /* "key=value", for a basis whose value comes from the data. */
 char *basis_new(const char *key, const char *value);
 
-/* The metric must be among the running module's. */
+/* For a module's `measure`. The metric must be among the running module's. */
 void analysis_add_measure(Analysis *analysis, Measure measure);
 #define analysis_add_metric(analysis, ...) analysis_add_measure((analysis), (Measure){__VA_ARGS__})
 
-/* `suffix` is NULL for the module's first table, and else follows its name and "_". */
+/* This and the next two are for its `present`.
+ * `suffix` is NULL for the module's first table, and else follows its name and "_". */
 Table *analysis_new_table(Analysis *analysis, const char *suffix, const char *title,
                           TableKind kind);
 
@@ -62,8 +65,11 @@ enum { TOP_SCOPES = 20 };
  * `rank` is from 0. */
 gboolean analysis_keeps(const Analysis *analysis, const char *metric, const char *scope,
                         guint rank);
-/* Whether any module has given a metric yet. */
-gboolean analysis_has_data(const Analysis *analysis);
+/* Whether that is `app`'s process, one that Android started for it such as "app:render", or a
+ * "process/thread" of either. `name` can be NULL. */
+gboolean analysis_is_app(const Analysis *analysis, const char *name);
+/* The stretch of time that load and frame rate are given for. */
+gint64 analysis_window_ns(const Analysis *analysis);
 /* Whether the config names the running module. */
 gboolean analysis_was_asked(const Analysis *analysis);
 /* Whether the config names that module, or checks one of its metrics. */

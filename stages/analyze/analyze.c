@@ -1,3 +1,5 @@
+#include "stages/analyze/analyze.h"
+
 #include "stages/analyze/analysis.h"
 #include "stages/analyze/module_call.h"
 #include "stages/analyze/time/span.h"
@@ -8,20 +10,20 @@ Analysis *analysis_new(Store *store, const AnalyzeOptions *options) {
     *analysis = (Analysis){
         .store = store,
         .options = options,
+        .cache = cache_new(),
+        .whole = phase_new(options->trim),
         .charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free),
-        .metric_owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .metric_keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
+    analysis->phase = analysis->whole;
     return analysis;
 }
 
 void analysis_free(Analysis *analysis) {
     if (!analysis)
         return;
-    g_datalist_clear(&analysis->shared);
+    phase_free(analysis->whole);
+    cache_free(analysis->cache);
     g_ptr_array_unref(analysis->charts);
-    g_hash_table_unref(analysis->metric_owners);
-    g_hash_table_unref(analysis->metric_keys);
     g_free(analysis);
 }
 
@@ -91,19 +93,42 @@ static void add_requested_chart(Analysis *analysis, const char *request) {
     analysis_add_chart(analysis, chart);
 }
 
-static void run_module(Analysis *analysis, const Module *module) {
-    const AnalyzeOptions *options = analysis->options;
+/* Returns whether the module is to run. */
+static gboolean enter_module(Analysis *analysis, const Module *module) {
     analysis->module = module;
     analysis->module_had_data = FALSE;
-    if (!analysis_wants(analysis, module) && !module->always &&
-        (options->modules || module->on_request))
-        return;
+    return analysis_wants(analysis, module) || module->reads_results ||
+           !(analysis->options->modules || module->on_request);
+}
+
+static gboolean take_step(Analysis *analysis, ModuleStep *step) {
     g_autoptr(GError) error = NULL;
-    if (!module->run(analysis, module, &error))
-        store_add_fatal_issue(analysis->store, ISSUE_UNSUPPORTED, "", error->message);
-    else if (analysis_was_asked(analysis) && !analysis->module_had_data)
+    if (!step || step(analysis, analysis->module, &error))
+        return TRUE;
+    store_add_fatal_issue(analysis->store, ISSUE_UNSUPPORTED, "", error->message);
+    return FALSE;
+}
+
+static void run_module(Analysis *analysis, const Module *module) {
+    const GArray *metrics = analysis->whole->metrics;
+    guint saved = metrics->len;
+    if (!enter_module(analysis, module))
+        return;
+    gboolean done = take_step(analysis, module->measure) && take_step(analysis, module->present);
+    for (; saved < metrics->len; saved++)
+        metric_save(analysis->store->database, &g_array_index(metrics, Metric, saved));
+    if (done && analysis_was_asked(analysis) && !analysis->module_had_data)
         store_add_issue(analysis->store, ISSUE_EMPTY, "", "%s has no data; it needs %s",
                         module->name, module->needs);
+}
+
+void analysis_measure(Analysis *analysis, Phase *phase) {
+    analysis->phase = phase;
+    for (const Module *const *module = all_modules; *module; module++)
+        if (!(*module)->reads_results && enter_module(analysis, *module))
+            take_step(analysis, (*module)->measure);
+    analysis->module = NULL;
+    analysis->phase = analysis->whole;
 }
 
 static void report_no_data(Store *store) {
@@ -126,6 +151,6 @@ void analysis_run(Analysis *analysis) {
     for (guint i = 0; requests && i < requests->len; i++)
         add_requested_chart(analysis, requests->pdata[i]);
 
-    if (!analysis_has_data(analysis))
+    if (!phase_has_data(analysis->phase))
         report_no_data(store);
 }

@@ -29,6 +29,8 @@ typedef struct {
 
 typedef enum { PLOT_TAKES_NOTHING, PLOT_TAKES_CPUS, PLOT_TAKES_NAMES } PlotParameters;
 
+typedef gboolean ModuleStep(Analysis *analysis, const Module *module, GError **error);
+
 struct Module {
     const char *name;
     const char *summary; /* one line */
@@ -36,11 +38,13 @@ struct Module {
     const char *help;    /* optional: more for `sppipe modules NAME`, in lines that end with \n */
     const MetricInfo *metrics; /* ends with {0}; can be NULL */
     gboolean on_request;       /* runs only when it is named */
-    gboolean always;           /* runs whatever modules are named */
+    gboolean reads_results;    /* of the others: it runs whatever is named, and for no phase */
     const void *variant;       /* tells apart modules that share their functions */
 
-    /* Adds tables, charts and metrics. With no data it adds nothing, which is no failure. */
-    gboolean (*run)(Analysis *analysis, const Module *module, GError **error);
+    /* Either can be NULL. With no data they add nothing, which is no failure. What both need is
+     * worked out once, in the phase's cache (cache.h). */
+    ModuleStep *measure; /* adds metrics; runs for each phase */
+    ModuleStep *present; /* then adds tables and charts; runs once a run */
 
     /* Optional: the chart for `module(parameters)`. NULL without an error means no data. */
     Chart *(*plot)(Analysis *analysis, const Module *module, char **parameters, GError **error);

@@ -11,14 +11,40 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-static void add_metric(Analysis *analysis, const Source *source, const OwnMetric *own,
-                       Table *table) {
-    g_autofree char *name = g_strconcat("user.", own->name, NULL);
+typedef void OwnMetricStep(const Source *source, const OwnMetric *own, const char *name,
+                           gpointer data);
+
+static void each_given(const Analysis *analysis, OwnMetricStep *step, gpointer data) {
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
+    const Source *source = NULL;
+    for (guint i = 0; (source = analysis_source(analysis, i)); i++) {
+        g_autoptr(GArray) given = source_own_metrics(source, texts);
+        for (guint row = 0; row < given->len; row++) {
+            const OwnMetric *own = &g_array_index(given, OwnMetric, row);
+            g_autofree char *name = g_strconcat("user.", own->name, NULL);
+            if (!isnan(own->value))
+                step(source, own, name, data);
+        }
+    }
+}
+
+static void add_metric(const Source *source, const OwnMetric *own, const char *name,
+                       gpointer analysis) {
     g_autofree char *basis = basis_new("unit", own->unit);
     MetricInfo info = metrics[0];
     info.unit = own->unit;
     info.better = own->better;
     analysis_add_metric(analysis, source, name, own->scope, own->value, 1, basis, &info);
+}
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    each_given(analysis, add_metric, analysis);
+    return TRUE;
+}
+
+static void add_row(G_GNUC_UNUSED const Source *source, const OwnMetric *own, const char *name,
+                    gpointer table) {
     table_put_text(table, name);
     table_put_text(table, own->scope);
     table_put_real(table, own->value);
@@ -26,27 +52,16 @@ static void add_metric(Analysis *analysis, const Source *source, const OwnMetric
     table_put_text(table, better_name(own->better));
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
-                    G_GNUC_UNUSED GError **error) {
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
     static const Column columns[] = {{"metric", COLUMN_TEXT}, {"scope", COLUMN_TEXT},
                                      {"value", COLUMN_REAL},  {"unit", COLUMN_TEXT},
                                      {"better", COLUMN_TEXT}, {0}};
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
-    g_autoptr(Table) table = NULL;
-    const Source *source = NULL;
-    for (guint i = 0; (source = analysis_source(analysis, i)); i++) {
-        g_autoptr(GArray) given = source_own_metrics(source, texts);
-        for (guint row = 0; row < given->len; row++) {
-            const OwnMetric *own = &g_array_index(given, OwnMetric, row);
-            if (isnan(own->value))
-                continue;
-            if (!table) {
-                table = analysis_new_table(analysis, NULL, "Own metrics", TABLE_RANKED);
-                table_add_columns(table, columns);
-            }
-            add_metric(analysis, source, own, table);
-        }
-    }
+    if (!analysis->module_had_data)
+        return TRUE;
+    g_autoptr(Table) table = analysis_new_table(analysis, NULL, "Own metrics", TABLE_RANKED);
+    table_add_columns(table, columns);
+    each_given(analysis, add_row, table);
     return TRUE;
 }
 
@@ -55,5 +70,6 @@ const Module own_metrics_module = {
     .summary = "Your own numbers, under the same checks and reports",
     .needs = "a CSV with the columns metric and value",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };

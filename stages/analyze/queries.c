@@ -185,10 +185,11 @@ static gboolean run_query(Analysis *analysis, const UserQuery *query, GError **e
             (!query->gives_metric || add_metrics(analysis, &rows, error)));
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+/* A query runs once, so it gives its table and chart here too. */
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
     const GArray *queries = analysis->options->queries;
     /* count(*) over a run with no data is 0, which would pass any budget. */
-    if (!queries || (!analysis->options->modules && !analysis_has_data(analysis)))
+    if (!queries || (!analysis->options->modules && !phase_has_data(analysis->phase)))
         return TRUE;
     if (!store_finish_saving(analysis->store, error))
         return FALSE;
@@ -214,6 +215,6 @@ const Module queries_module = {
     .summary = "Your own SQL, from the config",
     .needs = "`queries` in the config",
     .metrics = metrics,
-    .always = TRUE,
-    .run = run,
+    .reads_results = TRUE,
+    .measure = measure,
 };

@@ -26,6 +26,10 @@ static void add_cpu_columns(Table *table, const Usage *usage, const char *unit) 
     }
 }
 
+static double load_of(const Usage *usage, const Consumer *process) {
+    return 100.0 * process->time_ns / (double)usage->span->counted_ns;
+}
+
 static void add_totals(Analysis *analysis, const Usage *usage) {
     static const Column columns[] = {
         {"process", COLUMN_TEXT}, {"time", COLUMN_REAL, "ms"}, {"load", COLUMN_REAL, "%"}, {0}};
@@ -35,19 +39,11 @@ static void add_totals(Analysis *analysis, const Usage *usage) {
     add_cpu_columns(table, usage, "ms");
     for (guint rank = 0; rank < usage->processes->len; rank++) {
         const Consumer *process = usage->processes->pdata[rank];
-        double time_ms = process->time_ns / NS_PER_MS;
-        double load = 100.0 * process->time_ns / (double)usage->span->counted_ns;
         table_put_text(table, process->name);
-        table_put_real(table, time_ms);
-        table_put_real(table, load);
+        table_put_real(table, process->time_ns / NS_PER_MS);
+        table_put_real(table, load_of(usage, process));
         for (int cpu = 0; cpu < usage->source->cpu_count; cpu++)
             table_put_real(table, (double)process->cpu_time_ns[cpu] / NS_PER_MS);
-        if (!analysis_keeps(analysis, "app_load.time", process->name, rank))
-            continue;
-        analysis_add_metric(analysis, usage->source, "app_load.time", process->name, time_ms,
-                            usage->coverage);
-        analysis_add_metric(analysis, usage->source, "app_load.avg", process->name, load,
-                            usage->coverage);
     }
 }
 
@@ -104,7 +100,7 @@ static void follow(GArray *followers, const Consumer *process, const CpuGroup *g
         g_array_append_val(followers, follower);
 }
 
-static GArray *choose_lines(const Usage *usage, const char *app, char **parameters,
+static GArray *choose_lines(const Analysis *analysis, const Usage *usage, char **parameters,
                             const GPtrArray *groups) {
     enum { DEFAULT_LINES = 6 };
     GArray *followers = g_array_new(FALSE, FALSE, sizeof(Follower));
@@ -114,7 +110,7 @@ static GArray *choose_lines(const Usage *usage, const char *app, char **paramete
         follow(followers, g_array_index(followers, Follower, 0).process, groups->pdata[i]);
     for (guint i = 0; !*parameters && i < usage->processes->len; i++) {
         const Consumer *process = usage->processes->pdata[i];
-        if (i < DEFAULT_LINES || g_strcmp0(process->name, app) == 0)
+        if (i < DEFAULT_LINES || analysis_is_app(analysis, process->name))
             follow(followers, process, NULL);
     }
     return followers;
@@ -148,7 +144,7 @@ Chart *app_load_plot(Analysis *analysis, const Module *module, char **parameters
         return NULL;
     g_autoptr(GPtrArray) groups =
         analysis_chosen_groups(analysis, usage->source->cpu_count, NULL, NULL);
-    g_autoptr(GArray) followers = choose_lines(usage, analysis->options->app, parameters, groups);
+    g_autoptr(GArray) followers = choose_lines(analysis, usage, parameters, groups);
     Chart *chart = time_chart_new(module->name, "Process load", usage->span, "Process load", "%");
     chart->y[0].min = 0;
     g_autofree char *window = window_describe(window_ns);
@@ -157,7 +153,21 @@ Chart *app_load_plot(Analysis *analysis, const Module *module, char **parameters
     return chart;
 }
 
-gboolean app_load_run(Analysis *analysis, const Module *module, GError **error) {
+gboolean app_load_measure(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+    const Usage *usage = app_load_usage(analysis, module);
+    for (guint rank = 0; usage && rank < usage->processes->len; rank++) {
+        const Consumer *process = usage->processes->pdata[rank];
+        if (!analysis_keeps(analysis, "app_load.time", process->name, rank))
+            continue;
+        analysis_add_metric(analysis, usage->source, "app_load.time", process->name,
+                            process->time_ns / NS_PER_MS, usage->coverage);
+        analysis_add_metric(analysis, usage->source, "app_load.avg", process->name,
+                            load_of(usage, process), usage->coverage);
+    }
+    return TRUE;
+}
+
+gboolean app_load_present(Analysis *analysis, const Module *module, GError **error) {
     const Usage *usage = app_load_usage(analysis, module);
     if (!usage)
         return TRUE;

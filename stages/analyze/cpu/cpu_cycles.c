@@ -65,51 +65,77 @@ static void add_rates(Analysis *analysis, const Usage *usage, Measure measure) {
     analysis_add_measure(analysis, measure);
 }
 
-static void add_processes(Analysis *analysis, const Usage *usage, double coverage, Table *table) {
-    g_autoptr(GPtrArray) processes = g_ptr_array_new();
-    g_ptr_array_extend(processes, usage->processes, NULL, NULL);
+/* Consumer *, without those that ran only while the frequency was unknown. */
+static GPtrArray *rank_processes(const Usage *usage) {
+    GPtrArray *processes = g_ptr_array_new();
+    for (guint i = 0; i < usage->processes->len; i++)
+        if (((const Consumer *)usage->processes->pdata[i])->cycles > 0)
+            g_ptr_array_add(processes, usage->processes->pdata[i]);
     g_ptr_array_sort(processes, most_cycles_first);
-    Chart *chart = ranking_chart_new("cpu_cycles", "CPU cycles by process", "Cycles", "Mcycles",
-                                     processes->len);
-    chart_new_series(chart, "Cycles", SERIES_LINE);
-    for (guint rank = 0; rank < processes->len; rank++) {
-        const Consumer *process = processes->pdata[rank];
-        if (process->cycles <= 0)
-            break; /* it ran only while the frequency was unknown */
-        Measure measure = {usage->source, "cpu_cycles.total", process->name,
-                           process->cycles / million, coverage};
-        add_row(table, "process", &measure);
-        if (analysis_keeps(analysis, measure.name, process->name, MIN(rank, process->rank))) {
-            analysis_add_measure(analysis, measure);
-            add_rates(analysis, usage, measure);
-        }
-        ranking_chart_add(chart, process->name, &measure.value);
-    }
-    analysis_add_chart(analysis, chart);
+    return processes;
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
-                    G_GNUC_UNUSED GError **error) {
+/* CpuGroup *, with `all` last; NULL when no cycles are known. */
+static GPtrArray *clocked_groups(Analysis *analysis, const Usage *usage) {
+    if (!usage)
+        return NULL;
+    g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, usage->source->cpu_count);
+    Measure all = measure_group(usage, groups->pdata[groups->len - 1]);
+    return isnan(all.value) ? NULL : g_steal_pointer(&groups);
+}
+
+static Measure measure_process(const Usage *usage, const GPtrArray *groups,
+                               const Consumer *process) {
+    return (Measure){usage->source, metrics->name, process->name, process->cycles / million,
+                     measure_group(usage, groups->pdata[groups->len - 1]).coverage};
+}
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    const Usage *usage = usage_get(analysis, NULL);
+    g_autoptr(GPtrArray) groups = clocked_groups(analysis, usage);
+    if (!groups)
+        return TRUE;
+    for (guint i = 0; i < groups->len; i++)
+        analysis_add_measure(analysis, measure_group(usage, groups->pdata[i]));
+    g_autoptr(GPtrArray) processes = rank_processes(usage);
+    for (guint rank = 0; rank < processes->len; rank++) {
+        const Consumer *process = processes->pdata[rank];
+        if (!analysis_keeps(analysis, metrics->name, process->name, MIN(rank, process->rank)))
+            continue;
+        Measure cycles = measure_process(usage, groups, process);
+        analysis_add_measure(analysis, cycles);
+        add_rates(analysis, usage, cycles);
+    }
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
     static const Column columns[] = {{"kind", COLUMN_TEXT},
                                      {"name", COLUMN_TEXT},
                                      {"cycles", COLUMN_REAL, "Mcycles"},
                                      {"coverage", COLUMN_REAL, "%"},
                                      {0}};
     const Usage *usage = usage_get(analysis, NULL);
-    if (!usage)
-        return TRUE;
-    g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, usage->source->cpu_count);
-    Measure all = measure_group(usage, groups->pdata[groups->len - 1]);
-    if (isnan(all.value))
+    g_autoptr(GPtrArray) groups = clocked_groups(analysis, usage);
+    if (!groups)
         return TRUE;
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "CPU cycles", TABLE_RANKED);
     table_add_columns(table, columns);
     for (guint i = 0; i < groups->len; i++) {
-        Measure measure = measure_group(usage, groups->pdata[i]);
-        add_row(table, "cpus", &measure);
-        analysis_add_measure(analysis, measure);
+        Measure cycles = measure_group(usage, groups->pdata[i]);
+        add_row(table, "cpus", &cycles);
     }
-    add_processes(analysis, usage, all.coverage, table);
+    Chart *chart = ranking_chart_new(module->name, "CPU cycles by process", "Cycles", "Mcycles",
+                                     usage->processes->len);
+    chart_new_series(chart, "Cycles", SERIES_LINE);
+    g_autoptr(GPtrArray) processes = rank_processes(usage);
+    for (guint rank = 0; rank < processes->len; rank++) {
+        Measure cycles = measure_process(usage, groups, processes->pdata[rank]);
+        add_row(table, "process", &cycles);
+        ranking_chart_add(chart, cycles.scope, &cycles.value);
+    }
+    analysis_add_chart(analysis, chart);
     return TRUE;
 }
 
@@ -118,5 +144,6 @@ const Module cpu_cycles_module = {
     .summary = "Cycles spent by each CPU and process",
     .needs = "sched_switch events and CPU frequencies in one trace",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };

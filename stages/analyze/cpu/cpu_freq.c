@@ -61,36 +61,62 @@ static void add_metrics(Analysis *analysis, const CpuGrid *grid, const CpuGroup 
                         const FrequencySource *frequency) {
     GroupAverage average = cpu_grid_average(grid, group);
     const double values[] = {average.mean, average.min, average.max};
-    g_autofree char *basis = frequency_source_basis(frequency, group);
+    g_autofree char *basis = frequency_source_basis(frequency, group->basis);
     for (guint i = 0; i < G_N_ELEMENTS(values); i++)
         analysis_add_metric(analysis, grid->source, metrics[i].name, group->name, values[i],
                             average.coverage, basis,
                             .headline = i == 0 && group->kind == GROUP_CLUSTER);
 }
 
-static gboolean run(Analysis *analysis, const Module *module, GError **error) {
+DEFINE_CACHE(CpuGrid, cached_grid, cpu_grid_free)
+
+static const CpuGrid *grid_of(Analysis *analysis, const FrequencySource *frequency,
+                              GError **error) {
+    CacheKey key = {analysis->module};
+    CpuGrid *grid = cached_grid_find(analysis->phase->cache, key);
+    if (grid)
+        return grid;
+    grid = cpu_grid_new_windowed(frequency->source, frequency->span, frequency->cpu_count,
+                                 analysis_window_ns(analysis), error);
+    for (int cpu = 0; grid && cpu < frequency->cpu_count; cpu++) {
+        g_auto(Steps) steps = frequency_source_steps(frequency, cpu);
+        cpu_grid_fill(grid, cpu, &steps, mhz_per_khz);
+    }
+    return cached_grid_keep(analysis->phase->cache, key, grid);
+}
+
+/* Without `all`, as unlike cores have no useful mean. */
+static GPtrArray *groups_of(Analysis *analysis, const CpuGrid *grid) {
+    GPtrArray *groups = analysis_cpu_groups(analysis, grid->cpu_count);
+    g_ptr_array_remove_index(groups, groups->len - 1);
+    return groups;
+}
+
+static gboolean measure(Analysis *analysis, const Module *module, GError **error) {
     FrequencySource frequency;
     if (!frequency_source_for(analysis, module, &frequency))
         return TRUE;
-    g_autoptr(CpuGrid) grid = cpu_grid_new_windowed(
-        frequency.source, frequency.span, frequency.cpu_count, analysis_window_ns(analysis), error);
-    if (!grid)
-        return FALSE;
-    for (int cpu = 0; cpu < frequency.cpu_count; cpu++) {
-        g_auto(Steps) steps = frequency_source_steps(&frequency, cpu);
-        cpu_grid_fill(grid, cpu, &steps, mhz_per_khz);
-    }
-    g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, frequency.cpu_count);
-    g_ptr_array_remove_index(groups, groups->len - 1); /* unlike cores have no useful mean */
-    for (guint i = 0; i < groups->len; i++)
+    const CpuGrid *grid = grid_of(analysis, &frequency, error);
+    g_autoptr(GPtrArray) groups = grid ? groups_of(analysis, grid) : NULL;
+    for (guint i = 0; groups && i < groups->len; i++)
         add_metrics(analysis, grid, groups->pdata[i], &frequency);
+    return grid != NULL;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, GError **error) {
+    const CpuGrid *grid = cached_grid_find(analysis->phase->cache, (CacheKey){module});
+    if (!grid)
+        return TRUE;
+    g_autoptr(GPtrArray) groups = groups_of(analysis, grid);
     g_autoptr(Table) table =
         analysis_new_table(analysis, NULL, "Mean CPU frequency by window", TABLE_SERIES);
     cpu_grid_write(grid, groups, "MHz", table);
     return analysis_add_plot(analysis, OVERVIEW_CPU_FREQ, error);
 }
 
-#define TWIN_FIELDS .metrics = metrics, .run = run, .plot = plot, .plot_parameters = PLOT_TAKES_CPUS
+#define TWIN_FIELDS                                                                                \
+    .metrics = metrics, .measure = measure, .present = present, .plot = plot,                      \
+    .plot_parameters = PLOT_TAKES_CPUS
 
 const Module cpu_freq_module = {"cpu_freq", "Frequency of each CPU and cluster over time",
                                 FROM_ANY_FREQUENCIES, TWIN_FIELDS};

@@ -2,6 +2,8 @@
 #include "stages/analyze/cpu/cpu_residency.h"
 #include "stages/analyze/cpu/frequency_source.h"
 
+DEFINE_CACHE(CpuResidency, cached_residency, cpu_residency_free)
+
 #define SCOPES "cpuN@KHZ; or a cluster for cpuN"
 
 static const MetricInfo metrics[] = {
@@ -27,15 +29,13 @@ static void cross_cpu(const FrequencySource *frequency, int cpu, Residency *resi
 
 static const CpuResidency *cross(Analysis *analysis, const Module *module,
                                  const FrequencySource *frequency) {
-    CpuResidency *residency = g_datalist_get_data(&analysis->shared, module->name);
+    CpuResidency *residency = cached_residency_find(analysis->phase->cache, (CacheKey){module});
     if (residency)
         return residency;
     residency = cpu_residency_new(frequency->span, frequency->cpu_count);
     for (int cpu = 0; cpu < frequency->cpu_count; cpu++)
         cross_cpu(frequency, cpu, residency->cpus->pdata[cpu]);
-    g_datalist_set_data_full(&analysis->shared, module->name, residency,
-                             (GDestroyNotify)cpu_residency_free);
-    return residency;
+    return cached_residency_keep(analysis->phase->cache, (CacheKey){module}, residency);
 }
 
 /* A group's residency, in the forms that the results need. */
@@ -77,7 +77,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GroupStays, group_stays_clear)
 
 static void add_metrics(Analysis *analysis, const FrequencySource *frequency,
                         const GroupStays *group) {
-    g_autofree char *basis = frequency_source_basis(frequency, group->group);
+    g_autofree char *basis = frequency_source_basis(frequency, group->group->basis);
     for (guint i = 0; i < group->frequencies->len && group->frequencies->len <= MAX_NAMED_STATES;
          i++) {
         const Stay *stay = &g_array_index(group->frequencies, Stay, i);
@@ -150,7 +150,21 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
     return chart_of(module->name, &group);
 }
 
-static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+static gboolean measure(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+    FrequencySource frequency;
+    if (!frequency_source_for(analysis, module, &frequency))
+        return TRUE;
+    const CpuResidency *residency = cross(analysis, module, &frequency);
+    g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, frequency.cpu_count);
+    for (guint i = 0; i + 1 < groups->len; i++) {
+        g_auto(GroupStays) group = group_stays(residency, groups->pdata[i]);
+        if (group.coverage > 0)
+            add_metrics(analysis, &frequency, &group);
+    }
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
     enum { MAX_CHARTS = 8 };
     static const Column columns[] = {{"cpus", COLUMN_TEXT},       {"frequency", COLUMN_REAL, "MHz"},
                                      {"idle_state", COLUMN_TEXT}, {"time", COLUMN_REAL, "ms"},
@@ -165,10 +179,8 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
     g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, frequency.cpu_count);
     for (guint i = 0; i + 1 < groups->len; i++) {
         g_auto(GroupStays) group = group_stays(residency, groups->pdata[i]);
-        if (group.coverage > 0) {
-            add_metrics(analysis, &frequency, &group);
+        if (group.coverage > 0)
             add_rows(table, &group);
-        }
     }
     g_autoptr(GPtrArray) clusters =
         analysis_chosen_groups(analysis, frequency.cpu_count, NULL, NULL);
@@ -180,7 +192,9 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
     return TRUE;
 }
 
-#define TWIN_FIELDS .metrics = metrics, .run = run, .plot = plot, .plot_parameters = PLOT_TAKES_CPUS
+#define TWIN_FIELDS                                                                                \
+    .metrics = metrics, .measure = measure, .present = present, .plot = plot,                      \
+    .plot_parameters = PLOT_TAKES_CPUS
 
 const Module cpu_freq_stat_module = {"cpu_freq_stat",
                                      "Time of each CPU at each frequency, by C-state",

@@ -52,45 +52,90 @@ static gboolean add_heat_map(Analysis *analysis, const Source *source, GError **
     return TRUE;
 }
 
-/* `states` are those that any CPU was in, so a state that this group never reached is a true 0. */
-static void add_group(Analysis *analysis, const Source *source, const CpuResidency *residency,
-                      const CpuGroup *group, const GArray *states, Table *table, Chart *chart) {
-    g_autoptr(Residency) sum = cpu_residency_of(residency, group, BY_STATE);
-    double unknown =
-        cpu_residency_share(residency, group, residency_time_ns(sum, STATE_UNKNOWN, 0));
-    if (unknown >= 100)
+/* The share of each group in each state that any CPU was in, so one never reached is a true 0. */
+typedef struct {
+    CpuResidency *residency;
+    GPtrArray *groups; /* CpuGroup *, with `all` last */
+    GArray *states;    /* Stay, with unknown last */
+} Idling;
+
+static void idling_free(Idling *idling) {
+    cpu_residency_free(idling->residency);
+    g_ptr_array_unref(idling->groups);
+    g_array_unref(idling->states);
+    g_free(idling);
+}
+
+DEFINE_CACHE(Idling, cached_idling, idling_free)
+
+static const Idling *idling_of(Analysis *analysis, const Source *source) {
+    Idling *idling = cached_idling_find(analysis->phase->cache, CACHE_ONLY);
+    if (idling)
+        return idling;
+    const Span *span = analysis_span(analysis, source);
+    idling = g_new(Idling, 1);
+    idling->residency = cpu_residency_new(span, source->cpu_count);
+    for (int cpu = 0; cpu < source->cpu_count; cpu++) {
+        g_auto(Steps) steps = steps_of_idle(span, source, cpu, READ_SAMPLE);
+        residency_add_steps(idling->residency->cpus->pdata[cpu], &steps);
+    }
+    const GPtrArray *groups = idling->groups = analysis_cpu_groups(analysis, source->cpu_count);
+    g_autoptr(Residency) all =
+        cpu_residency_of(idling->residency, groups->pdata[groups->len - 1], BY_STATE);
+    residency_add(all, CPU_ACTIVE, 0, 0);
+    residency_add(all, STATE_UNKNOWN, 0, 0);
+    idling->states = residency_list(all);
+    return cached_idling_keep(analysis->phase->cache, CACHE_ONLY, idling);
+}
+
+/* In the order of the states; NULL when nothing is known of the group. */
+static double *shares_of(const Idling *idling, const CpuGroup *group) {
+    g_autoptr(Residency) sum = cpu_residency_of(idling->residency, group, BY_STATE);
+    const GArray *states = idling->states;
+    g_autofree double *shares = g_new0(double, states->len);
+    for (guint i = 0; i < states->len; i++)
+        shares[i] =
+            cpu_residency_share(idling->residency, group,
+                                residency_time_ns(sum, g_array_index(states, Stay, i).state, 0));
+    return shares[states->len - 1] < 100 ? g_steal_pointer(&shares) : NULL;
+}
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    const Source *source = find_source(analysis);
+    const Idling *idling = source ? idling_of(analysis, source) : NULL;
+    for (guint i = 0; idling && i + 1 < idling->groups->len; i++) {
+        const CpuGroup *group = idling->groups->pdata[i];
+        const GArray *states = idling->states;
+        g_autofree double *shares = shares_of(idling, group);
+        for (guint j = 0; shares && j < states->len; j++) {
+            g_autofree char *state = idle_state_name(g_array_index(states, Stay, j).state);
+            g_autofree char *scope = g_strdup_printf("%s@%s", group->name, state);
+            analysis_add_metric(analysis, source, metrics->name, scope, shares[j],
+                                1 - shares[states->len - 1] / 100, group->basis);
+        }
+    }
+    return TRUE;
+}
+
+static void show_group(const Idling *idling, const CpuGroup *group, Table *table, Chart *chart) {
+    g_autofree double *shares = shares_of(idling, group);
+    if (!shares)
         return;
     guint category = chart_add_category(chart, group->name);
     table_put_text(table, group->name);
-    for (guint i = 0; i < states->len; i++) {
-        Series *series = chart->series->pdata[i];
-        gint64 state = g_array_index(states, Stay, i).state;
-        double share = cpu_residency_share(residency, group, residency_time_ns(sum, state, 0));
-        g_autofree char *scope = g_strdup_printf("%s@%s", group->name, series->name);
-        analysis_add_metric(analysis, source, metrics->name, scope, share, 1 - unknown / 100,
-                            group->basis);
-        table_put_real(table, share);
-        series_add(series, category, share);
+    for (guint i = 0; i < idling->states->len; i++) {
+        table_put_real(table, shares[i]);
+        series_add(chart->series->pdata[i], category, shares[i]);
     }
 }
 
-static gboolean run(Analysis *analysis, const Module *module, GError **error) {
+static gboolean present(Analysis *analysis, const Module *module, GError **error) {
     const Source *source = find_source(analysis);
     if (!source)
         return TRUE;
-    const Span *span = analysis_span(analysis, source);
-    g_autoptr(CpuResidency) residency = cpu_residency_new(span, source->cpu_count);
-    for (int cpu = 0; cpu < source->cpu_count; cpu++) {
-        g_auto(Steps) steps = steps_of_idle(span, source, cpu, READ_SAMPLE);
-        residency_add_steps(residency->cpus->pdata[cpu], &steps);
-    }
-    g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, source->cpu_count);
-    g_autoptr(Residency) all =
-        cpu_residency_of(residency, groups->pdata[groups->len - 1], BY_STATE);
-    residency_add(all, CPU_ACTIVE, 0, 0);
-    residency_add(all, STATE_UNKNOWN, 0, 0);
-    g_autoptr(GArray) states = residency_list(all);
-
+    const Idling *idling = idling_of(analysis, source);
+    const GArray *states = idling->states;
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "C-state residency", TABLE_RANKED);
     Chart *chart = residency_chart_new(module->name, "C-state residency");
     chart->y[0].max = 100;
@@ -100,8 +145,8 @@ static gboolean run(Analysis *analysis, const Module *module, GError **error) {
         table_add_column(table, name, COLUMN_REAL, "%");
         chart_new_series(chart, name, SERIES_LINE);
     }
-    for (guint i = 0; i + 1 < groups->len; i++)
-        add_group(analysis, source, residency, groups->pdata[i], states, table, chart);
+    for (guint i = 0; i + 1 < idling->groups->len; i++)
+        show_group(idling, idling->groups->pdata[i], table, chart);
     analysis_add_chart(analysis, chart);
     return add_heat_map(analysis, source, error);
 }
@@ -111,7 +156,8 @@ const Module cpu_idle_module = {
     .summary = "Time of each CPU in each C-state",
     .needs = "cpu_idle events",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_CPUS,
 };

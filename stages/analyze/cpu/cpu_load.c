@@ -38,13 +38,12 @@ LoadSummary cpu_load_summarise(const CpuGrid *grid, const CpuGroup *group) {
                          average.coverage};
 }
 
-static LoadSummary add_metrics(Analysis *analysis, const CpuGrid *grid, const CpuGroup *group) {
+static void add_metrics(Analysis *analysis, const CpuGrid *grid, const CpuGroup *group) {
     LoadSummary summary = cpu_load_summarise(grid, group);
     g_autofree char *basis = g_strconcat(group->basis, grid->repeats ? ";from=ticks" : "", NULL);
     for (LoadFigure figure = 0; figure < LOAD_FIGURES; figure++)
         analysis_add_metric(analysis, grid->source, cpu_load_metrics[figure].name, group->name,
                             summary.figures[figure], summary.coverage, basis);
-    return summary;
 }
 
 Chart *cpu_load_plot(Analysis *analysis, const Module *module, char **parameters, GError **error) {
@@ -62,17 +61,31 @@ Chart *cpu_load_plot(Analysis *analysis, const Module *module, char **parameters
     return chart;
 }
 
-gboolean cpu_load_run(Analysis *analysis, const Module *module, GError **error) {
+static gboolean find_grid(Analysis *analysis, const Module *module, const CpuGrid **grid,
+                          GError **error) {
+    *grid = NULL;
     if (module->variant && !analysis_was_asked(analysis) && !scheduler_source(analysis, NULL))
         return TRUE; /* it would only repeat cpu_load */
+    return load_grid_get(analysis, module->variant, FALSE, grid, error);
+}
+
+gboolean cpu_load_measure(Analysis *analysis, const Module *module, GError **error) {
     const CpuGrid *grid = NULL;
-    if (!load_grid_get(analysis, module->variant, FALSE, &grid, error))
+    if (!find_grid(analysis, module, &grid, error))
+        return FALSE;
+    g_autoptr(GPtrArray) groups = grid ? analysis_cpu_groups(analysis, grid->cpu_count) : NULL;
+    for (guint i = 0; groups && i < groups->len; i++)
+        add_metrics(analysis, grid, groups->pdata[i]);
+    return TRUE;
+}
+
+gboolean cpu_load_present(Analysis *analysis, const Module *module, GError **error) {
+    const CpuGrid *grid = NULL;
+    if (!find_grid(analysis, module, &grid, error))
         return FALSE;
     if (!grid)
         return TRUE;
     g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, grid->cpu_count);
-    for (guint i = 0; i < groups->len; i++)
-        add_metrics(analysis, grid, groups->pdata[i]);
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "CPU load by window", TABLE_SERIES);
     cpu_grid_write(grid, groups, "%", table);
 
@@ -111,8 +124,8 @@ static Chart *plot_summary(Analysis *analysis, const Module *module, char **para
     return chart;
 }
 
-static gboolean run_summary(Analysis *analysis, G_GNUC_UNUSED const Module *module,
-                            GError **error) {
+static gboolean present_summary(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                                GError **error) {
     static const Column columns[] = {{"cpus", COLUMN_TEXT},          {"avg", COLUMN_REAL, "%"},
                                      {"min", COLUMN_REAL, "%"},      {"p50", COLUMN_REAL, "%"},
                                      {"p95", COLUMN_REAL, "%"},      {"max", COLUMN_REAL, "%"},
@@ -127,7 +140,7 @@ static gboolean run_summary(Analysis *analysis, G_GNUC_UNUSED const Module *modu
     g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, grid->cpu_count);
     for (guint i = 0; i < groups->len; i++) {
         const CpuGroup *group = groups->pdata[i];
-        LoadSummary summary = add_metrics(analysis, grid, group);
+        LoadSummary summary = cpu_load_summarise(grid, group);
         table_put_text(table, group->name);
         for (LoadFigure figure = 0; figure < LOAD_FIGURES; figure++)
             table_put_real(table, summary.figures[figure]);
@@ -156,7 +169,8 @@ const Module cpu_load_summary_module = {
     .summary = "Minimum, maximum, average and percentiles of the load",
     .needs = "sched_switch events, Instruments' cpu-state or /proc/stat samples",
     .metrics = cpu_load_metrics,
-    .run = run_summary,
+    .measure = cpu_load_measure,
+    .present = present_summary,
     .plot = plot_summary,
     .plot_parameters = PLOT_TAKES_CPUS,
 };

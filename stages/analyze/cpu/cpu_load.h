@@ -14,10 +14,10 @@ typedef struct {
 
 LoadSummary cpu_load_summarise(const CpuGrid *grid, const CpuGroup *group);
 
-gboolean cpu_load_run(Analysis *analysis, const Module *module, GError **error);
+ModuleStep cpu_load_measure, cpu_load_present;
 Chart *cpu_load_plot(Analysis *analysis, const Module *module, char **parameters, GError **error);
 
 /* The fields that each of those modules has. */
 #define CPU_LOAD_FIELDS                                                                            \
-    .metrics = cpu_load_metrics, .run = cpu_load_run, .plot = cpu_load_plot,                       \
-    .plot_parameters = PLOT_TAKES_CPUS
+    .metrics = cpu_load_metrics, .measure = cpu_load_measure, .present = cpu_load_present,         \
+    .plot = cpu_load_plot, .plot_parameters = PLOT_TAKES_CPUS

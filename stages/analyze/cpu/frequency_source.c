@@ -1,16 +1,15 @@
 #include "stages/analyze/cpu/frequency_source.h"
 
+DEFINE_CACHE(Span, cached_span, span_free)
+
 const gboolean frequency_polls_only = TRUE;
 
 static const Span *span_of_polls(Analysis *analysis, const Source *source) {
-    Span *span = g_datalist_get_data(&analysis->shared, "frequency polls");
-    if (!span) {
-        span =
-            analysis_span_over(analysis, source, source_track_extent(source, TRACK_CPU_FREQ_POLL));
-        g_datalist_set_data_full(&analysis->shared, "frequency polls", span,
-                                 (GDestroyNotify)span_free);
-    }
-    return span;
+    Cache *cache = analysis->phase->cache;
+    const Span *span = cached_span_find(cache, CACHE_ONLY);
+    Interval polled = source_track_extent(source, TRACK_CPU_FREQ_POLL);
+    return span ? span
+                : cached_span_keep(cache, CACHE_ONLY, analysis_span_over(analysis, source, polled));
 }
 
 gboolean frequency_source_find(Analysis *analysis, gboolean polls_only, FrequencySource *found) {
@@ -33,8 +32,8 @@ gboolean frequency_source_for(Analysis *analysis, const Module *module, Frequenc
     return frequency_source_find(analysis, polls_only, found);
 }
 
-char *frequency_source_basis(const FrequencySource *frequency, const CpuGroup *group) {
-    return g_strconcat(group->basis, frequency->polls_only ? ";from=polls" : "", NULL);
+char *frequency_source_basis(const FrequencySource *frequency, const char *group_basis) {
+    return g_strconcat(group_basis, frequency->polls_only ? ";from=polls" : "", NULL);
 }
 
 const GArray *frequency_source_table(const FrequencySource *frequency, int cpu) {

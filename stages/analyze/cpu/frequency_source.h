@@ -1,12 +1,11 @@
 /* Where a run's CPU frequencies come from. */
 #pragma once
 
-#include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/time/steps.h"
 
 typedef struct {
     const Source *source;
-    const Span *span; /* the analysis keeps it */
+    const Span *span; /* the running phase keeps it */
     int cpu_count;
     gboolean polls_only;
 } FrequencySource;
@@ -25,7 +24,7 @@ extern const gboolean frequency_polls_only;
 gboolean frequency_source_for(Analysis *analysis, const Module *module, FrequencySource *found);
 
 /* For the fingerprint of a group's metric. */
-char *frequency_source_basis(const FrequencySource *frequency, const CpuGroup *group);
+char *frequency_source_basis(const FrequencySource *frequency, const char *group_basis);
 
 static inline Steps frequency_source_steps(const FrequencySource *frequency, int cpu) {
     return steps_of_frequency(frequency->span, frequency->source, cpu, frequency->polls_only);

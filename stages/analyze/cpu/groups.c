@@ -2,6 +2,8 @@
 
 #include "stages/analyze/cpu/frequency_source.h"
 
+DEFINE_CACHE(GPtrArray, cached_clusters, g_ptr_array_unref)
+
 static void cpu_group_free(gpointer data) {
     CpuGroup *group = data;
     g_free(group->name);
@@ -98,13 +100,9 @@ static GPtrArray *infer_clusters(Analysis *analysis) {
 static const GPtrArray *clusters_of(Analysis *analysis) {
     if (analysis->options->clusters)
         return analysis->options->clusters;
-    GPtrArray *clusters = g_datalist_get_data(&analysis->shared, "clusters");
-    if (!clusters) {
-        clusters = infer_clusters(analysis);
-        g_datalist_set_data_full(&analysis->shared, "clusters", clusters,
-                                 (GDestroyNotify)g_ptr_array_unref);
-    }
-    return clusters;
+    Cache *cache = analysis->phase->cache;
+    const GPtrArray *clusters = cached_clusters_find(cache, CACHE_ONLY);
+    return clusters ? clusters : cached_clusters_keep(cache, CACHE_ONLY, infer_clusters(analysis));
 }
 
 GPtrArray *analysis_cpu_groups(Analysis *analysis, int cpu_count) {

@@ -3,6 +3,8 @@
 #include "stages/analyze/cpu/tick_load.h"
 #include "stages/analyze/time/windows.h"
 
+DEFINE_CACHE(CpuGrid, cached_grid, cpu_grid_free)
+
 const Source *scheduler_source(Analysis *analysis, const char *format) {
     const Source *best = NULL;
     gint64 best_ns = 0;
@@ -40,10 +42,10 @@ gboolean load_grid_get(Analysis *analysis, const LoadVariant *variant, gboolean 
     const Span *span = analysis_span(analysis, source);
     gint64 window_ns =
         for_chart ? analysis_chart_window_ns(analysis, span) : analysis_window_ns(analysis);
-    g_autofree char *key = g_strdup_printf("load %d %" G_GINT64_FORMAT, source->id, window_ns);
-    CpuGrid *found = g_datalist_get_data(&analysis->shared, key);
-    if (!found && (found = from_switches(source, span, window_ns, error)))
-        g_datalist_set_data_full(&analysis->shared, key, found, (GDestroyNotify)cpu_grid_free);
-    *grid = found;
-    return found != NULL;
+    Cache *cache = analysis->phase->cache;
+    CacheKey key = {source, window_ns};
+    *grid = cached_grid_find(cache, key);
+    if (!*grid)
+        *grid = cached_grid_keep(cache, key, from_switches(source, span, window_ns, error));
+    return *grid != NULL;
 }

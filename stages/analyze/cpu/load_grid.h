@@ -12,7 +12,7 @@ typedef struct {
 /* The run's longest source with scheduler switches, of that format if one is given; or NULL. */
 const Source *scheduler_source(Analysis *analysis, const char *format);
 
-/* Sets `grid`, which the analysis keeps, or NULL when there is no data. Under `for_chart` the
+/* Sets `grid`, which the running phase keeps, or NULL when there is no data. Under `for_chart` the
  * windows are those of analysis_chart_window_ns(). */
 gboolean load_grid_get(Analysis *analysis, const LoadVariant *variant, gboolean for_chart,
                        const CpuGrid **grid, GError **error);

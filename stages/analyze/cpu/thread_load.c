@@ -7,7 +7,19 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    const Usage *usage = usage_get(analysis, NULL);
+    for (guint rank = 0; usage && rank < usage->threads->len; rank++) {
+        const Consumer *thread = usage->threads->pdata[rank];
+        if (analysis_keeps(analysis, metrics->name, thread->name, rank))
+            analysis_add_metric(analysis, usage->source, metrics->name, thread->name,
+                                thread->time_ns / NS_PER_MS, usage->coverage);
+    }
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
     static const Column columns[] = {{"process", COLUMN_TEXT},
                                      {"thread", COLUMN_TEXT},
                                      {"time", COLUMN_REAL, "ms"},
@@ -33,9 +45,6 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
         for (guint i = 0; i < groups->len; i++)
             table_put_real(table,
                            usage_time_on(usage, thread->cpu_time_ns, groups->pdata[i]) / NS_PER_MS);
-        if (analysis_keeps(analysis, "thread_load.time", thread->name, rank))
-            analysis_add_metric(analysis, usage->source, "thread_load.time", thread->name, time_ms,
-                                usage->coverage);
     }
     analysis_add_chart(
         analysis, usage_chart(analysis, usage, usage->threads, module->name, "CPU time by thread"));
@@ -47,5 +56,6 @@ const Module thread_load_module = {
     .summary = "CPU time of each thread, by cluster",
     .needs = "sched_switch events or Instruments' cpu-state",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };

@@ -2,6 +2,9 @@
 
 #include "stages/analyze/time/windows.h"
 
+DEFINE_CACHE(CpuGrid, cached_grid, cpu_grid_free)
+DEFINE_CACHE(Span, cached_span, span_free)
+
 typedef struct {
     double total; /* NaN: the CPU is missing from this sample */
     double idle;
@@ -72,9 +75,12 @@ static void fill_cpu(CpuGrid *grid, int cpu) {
 
 static gboolean build(Analysis *analysis, const Source *source, CpuGrid **grid, GError **error) {
     int cpu_count = source_track_cpus(source, TRACK_CPU_TICKS_TOTAL);
-    Span *span =
-        analysis_span_over(analysis, source, source_track_extent(source, TRACK_CPU_TICKS_TOTAL));
-    g_datalist_set_data_full(&analysis->shared, "tick span", span, (GDestroyNotify)span_free);
+    Cache *cache = analysis->phase->cache;
+    Interval sampled = source_track_extent(source, TRACK_CPU_TICKS_TOTAL);
+    const Span *span = cached_span_find(cache, (CacheKey){source});
+    if (!span)
+        span = cached_span_keep(cache, (CacheKey){source},
+                                analysis_span_over(analysis, source, sampled));
     g_autoptr(GArray) edges_ns = sample_times(source, span, cpu_count);
     if (edges_ns->len < 2 || !span->counted_ns)
         return TRUE;
@@ -89,14 +95,12 @@ static gboolean build(Analysis *analysis, const Source *source, CpuGrid **grid, 
 }
 
 gboolean tick_load_get(Analysis *analysis, const CpuGrid **grid, GError **error) {
-    CpuGrid *found = g_datalist_get_data(&analysis->shared, "tick load");
+    CpuGrid *found = cached_grid_find(analysis->phase->cache, CACHE_ONLY);
     const Source *source = NULL;
     for (guint i = 0; !found && (source = analysis_source(analysis, i)); i++) {
         if (!build(analysis, source, &found, error))
             return FALSE;
-        if (found)
-            g_datalist_set_data_full(&analysis->shared, "tick load", found,
-                                     (GDestroyNotify)cpu_grid_free);
+        cached_grid_keep(analysis->phase->cache, CACHE_ONLY, found);
     }
     *grid = found;
     return TRUE;

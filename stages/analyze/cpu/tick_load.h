@@ -3,5 +3,5 @@
 
 #include "stages/analyze/cpu/grid.h"
 
-/* Sets `grid`, which the analysis keeps, or NULL when no source has two samples. */
+/* Sets `grid`, which the running phase keeps, or NULL when no source has two samples. */
 gboolean tick_load_get(Analysis *analysis, const CpuGrid **grid, GError **error);

@@ -23,8 +23,7 @@ static void consumer_free(gpointer data) {
     g_free(consumer);
 }
 
-static void usage_free(gpointer data) {
-    Usage *usage = data;
+static void usage_free(Usage *usage) {
     g_ptr_array_unref(usage->processes);
     g_ptr_array_unref(usage->threads);
     g_free(usage->process_of);
@@ -32,6 +31,8 @@ static void usage_free(gpointer data) {
     g_free(usage->cycles_coverage);
     g_free(usage);
 }
+
+DEFINE_CACHE(Usage, cached_usage, usage_free)
 
 static Consumer *find_consumer(Tally *tally, const char *process, const char *thread, gint64 id) {
     g_autofree char *name = g_strjoin("/", process, thread, NULL);
@@ -141,13 +142,10 @@ const Usage *usage_get(Analysis *analysis, const char *format) {
     const Source *source = scheduler_source(analysis, format);
     if (!source)
         return NULL;
-    g_autofree char *key = g_strdup_printf("usage %d", source->id);
-    Usage *usage = g_datalist_get_data(&analysis->shared, key);
-    if (!usage) {
-        usage = usage_new(analysis, source);
-        g_datalist_set_data_full(&analysis->shared, key, usage, usage_free);
-    }
-    return usage;
+    Cache *cache = analysis->phase->cache;
+    const Usage *usage = cached_usage_find(cache, (CacheKey){source});
+    return usage ? usage
+                 : cached_usage_keep(cache, (CacheKey){source}, usage_new(analysis, source));
 }
 
 double usage_time_on(const Usage *usage, const gint64 *cpu_time_ns, const CpuGroup *group) {

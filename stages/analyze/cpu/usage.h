@@ -26,7 +26,7 @@ typedef struct {
     double *cycles_coverage;
 } Usage;
 
-/* Of scheduler_source(format). NULL when there is none. The analysis keeps it. */
+/* Of scheduler_source(format). NULL when there is none. The running phase keeps it. */
 const Usage *usage_get(Analysis *analysis, const char *format);
 
 /* Sums times by CPU over a group. */

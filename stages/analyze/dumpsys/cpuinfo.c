@@ -19,13 +19,32 @@ static const char usage[] =
     " FROM cpu_report r JOIN whole USING (source)"
     " GROUP BY process ORDER BY process IS NOT NULL, 2 DESC, process";
 
-static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
     Database *database = analysis->store->database;
     g_autoptr(Query) rows = database_query(database, usage);
     if (!database_next(database, rows))
         return TRUE;
     const Source *source = analysis_source_by_id(analysis, sqlite3_column_int(rows, SOURCE));
     analysis_report_untrimmed(analysis, source, "cpuinfo");
+    guint rank = 0;
+    do {
+        const char *process = query_text(rows, PROCESS);
+        const char *scope = process ? process : "all";
+        if (analysis_keeps(analysis, metrics->name, scope, rank))
+            analysis_add_metric(analysis, source, metrics->name, scope, query_double(rows, TOTAL),
+                                1);
+        rank += process != NULL;
+    } while (database_next(database, rows));
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+    Database *database = analysis->store->database;
+    g_autoptr(Query) rows = database_query(database, usage);
+    if (!database_next(database, rows))
+        return TRUE;
+
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "CPU use by process", TABLE_RANKED);
     table_add_columns(table, (const Column[]){{"process", COLUMN_TEXT},
                                               {"avg", COLUMN_REAL, "%"},
@@ -35,19 +54,17 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
     Chart *chart = ranking_chart_new(module->name, "CPU use by process", "Of one core", "%",
                                      sqlite3_column_int(rows, PROCESSES));
     chart_new_series(chart, "CPU use", SERIES_STEP);
-    guint rank = 0;
+
     do {
         const char *process = query_text(rows, PROCESS);
         const char *scope = process ? process : "all";
-        if (analysis_keeps(analysis, metrics->name, scope, rank))
-            analysis_add_metric(analysis, source, metrics->name, scope, query_double(rows, TOTAL),
-                                1);
+
         table_put_text(table, scope);
         for (int column = TOTAL; column <= KERNEL; column++)
             table_put_real(table, query_double(rows, column));
         if (process)
             ranking_chart_add(chart, process, (double[]){query_double(rows, TOTAL)});
-        rank += process != NULL;
+
     } while (database_next(database, rows));
     analysis_add_chart(analysis, chart);
     return TRUE;
@@ -58,5 +75,6 @@ const Module cpuinfo_module = {
     .summary = "CPU use by process, from dumpsys cpuinfo",
     .needs = "dumpsys cpuinfo",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };

@@ -38,16 +38,12 @@ static Chart *chart_for(Query *row) {
     return chart;
 }
 
-static void add_step(Analysis *analysis, Query *row, Table *table, Chart *chart) {
+static void measure_step(Analysis *analysis, Query *row) {
     const Source *source = analysis_source_by_id(analysis, sqlite3_column_int(row, SOURCE));
     const MetricInfo *infos = sqlite3_column_int(row, SINCE_BOOT) ? &metrics[FIGURES] : metrics;
     const char *domain = query_text(row, DOMAIN_NAME);
     gint64 freq_khz = sqlite3_column_int64(row, FREQ_KHZ);
-    table_put_text(table, domain);
-    table_put_text(table, period_of(row));
-    table_put_real(table, (double)freq_khz / 1000);
-    table_put_real(table, query_double(row, SECONDS));
-    table_put_real(table, query_double(row, SHARE));
+
     if (sqlite3_column_int(row, STEP) == 1)
         analysis_add_metric(analysis, source, infos[MEAN].name, domain, query_double(row, MEAN_MHZ),
                             1);
@@ -56,15 +52,23 @@ static void add_step(Analysis *analysis, Query *row, Table *table, Chart *chart)
     g_autofree char *scope = g_strdup_printf("%s@%" G_GINT64_FORMAT, domain, freq_khz);
     analysis_add_metric(analysis, source, infos[RESIDENCY].name, scope, query_double(row, SHARE),
                         1);
+}
+
+static void show_step(Query *row, Table *table, Chart *chart) {
+    gint64 freq_khz = sqlite3_column_int64(row, FREQ_KHZ);
+    table_put_text(table, query_text(row, DOMAIN_NAME));
+    table_put_text(table, period_of(row));
+    table_put_real(table, (double)freq_khz / 1000);
+    table_put_real(table, query_double(row, SECONDS));
+    table_put_real(table, query_double(row, SHARE));
     g_autofree char *label = frequency_state_label(freq_khz);
-    if (chart)
+    if (chart && sqlite3_column_int(row, STEP) <= MAX_NAMED_STATES)
         series_add(chart->series->pdata[0], chart_add_category(chart, label),
                    query_double(row, SHARE));
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
-                    G_GNUC_UNUSED GError **error) {
-    enum { MOST_CHARTS = 12 };
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
     Database *database = analysis->store->database;
     g_autoptr(Query) rows = database_query(database, steps);
     if (!database_next(database, rows))
@@ -72,6 +76,20 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
     analysis_report_untrimmed(analysis,
                               analysis_source_by_id(analysis, sqlite3_column_int(rows, SOURCE)),
                               "time_in_state");
+    do
+        measure_step(analysis, rows);
+    while (database_next(database, rows));
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    enum { MOST_CHARTS = 12 };
+    Database *database = analysis->store->database;
+    g_autoptr(Query) rows = database_query(database, steps);
+    if (!database_next(database, rows))
+        return TRUE;
+
     g_autoptr(Table) table =
         analysis_new_table(analysis, NULL, "Time at each CPU frequency", TABLE_RANKED);
     table_add_columns(table, (const Column[]){{"domain", COLUMN_TEXT},
@@ -88,7 +106,7 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
             chart = domains++ < MOST_CHARTS && query_double(rows, MEAN_MHZ) > 0 ? chart_for(rows)
                                                                                 : NULL;
         }
-        add_step(analysis, rows, table, chart);
+        show_step(rows, table, chart);
     } while (database_next(database, rows));
     analysis_add_chart(analysis, chart);
     return TRUE;
@@ -99,5 +117,6 @@ const Module time_in_state_module = {
     .summary = "Time at each CPU frequency, from cpufreq's statistics",
     .needs = "snapshots of cpufreq's stats/time_in_state",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };

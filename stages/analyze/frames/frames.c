@@ -145,13 +145,11 @@ static void explain_missing_app(Analysis *analysis, const Module *module, const 
                         analysis->options->app, busiest->stream->name);
 }
 
-static gboolean run(Analysis *analysis, const Module *module, GError **error) {
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
     const Streams *streams = analysis_streams(analysis);
-    const Pacing *main = streams->main;
-    if (main)
-        add_metrics(analysis, main, "");
-    else if (streams->all->len)
-        explain_missing_app(analysis, module, streams->all->pdata[0]);
+    if (streams->main)
+        add_metrics(analysis, streams->main, "");
     g_autoptr(GHashTable) scopes = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < streams->all->len; i++) {
         const Pacing *pacing = streams->all->pdata[i];
@@ -160,9 +158,18 @@ static gboolean run(Analysis *analysis, const Module *module, GError **error) {
             (pacing->is_app || analysis_keeps(analysis, metrics[FPS].name, name, i)))
             add_metrics(analysis, pacing, name);
     }
+    render_times_measure(analysis, streams);
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, GError **error) {
+    const Streams *streams = analysis_streams(analysis);
+    const Pacing *main = streams->main;
+    if (!main && streams->all->len)
+        explain_missing_app(analysis, module, streams->all->pdata[0]);
     if (streams->all->len)
         write_streams(analysis, streams->all);
-    render_times_add(analysis, streams);
+    render_times_present(analysis);
     if (!main || !main->times->len)
         return TRUE;
     worst_frames_write(analysis, main);
@@ -184,7 +191,8 @@ const Module frames_module = {
             "most frames. frames(STREAM) charts others: give a name, with * for any text, or a\n"
             "process.\n",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_NAMES,
 };

@@ -51,7 +51,7 @@ static Table *table_for(Analysis *analysis) {
     return table;
 }
 
-void render_times_add(Analysis *analysis, const Streams *streams) {
+void render_times_measure(Analysis *analysis, const Streams *streams) {
     Database *database = analysis->store->database;
     g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < streams->all->len; i++) {
@@ -59,9 +59,28 @@ void render_times_add(Analysis *analysis, const Streams *streams) {
         g_hash_table_add(done, g_strdup(process ? process : ""));
     }
     gboolean has_main = streams->main != NULL;
-    g_autoptr(Table) table = NULL;
+
     g_autoptr(Query) rows = database_query(database, figures);
     for (guint rank = 0; database_next(database, rows);) {
+        const char *process = query_text(rows, PROCESS);
+        if (!*process || !g_hash_table_add(done, g_strdup(process)))
+            continue;
+        const Source *source = analysis_source_by_id(analysis, sqlite3_column_int(rows, SOURCE));
+        if (!rank)
+            analysis_report_untrimmed(analysis, source, "gfxinfo without framestats");
+        if (!has_main && (!analysis->options->app || analysis_is_app(analysis, process))) {
+            add_metrics(analysis, source, rows, "");
+            has_main = TRUE;
+        }
+        if (analysis_keeps(analysis, metric_names[FRAMES], process, rank++))
+            add_metrics(analysis, source, rows, process);
+    }
+}
+
+void render_times_present(Analysis *analysis) {
+    g_autoptr(Table) table = NULL;
+    g_autoptr(Query) rows = database_query(analysis->store->database, figures);
+    while (database_next(analysis->store->database, rows)) {
         table = table ? table : table_for(analysis);
         for (int column = PROCESS; column <= TOTAL; column++) {
             if (column < FRAMES)
@@ -69,17 +88,5 @@ void render_times_add(Analysis *analysis, const Streams *streams) {
             else
                 table_put_real(table, query_double(rows, column));
         }
-        const char *process = query_text(rows, PROCESS);
-        if (!*process || !g_hash_table_add(done, g_strdup(process)))
-            continue;
-        const Source *source = analysis_source_by_id(analysis, sqlite3_column_int(rows, SOURCE));
-        if (!rank)
-            analysis_report_untrimmed(analysis, source, "gfxinfo without framestats");
-        if (!has_main && (!analysis->options->app || process_is_app(analysis, process))) {
-            add_metrics(analysis, source, rows, "");
-            has_main = TRUE;
-        }
-        if (analysis_keeps(analysis, metric_names[FRAMES], process, rank++))
-            add_metrics(analysis, source, rows, process);
     }
 }

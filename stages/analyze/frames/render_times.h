@@ -5,4 +5,5 @@
 #include "stages/analyze/frames/streams.h"
 
 /* Adds their table, and metrics for each process that has no stream. */
-void render_times_add(Analysis *analysis, const Streams *streams);
+void render_times_measure(Analysis *analysis, const Streams *streams);
+void render_times_present(Analysis *analysis);

@@ -4,12 +4,6 @@
 #include "stages/analyze/frames/coverage.h"
 #include "stages/analyze/frames/swaps.h"
 
-gboolean process_is_app(const Analysis *analysis, const char *process) {
-    const char *app = analysis->options->app;
-    return app && process && g_str_has_prefix(process, app) &&
-           (!process[strlen(app)] || process[strlen(app)] == ':');
-}
-
 /* "com.example" in "SurfaceView[com.example/com.example.Main](BLAST)", or NULL. */
 static char *package_in(const char *layer) {
     const char *end = strchrnul(layer, '/');
@@ -68,7 +62,7 @@ static void add_source(Analysis *analysis, const Source *source, GPtrArray *all)
             join(stream, found->pdata[i++]);
         frame_stream_sort(stream);
         Pacing *pacing = pacing_new(analysis, stream);
-        pacing->is_app = process_is_app(analysis, stream->process);
+        pacing->is_app = analysis_is_app(analysis, stream->process);
         if (pacing->count)
             g_ptr_array_add(all, pacing);
         else
@@ -146,8 +140,10 @@ static void streams_free(gpointer data) {
     g_free(data);
 }
 
+DEFINE_CACHE(Streams, cached_streams, streams_free)
+
 const Streams *analysis_streams(Analysis *analysis) {
-    Streams *streams = g_datalist_get_data(&analysis->shared, "frame streams");
+    Streams *streams = cached_streams_find(analysis->phase->cache, CACHE_ONLY);
     if (streams)
         return streams;
     streams = g_new0(Streams, 1);
@@ -165,6 +161,5 @@ const Streams *analysis_streams(Analysis *analysis) {
         Pacing *pacing = all->pdata[i];
         pacing->coverage = pacing_coverage(analysis, pacing, pacing == streams->main);
     }
-    g_datalist_set_data_full(&analysis->shared, "frame streams", streams, streams_free);
-    return streams;
+    return cached_streams_keep(analysis->phase->cache, CACHE_ONLY, streams);
 }

@@ -8,8 +8,5 @@ typedef struct {
     const Pacing *main; /* NULL when there is none, or `app` is set and has none */
 } Streams;
 
-/* The analysis keeps them. */
+/* The running phase keeps them. */
 const Streams *analysis_streams(Analysis *analysis);
-
-/* Whether that is `app`'s process, or one that Android started for it, such as "app:render". */
-gboolean process_is_app(const Analysis *analysis, const char *process);

@@ -66,6 +66,18 @@ static void add_totals(const Heap *heap) {
         add_metric(heap, "heap.growth", all, GROWTH, 0);
 }
 
+static void measure_libraries(const Heap *heap, Order order) {
+    g_autoptr(Query) groups = query_groups(heap, BY_LIBRARY, order);
+    for (guint rank = 0; next_group(heap, groups); rank++) {
+        if (order == MOST_GROWN_FIRST) {
+            add_metric(heap, "heap.growth", groups, GROWTH, rank);
+        } else {
+            add_metric(heap, "heap.bytes", groups, BYTES, rank);
+            add_metric(heap, "heap.allocations", groups, ALLOCATIONS, rank);
+        }
+    }
+}
+
 static Table *new_table(const Heap *heap, const char *suffix, const char *title, Order order,
                         Grouping grouping) {
     Table *table = analysis_new_table(heap->analysis, suffix, title, TABLE_RANKED);
@@ -102,7 +114,7 @@ static void add_libraries(const Heap *heap, Order order) {
     g_autoptr(Table) table = new_table(heap, growth ? "growth" : NULL, title, order, BY_LIBRARY);
     g_autoptr(Query) groups = query_groups(heap, BY_LIBRARY, order);
     Chart *chart = NULL;
-    for (guint rank = 0; next_group(heap, groups); rank++) {
+    while (next_group(heap, groups)) {
         if (!chart) {
             chart = ranking_chart_new(growth ? "heap_growth" : "heap", title,
                                       growth ? "Since the first dump" : "Live", "KiB",
@@ -112,12 +124,6 @@ static void add_libraries(const Heap *heap, Order order) {
         put_group(table, groups, order, BY_LIBRARY);
         ranking_chart_add(chart, query_text(groups, LIBRARY),
                           (double[]){query_double(groups, growth ? GROWTH : BYTES) / KIB});
-        if (growth) {
-            add_metric(heap, "heap.growth", groups, GROWTH, rank);
-        } else if (heap->whole) {
-            add_metric(heap, "heap.bytes", groups, BYTES, rank);
-            add_metric(heap, "heap.allocations", groups, ALLOCATIONS, rank);
-        }
     }
     analysis_add_chart(heap->analysis, chart);
 }
@@ -159,8 +165,8 @@ static void add_grown_backtraces(const Heap *heap) {
             put_group(table, groups, MOST_GROWN_FIRST, BY_BACKTRACE);
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
-                    G_GNUC_UNUSED GError **error) {
+/* FALSE when the run has no dump. */
+static gboolean find_heap(Analysis *analysis, Heap *heap) {
     Database *database = analysis->store->database;
     g_autoptr(Query) dumps = database_query(
         database,
@@ -169,16 +175,36 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
         " FROM heap_dump a, heap_dump b"
         " WHERE a.id = (SELECT min(id) FROM heap_dump) AND b.id = (SELECT max(id) FROM heap_dump)");
     if (!database_next(database, dumps))
+        return FALSE;
+    *heap = (Heap){.analysis = analysis,
+                   .source = analysis_source_by_id(analysis, sqlite3_column_int(dumps, 0)),
+                   .last = sqlite3_column_int64(dumps, 1),
+                   .first = sqlite3_column_int64(dumps, 2),
+                   .all_records = sqlite3_column_int(dumps, 3),
+                   .whole = sqlite3_column_int(dumps, 4),
+                   .comparable = sqlite3_column_int(dumps, 5)};
+    return TRUE;
+}
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    Heap heap;
+    if (!find_heap(analysis, &heap))
         return TRUE;
-    Heap heap = {.analysis = analysis,
-                 .source = analysis_source_by_id(analysis, sqlite3_column_int(dumps, 0)),
-                 .last = sqlite3_column_int64(dumps, 1),
-                 .first = sqlite3_column_int64(dumps, 2),
-                 .all_records = sqlite3_column_int(dumps, 3),
-                 .whole = sqlite3_column_int(dumps, 4),
-                 .comparable = sqlite3_column_int(dumps, 5)};
     analysis_report_untrimmed(analysis, heap.source, "a heap dump");
     add_totals(&heap);
+    if (heap.whole)
+        measure_libraries(&heap, LARGEST_FIRST);
+    if (heap.comparable)
+        measure_libraries(&heap, MOST_GROWN_FIRST);
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    Heap heap;
+    if (!find_heap(analysis, &heap))
+        return TRUE;
     add_libraries(&heap, LARGEST_FIRST);
     add_backtraces(&heap);
     if (heap.comparable) {
@@ -193,5 +219,6 @@ const Module heap_module = {
     .summary = "Live native memory by library and backtrace, and what grew between two dumps",
     .needs = "a native heap dump from `am dumpheap -n`",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };

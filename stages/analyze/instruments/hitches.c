@@ -47,34 +47,47 @@ static Chart *plot(Analysis *analysis, const Module *module, G_GNUC_UNUSED char 
     return chart;
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
     const Source *source = hitch_source(analysis);
     g_autoptr(Span) span = source ? analysis_span_over(analysis, source, source->extent) : NULL;
     if (!span || !span->duration_ns)
         return TRUE;
+    double count = 0;
+    double total_ms = 0;
+    double longest_ms = 0;
+    g_autoptr(Query) hitches = query_hitches(source, TRUE);
+    while (next_kept(analysis, span, hitches)) {
+        count++;
+        total_ms += query_double(hitches, LENGTH_MS);
+        longest_ms = MAX(longest_ms, query_double(hitches, LENGTH_MS));
+    }
+    analysis_add_metric(analysis, source, "hitches.count", "", count, 1);
+    analysis_add_metric(analysis, source, "hitches.time", "", total_ms, 1);
+    analysis_add_metric(analysis, source, "hitches.max", "", longest_ms, 1);
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+    if (!analysis->module_had_data)
+        return TRUE;
+    const Source *source = hitch_source(analysis);
+    g_autoptr(Span) span = analysis_span_over(analysis, source, source->extent);
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "Hitches", TABLE_RANKED);
     table_add_columns(table, (const Column[]){{"time", COLUMN_REAL, "s"},
                                               {"late_by", COLUMN_REAL, "ms"},
                                               {"process", COLUMN_TEXT},
                                               {"likely_cause", COLUMN_TEXT},
                                               {0}});
-    double count = 0;
-    double total_ms = 0;
-    double longest_ms = 0;
+
     g_autoptr(Query) hitches = query_hitches(source, TRUE);
     while (next_kept(analysis, span, hitches)) {
-        double length_ms = query_double(hitches, LENGTH_MS);
-        count++;
-        total_ms += length_ms;
-        longest_ms = MAX(longest_ms, length_ms);
         table_put_real(table, span_seconds(span, sqlite3_column_int64(hitches, START)));
-        table_put_real(table, length_ms);
+        table_put_real(table, query_double(hitches, LENGTH_MS));
         table_put_text(table, query_text(hitches, PROCESS));
         table_put_text(table, query_text(hitches, CAUSE));
     }
-    analysis_add_metric(analysis, source, "hitches.count", "", count, 1);
-    analysis_add_metric(analysis, source, "hitches.time", "", total_ms, 1);
-    analysis_add_metric(analysis, source, "hitches.max", "", longest_ms, 1);
+
     return analysis_add_plot(analysis, OVERVIEW_FRAMES + 1, error);
 }
 
@@ -83,6 +96,7 @@ const Module hitches_module = {
     .summary = "Frames that came late on an Apple device, the longest first",
     .needs = "Instruments' hitches table",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
 };

@@ -84,7 +84,7 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
     return chart;
 }
 
-static void add_cpu(Analysis *analysis, const Source *source, int cpu, Table *table) {
+static void measure_cpu(Analysis *analysis, const Source *source, int cpu) {
     const Span *span = analysis_span(analysis, source);
     g_autoptr(Query) rows = query_estimates(source, cpu);
     Average average = AVERAGE_EMPTY;
@@ -96,9 +96,6 @@ static void add_cpu(Analysis *analysis, const Source *source, int cpu, Table *ta
         average_add(&average, held.value,
                     span_counted_ns(span, (Interval){held.ts_ns, next.ts_ns}));
         held = next;
-        table_put_int(table, cpu);
-        table_put_int(table, next.ts_ns);
-        table_put_int(table, (gint64)next.value);
     }
     g_autofree char *scope = g_strdup_printf("cpu%d", cpu);
     analysis_add_metric(analysis, source, metrics->name, scope,
@@ -106,7 +103,27 @@ static void add_cpu(Analysis *analysis, const Source *source, int cpu, Table *ta
                         average.known_ns / (double)MAX(span->counted_ns, 1));
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+static void add_rows(Table *table, const Source *source, const Span *span, int cpu) {
+    g_autoptr(Query) rows = query_estimates(source, cpu);
+    while (database_next(source->store->database, rows)) {
+        gint64 ts_ns = sqlite3_column_int64(rows, 0);
+        if (!span_keeps(span, ts_ns))
+            continue;
+        table_put_int(table, cpu);
+        table_put_int(table, ts_ns);
+        table_put_int(table, (gint64)query_double(rows, 1));
+    }
+}
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    const Source *source = wake_source(analysis);
+    for (int cpu = 0; source && cpu < source->cpu_count; cpu++)
+        measure_cpu(analysis, source, cpu);
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
     const Source *source = wake_source(analysis);
     if (!source)
         return TRUE;
@@ -117,7 +134,7 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GErr
                                               {"cpu_freq", COLUMN_INT, "MHz"},
                                               {0}});
     for (int cpu = 0; cpu < source->cpu_count; cpu++)
-        add_cpu(analysis, source, cpu, table);
+        add_rows(table, source, analysis_span(analysis, source), cpu);
     return analysis_add_plot(analysis, 0, error);
 }
 
@@ -130,7 +147,8 @@ const Module ios_cpu_freq_module = {
             "iPhone 12's efficiency cores; other cores get no estimate.\n",
     .metrics = metrics,
     .on_request = TRUE,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_CPUS,
 };

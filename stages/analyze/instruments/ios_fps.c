@@ -44,7 +44,26 @@ static Chart *plot(Analysis *analysis, const Module *module, G_GNUC_UNUSED char 
     return chart;
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    const Source *source = rate_source(analysis);
+    if (!source)
+        return TRUE;
+    g_autoptr(Span) span = analysis_span_over(analysis, source, source->extent);
+    Average average = AVERAGE_EMPTY;
+    g_autoptr(Query) periods = query_periods(source);
+    while (database_next(analysis->store->database, periods)) {
+        gint64 counted_ns = span_counted_ns(span, time_of(periods));
+        if (counted_ns)
+            average_add(&average, query_double(periods, FPS), counted_ns);
+    }
+    double coverage = average.known_ns / (double)MAX(span->counted_ns, 1);
+    analysis_add_metric(analysis, source, "ios_fps.avg", "", average_mean(&average), coverage);
+    analysis_add_metric(analysis, source, "ios_fps.min", "", average.min, coverage);
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
     const Source *source = rate_source(analysis);
     if (!source)
         return TRUE;
@@ -54,20 +73,16 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GErr
                                               {"fps", COLUMN_REAL, "fps"},
                                               {"gpu_load", COLUMN_REAL, "%"},
                                               {0}});
-    Average average = AVERAGE_EMPTY;
+
     g_autoptr(Query) periods = query_periods(source);
     while (database_next(analysis->store->database, periods)) {
-        gint64 counted_ns = span_counted_ns(span, time_of(periods));
-        if (!counted_ns)
+        if (!span_counted_ns(span, time_of(periods)))
             continue;
-        average_add(&average, query_double(periods, FPS), counted_ns);
         table_put_real(table, span_seconds(span, time_of(periods).start_ns));
         table_put_real(table, query_double(periods, FPS));
         table_put_real(table, query_double(periods, GPU));
     }
-    double coverage = average.known_ns / (double)MAX(span->counted_ns, 1);
-    analysis_add_metric(analysis, source, "ios_fps.avg", "", average_mean(&average), coverage);
-    analysis_add_metric(analysis, source, "ios_fps.min", "", average.min, coverage);
+
     return analysis_add_plot(analysis, OVERVIEW_FRAMES, error);
 }
 
@@ -76,6 +91,7 @@ const Module ios_fps_module = {
     .summary = "Core Animation's frame rate over time",
     .needs = "Instruments' core-animation-fps-estimate table",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
 };

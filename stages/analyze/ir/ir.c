@@ -142,12 +142,23 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
     return chart;
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
-    const Source *source = analysis_source_of_rows(analysis, "SELECT source FROM circuit_function");
-    if (!source)
+static const Source *log_source(const Analysis *analysis) {
+    return analysis_source_of_rows(analysis, "SELECT source FROM circuit_function");
+}
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    const Source *source = log_source(analysis);
+    if (source) {
+        analysis_report_untrimmed(analysis, source, "a compiler log");
+        add_metrics(analysis, source);
+    }
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+    if (!log_source(analysis))
         return TRUE;
-    analysis_report_untrimmed(analysis, source, "a compiler log");
-    add_metrics(analysis, source);
     add_tables(analysis);
     return analysis_add_plot(analysis, 0, error);
 }
@@ -160,7 +171,8 @@ const Module ir_module = {
             "The chart adds up the functions that its parameters name, or all of them.\n"
             "`sppipe export ir` draws one graph.\n",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_NAMES,
 };

@@ -73,6 +73,19 @@ static void add_totals(Analysis *analysis, const Module *module, const Tallies *
 }
 
 static void add_ratios(Analysis *analysis, const Module *module, const Tallies *tallies) {
+    g_autoptr(GArray) ratios = ratios_derive(tallies);
+    for (guint i = 0; i < ratios->len; i++) {
+        const Ratio *ratio = &g_array_index(ratios, Ratio, i);
+        MetricInfo info = *module_metric(module, ratio->metric);
+        if (g_str_equal(ratio->scope, "retiring"))
+            info.better = BETTER_HIGHER;
+        g_autofree char *basis = basis_new("events", ratio->events);
+        analysis_add_metric(analysis, tallies->source, ratio->metric, ratio->scope, ratio->value, 1,
+                            .basis = basis, .info = &info);
+    }
+}
+
+static void show_ratios(Analysis *analysis, const Module *module, const Tallies *tallies) {
     static const Column columns[] = {{"metric", COLUMN_TEXT}, {"scope", COLUMN_TEXT},
                                      {"value", COLUMN_REAL},  {"unit", COLUMN_TEXT},
                                      {"events", COLUMN_TEXT}, {0}};
@@ -84,16 +97,10 @@ static void add_ratios(Analysis *analysis, const Module *module, const Tallies *
     chart_new_series(topdown, "Slots", SERIES_LINE);
     for (guint i = 0; i < ratios->len; i++) {
         const Ratio *ratio = &g_array_index(ratios, Ratio, i);
-        MetricInfo info = *module_metric(module, ratio->metric);
-        if (g_str_equal(ratio->scope, "retiring"))
-            info.better = BETTER_HIGHER;
-        g_autofree char *basis = basis_new("events", ratio->events);
-        analysis_add_metric(analysis, tallies->source, ratio->metric, ratio->scope, ratio->value, 1,
-                            .basis = basis, .info = &info);
         table_put_text(table, ratio->metric);
         table_put_text(table, ratio->scope);
         table_put_real(table, ratio->value);
-        table_put_text(table, info.unit);
+        table_put_text(table, module_metric(module, ratio->metric)->unit);
         table_put_text(table, ratio->events);
         if (g_str_equal(ratio->metric, "pmu.topdown"))
             ranking_chart_add(topdown, ratio->scope, &ratio->value);
@@ -124,17 +131,26 @@ static Chart *plot(Analysis *analysis, G_GNUC_UNUSED const Module *module, char 
     return tallies ? count_chart(tallies, parameters, error) : NULL;
 }
 
-static gboolean run(Analysis *analysis, const Module *module, GError **error) {
-    enum { MAX_EVENT_CHARTS = 12 };
+static gboolean measure(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
     const Tallies *tallies = tallies_get(analysis);
     if (!tallies)
         return TRUE;
     report_time_problems(analysis, tallies);
     add_totals(analysis, module, tallies);
+    add_ratios(analysis, module, tallies);
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, GError **error) {
+    enum { MAX_EVENT_CHARTS = 12 };
+    const Tallies *tallies = tallies_get(analysis);
+    if (!tallies)
+        return TRUE;
+
     count_tables_add_totals(analysis, tallies);
     if (!analysis_add_plot(analysis, 0, error))
         return FALSE;
-    add_ratios(analysis, module, tallies);
+    show_ratios(analysis, module, tallies);
     if (tallies->span)
         count_tables_add_series(analysis, tallies);
     for (guint i = 0; i < MIN(tallies->events->len, MAX_EVENT_CHARTS); i++)
@@ -148,7 +164,8 @@ const Module simpleperf_module = {
     .needs = "the output of simpleperf stat or perf stat",
     .help = help,
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_NAMES,
 };

@@ -113,8 +113,10 @@ static void load(Tallies *tallies, Database *database) {
     }
 }
 
+DEFINE_CACHE(Tallies, cached_tallies, tallies_free)
+
 const Tallies *tallies_get(Analysis *analysis) {
-    Tallies *tallies = g_datalist_get_data(&analysis->shared, "tallies");
+    Tallies *tallies = cached_tallies_find(analysis->phase->cache, CACHE_ONLY);
     if (tallies)
         return tallies;
     const Source *source = analysis_source_of_rows(analysis, "SELECT source FROM counted_event");
@@ -123,13 +125,12 @@ const Tallies *tallies_get(Analysis *analysis) {
     tallies = g_new(Tallies, 1);
     *tallies = (Tallies){
         .source = source,
-        .trim = &analysis->options->trim,
+        .trim = &analysis->phase->trim,
         .span = interval_exists(source->extent) ? analysis_span(analysis, source) : NULL,
         .events = g_ptr_array_new_with_free_func(tally_free),
     };
     load(tallies, analysis->store->database);
-    g_datalist_set_data_full(&analysis->shared, "tallies", tallies, tallies_free);
-    return tallies;
+    return cached_tallies_keep(analysis->phase->cache, CACHE_ONLY, tallies);
 }
 
 const Tally *tally_on_cpu(const Tally *whole, int cpu) {

@@ -35,7 +35,7 @@ typedef struct {
     gint64 duration_ns; /* of the event that was listed longest */
 } Tallies;
 
-/* NULL when the run counted nothing. The analysis keeps them. */
+/* NULL when the run counted nothing. The running phase keeps them. */
 const Tallies *tallies_get(Analysis *analysis);
 /* NULL when the event was not counted there. ANY_CPU gives the whole. */
 const Tally *tally_on_cpu(const Tally *whole, int cpu);

@@ -71,10 +71,9 @@ static Chart *heat_map(Analysis *analysis, const GPtrArray *liveliest) {
     return chart;
 }
 
-static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
     g_autoptr(GPtrArray) all = sampled_find_all(analysis, TRACK_COUNTER);
-    if (!all->len)
-        return TRUE;
     for (guint i = 0; i < all->len; i++) {
         const Sampled *counter = all->pdata[i];
         MetricInfo infos[FIGURES];
@@ -84,6 +83,13 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
         }
         sampled_add_metrics(analysis, counter, infos, counter->name, 1);
     }
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+    g_autoptr(GPtrArray) all = sampled_find_all(analysis, TRACK_COUNTER);
+    if (!all->len)
+        return TRUE;
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "Counters", TABLE_RANKED);
     sampled_write(all, "counter", NULL, table);
 
@@ -99,7 +105,8 @@ const Module counters_module = {
     .summary = "Average, minimum and maximum of each counter",
     .needs = "counters, such as atrace's",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_NAMES,
 };

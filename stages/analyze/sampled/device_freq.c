@@ -60,7 +60,10 @@ static double share_of(const Sampled *sampled, const Stay *stay) {
     return 100.0 * stay->time_ns / (double)sampled->counted_ns;
 }
 
-static void add_metrics(Analysis *analysis, const Module *module, const Sampled *sampled) {
+static gboolean measure(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+    const Sampled *sampled = find_track(analysis, module);
+    if (!sampled)
+        return TRUE;
     sampled_add_metrics(analysis, sampled, module->metrics, "", mhz_per_khz);
     g_autoptr(GArray) stays = stays_of(analysis, sampled);
     for (guint i = 0; i < stays->len && stays->len <= MAX_NAMED_STATES; i++) {
@@ -70,6 +73,7 @@ static void add_metrics(Analysis *analysis, const Module *module, const Sampled 
                             scope, share_of(sampled, stay), sampled->coverage,
                             sampled_basis(sampled));
     }
+    return TRUE;
 }
 
 static Chart *plot_series(Analysis *analysis, const Module *module, G_GNUC_UNUSED char **parameters,
@@ -86,7 +90,7 @@ static Chart *plot_series(Analysis *analysis, const Module *module, G_GNUC_UNUSE
     return chart;
 }
 
-static gboolean run_series(Analysis *analysis, const Module *module, GError **error) {
+static gboolean present_series(Analysis *analysis, const Module *module, GError **error) {
     static const Column columns[] = {
         {"time", COLUMN_REAL, "s"}, {"frequency", COLUMN_REAL, "MHz"}, {0}};
     const Device *device = module->variant;
@@ -94,7 +98,6 @@ static gboolean run_series(Analysis *analysis, const Module *module, GError **er
     if (!sampled)
         return TRUE;
 
-    add_metrics(analysis, module, sampled);
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, device->title, TABLE_SERIES);
     table_add_columns(table, columns);
     const Span *span = analysis_span(analysis, sampled->source);
@@ -126,7 +129,7 @@ static Chart *plot_residency(Analysis *analysis, const Module *module,
     return chart;
 }
 
-static gboolean run_residency(Analysis *analysis, const Module *module, GError **error) {
+static gboolean present_residency(Analysis *analysis, const Module *module, GError **error) {
     static const Column columns[] = {{"frequency", COLUMN_REAL, "MHz"},
                                      {"time", COLUMN_REAL, "ms"},
                                      {"share", COLUMN_REAL, "%"},
@@ -135,7 +138,6 @@ static gboolean run_residency(Analysis *analysis, const Module *module, GError *
     if (!sampled)
         return TRUE;
 
-    add_metrics(analysis, module, sampled);
     g_autofree char *title = residency_title(module);
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, title, TABLE_RANKED);
     table_add_columns(table, columns);
@@ -159,8 +161,8 @@ static gboolean run_residency(Analysis *analysis, const Module *module, GError *
 #define DSU                                                                                        \
     .needs = "devfreq events or samples of the DSU's frequency", .metrics = dsu_metrics,           \
     .variant = &dsu
-#define SERIES .run = run_series, .plot = plot_series
-#define RESIDENCY .run = run_residency, .plot = plot_residency
+#define SERIES .measure = measure, .present = present_series, .plot = plot_series
+#define RESIDENCY .measure = measure, .present = present_residency, .plot = plot_residency
 
 const Module gpu_freq_module = {"gpu_freq", "GPU frequency over time", GPU, SERIES};
 const Module gpu_freq_stat_module = {"gpu_freq_stat", "Time of the GPU at each frequency", GPU,

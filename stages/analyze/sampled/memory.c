@@ -20,18 +20,14 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters,
     g_autoptr(GPtrArray) chosen = sampled_choose(all, parameters);
     for (guint i = 0; !*parameters && i < all->len; i++) {
         Sampled *process = all->pdata[i];
-        if (process->counted_ns &&
-            (i < DEFAULT_LINES || g_strcmp0(process->name, analysis->options->app) == 0))
+        if (process->counted_ns && (i < DEFAULT_LINES || analysis_is_app(analysis, process->name)))
             g_ptr_array_add(chosen, process);
     }
     return sampled_chart(analysis, chosen, module->name, "Memory", "PSS", "MiB", 1.0 / 1024);
 }
 
-static void add_results(Analysis *analysis, TrackKind kind, const MetricInfo *info,
-                        const char *suffix, const char *title) {
+static void add_metrics(Analysis *analysis, TrackKind kind, const MetricInfo *info) {
     g_autoptr(GPtrArray) processes = sampled_rank_by_peak(analysis, kind);
-    if (!processes->len)
-        return;
     for (guint i = 0; i < processes->len; i++) {
         const Sampled *process = processes->pdata[i];
         if (analysis_keeps(analysis, info->name, process->name, i))
@@ -39,13 +35,26 @@ static void add_results(Analysis *analysis, TrackKind kind, const MetricInfo *in
                                 process->coverage,
                                 .headline = info->headline && processes->len == 1);
     }
+}
+
+static void add_table(Analysis *analysis, TrackKind kind, const char *suffix, const char *title) {
+    g_autoptr(GPtrArray) processes = sampled_rank_by_peak(analysis, kind);
+    if (!processes->len)
+        return;
     g_autoptr(Table) table = analysis_new_table(analysis, suffix, title, TABLE_RANKED);
     sampled_write(processes, "process", "KiB", table);
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
-    add_results(analysis, TRACK_MEMORY_PSS, &metrics[PSS], NULL, "PSS by process");
-    add_results(analysis, TRACK_MEMORY_RSS, &metrics[RSS], "rss", "RSS by process");
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    add_metrics(analysis, TRACK_MEMORY_PSS, &metrics[PSS]);
+    add_metrics(analysis, TRACK_MEMORY_RSS, &metrics[RSS]);
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+    add_table(analysis, TRACK_MEMORY_PSS, NULL, "PSS by process");
+    add_table(analysis, TRACK_MEMORY_RSS, "rss", "RSS by process");
     return analysis_add_plot(analysis, 0, error);
 }
 
@@ -54,7 +63,8 @@ const Module memory_module = {
     .summary = "Memory of each process over time",
     .needs = "dumpsys meminfo",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_NAMES,
 };

@@ -147,31 +147,54 @@ static gboolean has_export(const Analysis *analysis) {
     return FALSE;
 }
 
-static gboolean run(Analysis *analysis, const Module *module, GError **error) {
+static gboolean has_alias(Analysis *analysis) {
     if (!has_export(analysis))
-        return TRUE;
+        return FALSE;
     g_autoptr(GPtrArray) all = sampled_find_all(analysis, TRACK_COUNTER);
-    g_autoptr(Table) table = NULL;
+    gint64 cpu = 0;
+    for (const Alias *alias = aliases; alias < aliases + G_N_ELEMENTS(aliases); alias++)
+        for (guint i = 0; i < all->len; i++)
+            if (alias_matches(alias, all->pdata[i], &cpu))
+                return TRUE;
+    return FALSE;
+}
+
+/* The metrics are those of `counters`, which a list of modules may have left out. */
+static gboolean stand_in(Analysis *analysis, const Module *counters, ModuleStep *step,
+                         GError **error) {
+    if (!analysis->options->modules || analysis_wants(analysis, counters))
+        return TRUE;
+    const Module *own = analysis->module;
+    analysis->module = counters;
+    gboolean done = step(analysis, counters, error);
+    analysis->module = own;
+    return done;
+}
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+    const Module *counters = module_find("counters");
+    return !has_alias(analysis) || stand_in(analysis, counters, counters->measure, error);
+}
+
+static void add_table(Analysis *analysis) {
+    g_autoptr(GPtrArray) all = sampled_find_all(analysis, TRACK_COUNTER);
+    g_autoptr(Table) table = new_table(analysis);
     for (const Alias *alias = aliases; alias < aliases + G_N_ELEMENTS(aliases); alias++) {
         for (guint i = 0; i < all->len; i++) {
             const Sampled *counter = all->pdata[i];
             gint64 cpu = 0;
-            if (!alias_matches(alias, counter, &cpu))
-                continue;
-            table = table ? table : new_table(analysis);
-            add_rows(table, analysis_span(analysis, counter->source), alias, cpu, counter);
+            if (alias_matches(alias, counter, &cpu))
+                add_rows(table, analysis_span(analysis, counter->source), alias, cpu, counter);
         }
     }
-    /* The metrics are those of `counters`, which a list of modules may have left out. */
+}
 
-    const Module *counters = module_find("counters");
-    if (!table || !analysis->options->modules || analysis_wants(analysis, counters))
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+    if (!has_alias(analysis))
         return TRUE;
-    g_clear_pointer(&table, table_close);
-    analysis->module = counters;
-    gboolean done = counters->run(analysis, counters, error);
-    analysis->module = module;
-    return done;
+    add_table(analysis);
+    const Module *counters = module_find("counters");
+    return stand_in(analysis, counters, counters->present, error);
 }
 
 const Module profiler_module = {
@@ -179,7 +202,8 @@ const Module profiler_module = {
     .summary = "Snapdragon Profiler's counters by alias, as in profiler(cpu_branch_miss,0-3)",
     .needs = "a Snapdragon Profiler export with the metric of an alias",
     .help = "Aliases, and their metrics (# is a CPU):\n" ALIASES(AS_HELP),
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_NAMES,
 };

@@ -3,6 +3,8 @@
 #include "base/order.h"
 #include "stages/analyze/time/time_chart.h"
 
+DEFINE_CACHE(GPtrArray, cached_tracks, g_ptr_array_unref)
+
 Span *sampled_span(Analysis *analysis, const Sampled *sampled) {
     return analysis_span_over(analysis, sampled->source, sampled->track->samples.extent);
 }
@@ -79,12 +81,10 @@ static GPtrArray *measure_all(Analysis *analysis, TrackKind kind) {
 }
 
 GPtrArray *sampled_find_all(Analysis *analysis, TrackKind kind) {
-    g_autofree char *key = g_strdup_printf("sampled %d", kind);
-    GPtrArray *all = g_datalist_get_data(&analysis->shared, key);
-    if (!all) {
-        all = measure_all(analysis, kind);
-        g_datalist_set_data_full(&analysis->shared, key, all, (GDestroyNotify)g_ptr_array_unref);
-    }
+    CacheKey key = {.detail = kind};
+    GPtrArray *all = cached_tracks_find(analysis->phase->cache, key);
+    if (!all)
+        all = cached_tracks_keep(analysis->phase->cache, key, measure_all(analysis, kind));
     GPtrArray *list = g_ptr_array_sized_new(all->len);
     g_ptr_array_extend(list, all, NULL, NULL);
     return list;

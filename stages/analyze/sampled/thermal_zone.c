@@ -49,7 +49,8 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters,
     return chart;
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
     g_autoptr(GPtrArray) zones = sampled_rank_by_peak(analysis, TRACK_THERMAL);
     if (!zones->len)
         return TRUE;
@@ -60,6 +61,13 @@ static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module, GErr
         const Sampled *zone = zones->pdata[i];
         sampled_add_metrics(analysis, zone, metrics, zone->name, 1);
     }
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+    g_autoptr(GPtrArray) zones = sampled_rank_by_peak(analysis, TRACK_THERMAL);
+    if (!zones->len)
+        return TRUE;
     g_autoptr(Table) table =
         analysis_new_table(analysis, NULL, "Temperature by zone", TABLE_RANKED);
     sampled_write(zones, "zone", "°C", table);
@@ -71,7 +79,8 @@ const Module thermal_zone_module = {
     .summary = "Temperature of each zone over time",
     .needs = "thermal_temperature events or samples of thermal zones",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_NAMES,
 };

@@ -52,6 +52,31 @@ static GArray *tally_events(const Profile *profile, const Span *span) {
     return events;
 }
 
+DEFINE_CACHE(GArray, cached_events, g_array_unref)
+DEFINE_CACHE(Costs, cached_costs, costs_free)
+
+/* Without its tables. */
+static Hotspots hotspots_of(Analysis *analysis, const Profile *profile) {
+    Phase *phase = analysis->phase;
+    const Span *span = trim_is_set(&phase->trim) && !profile->untimed
+                           ? analysis_span(analysis, profile->source)
+                           : NULL;
+    GArray *events = cached_events_find(phase->cache, CACHE_ONLY);
+    if (!events)
+        events = cached_events_keep(phase->cache, CACHE_ONLY, tally_events(profile, span));
+    return (Hotspots){analysis, profile, span, events};
+}
+
+static const Costs *costs_of(const Hotspots *hotspots, int event) {
+    Cache *cache = hotspots->analysis->phase->cache;
+    CacheKey key = {.detail = event};
+    const Costs *costs = cached_costs_find(cache, key);
+    return costs ? costs
+                 : cached_costs_keep(
+                       cache, key,
+                       costs_new(hotspots->analysis, hotspots->profile, hotspots->span, event));
+}
+
 static const ProfileEvent *tally_of(const Hotspots *hotspots, int event) {
     return &g_array_index(hotspots->events, ProfileEvent, event);
 }
@@ -62,16 +87,9 @@ static double share_of(const Hotspots *hotspots, int event, double weight) {
     return share > 100 ? 100 : share;
 }
 
-static void add_totals(const Hotspots *hotspots) {
-    static const Column columns[] = {{"event", COLUMN_TEXT},
-                                     {"samples", COLUMN_INT},
-                                     {"weight", COLUMN_REAL},
-                                     {"unit", COLUMN_TEXT},
-                                     {0}};
+static void measure_totals(const Hotspots *hotspots) {
     Analysis *analysis = hotspots->analysis;
     const Source *source = hotspots->profile->source;
-    g_autoptr(Table) table = analysis_new_table(analysis, "events", "Sampled events", TABLE_RANKED);
-    table_add_columns(table, columns);
     double all = 0;
     for (int event = 0; event < (int)hotspots->events->len; event++)
         all += (double)tally_of(hotspots, event)->count;
@@ -83,7 +101,23 @@ static void add_totals(const Hotspots *hotspots) {
             continue;
         analysis_add_metric(analysis, source, "samples.count", name, (double)tally->count, 1);
         analysis_add_metric(analysis, source, "samples.weight", name, tally->weight, 1);
-        table_put_text(table, name);
+    }
+}
+
+static void add_totals(const Hotspots *hotspots) {
+    static const Column columns[] = {{"event", COLUMN_TEXT},
+                                     {"samples", COLUMN_INT},
+                                     {"weight", COLUMN_REAL},
+                                     {"unit", COLUMN_TEXT},
+                                     {0}};
+    g_autoptr(Table) table =
+        analysis_new_table(hotspots->analysis, "events", "Sampled events", TABLE_RANKED);
+    table_add_columns(table, columns);
+    for (int event = 0; event < (int)hotspots->events->len; event++) {
+        const ProfileEvent *tally = tally_of(hotspots, event);
+        if (!tally->count)
+            continue;
+        table_put_text(table, profile_event_name(hotspots->profile, event));
         table_put_int(table, tally->count);
         table_put_real(table, tally->weight);
         table_put_text(table, tally->in_ns ? "ns" : NULL);
@@ -189,15 +223,12 @@ static gboolean add_event(const Hotspots *hotspots, int event, gboolean is_main,
                           gboolean wants_flame) {
     if (tally_of(hotspots, event)->weight <= 0)
         return FALSE;
-    g_autoptr(Costs) costs =
-        costs_new(hotspots->analysis, hotspots->profile, hotspots->span, event);
+    const Costs *costs = costs_of(hotspots, event);
     add_rows(hotspots, hotspots->functions, event, costs->functions);
     add_rows(hotspots, hotspots->libraries, event, costs->libraries);
     add_rows(hotspots, hotspots->threads, event, costs->threads);
-    if (is_main) {
-        add_function_metrics(hotspots, event, costs);
+    if (is_main)
         analysis_add_chart(hotspots->analysis, bar_chart(hotspots, event, costs->functions));
-    }
     if (wants_flame && costs->by_stack)
         analysis_add_chart(hotspots->analysis, flame_chart(hotspots, event, costs->by_stack));
     return TRUE;
@@ -225,23 +256,36 @@ static void report_unused(const Analysis *analysis, const Profile *used) {
                              "hotspots takes one recording a run, and took %s", used->source->path);
 }
 
-static gboolean run(Analysis *analysis, G_GNUC_UNUSED const Module *module,
-                    G_GNUC_UNUSED GError **error) {
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
     const Profile *profile = store_main_profile(analysis->store);
     if (!profile)
         return TRUE;
     report_unused(analysis, profile);
-    gboolean trimmed = trim_is_set(&analysis->options->trim);
     if (profile->untimed)
         analysis_report_untrimmed(analysis, profile->source, "the profile");
-    const Span *span =
-        trimmed && !profile->untimed ? analysis_span(analysis, profile->source) : NULL;
-    g_autoptr(GArray) events = tally_events(profile, span);
+    Hotspots hotspots = hotspots_of(analysis, profile);
+    measure_totals(&hotspots);
+    int event = profile_main_event(profile);
+    if (tally_of(&hotspots, event)->weight > 0)
+        add_function_metrics(&hotspots, event, costs_of(&hotspots, event));
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    const Profile *profile = store_main_profile(analysis->store);
+    if (!profile)
+        return TRUE;
+
     g_autoptr(Table) functions = new_table(analysis, NULL, "Hot functions", "function", TRUE);
     table_add_column(functions, "library", COLUMN_TEXT, "");
     g_autoptr(Table) libraries = new_table(analysis, "libraries", "Hot libraries", "library", TRUE);
     g_autoptr(Table) threads = new_table(analysis, "threads", "Hot threads", "thread", FALSE);
-    Hotspots hotspots = {analysis, profile, span, events, functions, libraries, threads};
+    Hotspots hotspots = hotspots_of(analysis, profile);
+    hotspots.functions = functions;
+    hotspots.libraries = libraries;
+    hotspots.threads = threads;
     add_totals(&hotspots);
     add_events(&hotspots);
     return TRUE;
@@ -252,5 +296,6 @@ const Module hotspots_module = {
     .summary = "Self and total cost by function, library and thread, and a flame graph",
     .needs = "stack samples from simpleperf, perf or Instruments, or a `simpleperf report` table",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };

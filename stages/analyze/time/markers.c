@@ -2,6 +2,8 @@
 
 #include "stages/store/model/slices.h"
 
+DEFINE_CACHE(GArray, cached_marked, g_array_unref)
+
 /* An instant gives an interval of no length; a slice with no end gives none. */
 static GArray *find_slices(const Source *source, const char *name) {
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Interval));
@@ -41,12 +43,11 @@ static GArray *find_marked_time(const Source *source, const Trim *trim) {
 }
 
 static const GArray *own_marked_time(Analysis *analysis, const Source *source) {
-    g_autofree char *key = g_strdup_printf("markers %d", source->id);
-    GArray *marked = g_datalist_get_data(&analysis->shared, key);
-    if (!marked) {
-        marked = find_marked_time(source, &analysis->options->trim);
-        g_datalist_set_data_full(&analysis->shared, key, marked, (GDestroyNotify)g_array_unref);
-    }
+    Phase *phase = analysis->phase;
+    CacheKey key = {source};
+    const GArray *marked = cached_marked_find(phase->cache, key);
+    if (!marked)
+        marked = cached_marked_keep(phase->cache, key, find_marked_time(source, &phase->trim));
     return marked->len ? marked : NULL;
 }
 

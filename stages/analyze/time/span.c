@@ -3,6 +3,9 @@
 #include "stages/analyze/time/markers.h"
 #include "stages/store/model/sched.h"
 
+DEFINE_CACHE(GArray, cached_kept, g_array_unref)
+DEFINE_CACHE(Span, cached_span, span_free)
+
 static GArray *new_intervals(void) {
     return g_array_new(FALSE, FALSE, sizeof(Interval));
 }
@@ -25,7 +28,7 @@ static gboolean is_snapshot(const Source *source) {
 }
 
 static GArray *find_kept(Analysis *analysis, const Source *source) {
-    const Trim *trim = &analysis->options->trim;
+    const Trim *trim = &analysis->phase->trim;
     GArray *kept = new_intervals();
     gboolean whole = !trim_is_set(trim) || is_snapshot(source);
     if (whole || !trim->marker) {
@@ -39,13 +42,10 @@ static GArray *find_kept(Analysis *analysis, const Source *source) {
 }
 
 static GArray *kept_by_trim(Analysis *analysis, const Source *source) {
-    g_autofree char *key = g_strdup_printf("kept %d", source->id);
-    GArray *kept = g_datalist_get_data(&analysis->shared, key);
-    if (!kept) {
-        kept = find_kept(analysis, source);
-        g_datalist_set_data_full(&analysis->shared, key, kept, (GDestroyNotify)g_array_unref);
-    }
-    return g_array_ref(kept);
+    Cache *cache = analysis->phase->cache;
+    CacheKey key = {source};
+    GArray *kept = cached_kept_find(cache, key);
+    return g_array_ref(kept ? kept : cached_kept_keep(cache, key, find_kept(analysis, source)));
 }
 
 /* The index of the first interval that ends at or after the time. */
@@ -122,13 +122,12 @@ Span *analysis_span_over(Analysis *analysis, const Source *source, Interval exte
 }
 
 const Span *analysis_span(Analysis *analysis, const Source *source) {
-    g_autofree char *key = g_strdup_printf("span %d", source->id);
-    Span *span = g_datalist_get_data(&analysis->shared, key);
-    if (!span) {
-        span = analysis_span_over(analysis, source, source_span(source));
-        g_datalist_set_data_full(&analysis->shared, key, span, (GDestroyNotify)span_free);
-    }
-    return span;
+    Cache *cache = analysis->phase->cache;
+    CacheKey key = {source};
+    const Span *span = cached_span_find(cache, key);
+    return span ? span
+                : cached_span_keep(cache, key,
+                                   analysis_span_over(analysis, source, source_span(source)));
 }
 
 void span_free(Span *span) {
@@ -176,7 +175,7 @@ double analysis_recorded_share(Analysis *analysis, const Source *source) {
 }
 
 void analysis_report_trim(Analysis *analysis) {
-    const Trim *trim = &analysis->options->trim;
+    const Trim *trim = &analysis->phase->trim;
     g_autofree char *described = trim_describe(trim);
     const Source *source = NULL;
     for (guint i = 0; trim_is_set(trim) && (source = analysis_source(analysis, i)); i++) {
@@ -193,18 +192,4 @@ void analysis_report_trim(Analysis *analysis) {
                              "the trim (%s) leaves nothing of the %g s captured", described,
                              (double)interval_length(source_span(source)) / NS_PER_S);
     }
-}
-
-char *trim_describe(const Trim *trim) {
-    GString *text = g_string_new(NULL);
-    if (trim->marker)
-        g_string_append_printf(text, ", marker: %s", trim->marker);
-    if (trim->until)
-        g_string_append_printf(text, ", until: %s", trim->until);
-    if (trim->start_ns)
-        g_string_append_printf(text, ", start: %.9gs", (double)trim->start_ns / NS_PER_S);
-    if (trim->end_ns)
-        g_string_append_printf(text, ", end: %.9gs", (double)trim->end_ns / NS_PER_S);
-    return g_string_free(text->len ? g_string_erase(text, 0, 2) : g_string_assign(text, "none"),
-                         FALSE);
 }

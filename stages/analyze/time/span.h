@@ -12,7 +12,7 @@ typedef struct {
     gint64 origin_ns;   /* where time axes start; shared by sources that were recorded together */
 } Span;
 
-/* The source's own. The analysis keeps it. */
+/* The source's own. The running phase keeps it. */
 const Span *analysis_span(Analysis *analysis, const Source *source);
 /* The part of `extent` that the trim keeps, for records that need not lie in the source's span. */
 Span *analysis_span_over(Analysis *analysis, const Source *source, Interval extent);
@@ -34,5 +34,3 @@ double analysis_recorded_share(Analysis *analysis, const Source *source);
 
 /* Adds an issue when the trim's marker is missing, or the trim leaves nothing. */
 void analysis_report_trim(Analysis *analysis);
-/* "none", or the trim as a config would give it. */
-char *trim_describe(const Trim *trim);

@@ -1,9 +1,5 @@
 #include "stages/analyze/time/windows.h"
 
-gint64 analysis_window_ns(const Analysis *analysis) {
-    return analysis->options->window_ns ? analysis->options->window_ns : NS_PER_S;
-}
-
 gint64 analysis_chart_window_ns(const Analysis *analysis, const Span *span) {
     enum { ENOUGH_WINDOWS = 25 };
     static const int divisors[] = {2, 5, 10};

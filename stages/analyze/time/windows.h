@@ -5,8 +5,8 @@
 
 enum { MAX_WINDOWS = 1000000, MAX_WINDOW_CELLS = 16000000 };
 
-gint64 analysis_window_ns(const Analysis *analysis);
-/* The same, but for a short span when no window was configured: then a finer, round one. */
+/* analysis_window_ns(), but for a short span when no window was configured: then a finer, round
+ * one. */
 gint64 analysis_chart_window_ns(const Analysis *analysis, const Span *span);
 
 /* Refuses a time that has more windows than the limits allow, for `columns` values in each. */

@@ -91,11 +91,25 @@ static GArray *find_totals(Analysis *analysis) {
     return g_array_set_size(totals, any ? kept : 0);
 }
 
-static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+DEFINE_CACHE(GArray, cached_totals, g_array_unref)
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
+                        G_GNUC_UNUSED GError **error) {
+    add_duration(analysis);
+    const GArray *totals =
+        cached_totals_keep(analysis->phase->cache, CACHE_ONLY, find_totals(analysis));
+    for (guint i = 0; i < totals->len; i++) {
+        const Total *total = &g_array_index(totals, Total, i);
+        analysis_add_metric(analysis, total->source, "event.count", total->name,
+                            (double)total->count, total->coverage);
+    }
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
     static const Column columns[] = {
         {"event", COLUMN_TEXT}, {"count", COLUMN_INT}, {"rate", COLUMN_REAL, "1/s"}, {0}};
-    add_duration(analysis);
-    g_autoptr(GArray) totals = find_totals(analysis);
+    const GArray *totals = cached_totals_find(analysis->phase->cache, CACHE_ONLY);
     if (!totals->len)
         return TRUE;
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "Kernel events", TABLE_RANKED);
@@ -105,8 +119,7 @@ static gboolean run(Analysis *analysis, const Module *module, G_GNUC_UNUSED GErr
     for (guint i = 0; i < totals->len; i++) {
         const Total *total = &g_array_index(totals, Total, i);
         double count = (double)total->count;
-        analysis_add_metric(analysis, total->source, "event.count", total->name, count,
-                            total->coverage);
+
         table_put_text(table, total->name);
         table_put_int(table, total->count);
         table_put_real(table,
@@ -122,5 +135,6 @@ const Module events_module = {
     .summary = "Length of the trace, and the total of each kernel event",
     .needs = "a kernel trace",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };

@@ -89,13 +89,21 @@ static Chart *chart_of(const Module *module, const GPtrArray *timers) {
     return chart;
 }
 
-static gboolean run(Analysis *analysis, const Module *module, GError **error) {
-    g_autoptr(TimerTally) tally = timer_tally_new(analysis);
+DEFINE_CACHE(TimerTally, cached_tally, timer_tally_free)
+
+static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
+    TimerTally *tally =
+        cached_tally_keep(analysis->phase->cache, CACHE_ONLY, timer_tally_new(analysis));
     if (!scratch_check(analysis->store->scratch, error))
         return FALSE;
+    add_metrics(analysis, tally->by_name);
+    return TRUE;
+}
+
+static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
+    TimerTally *tally = cached_tally_find(analysis->phase->cache, CACHE_ONLY);
     if (!tally->by_name->len)
         return TRUE;
-    add_metrics(analysis, tally->by_name);
     add_table(analysis, tally->by_name, FALSE);
     rank_by(tally->by_thread, TOTAL);
     add_table(analysis, tally->by_thread, TRUE);
@@ -108,5 +116,6 @@ const Module timers_module = {
     .summary = "Count, total, self time and percentiles of each named slice",
     .needs = "slices, such as atrace sections or Unreal timers",
     .metrics = metrics,
-    .run = run,
+    .measure = measure,
+    .present = present,
 };
