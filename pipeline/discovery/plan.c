@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/output_file.h"
+#include "pipeline/discovery/file_groups.h"
 #include "pipeline/discovery/labels.h"
 #include "pipeline/discovery/recordings.h"
 #include "pipeline/message.h"
@@ -66,12 +67,16 @@ static gboolean is_wanted(const Planner *planner, const char *name) {
 }
 
 static void add_runs(Planner *planner, const RunFolder *folder, GTree *labels,
-                     const GError *problem) {
+                     const GError *problem, gboolean is_file_group) {
     g_autofree char *origin = distinct_name(planner, folder);
     g_autoptr(GArray) repeats = recordings_sort(folder->captures);
     for (guint i = 0; i < MAX(repeats->len, 1); i++) {
         const Repeat *repeat = repeats->len ? &g_array_index(repeats, Repeat, i) : NULL;
         const char *suffix = repeat ? repeat->suffix : NULL;
+        if (!suffix && is_file_group)
+            suffix =
+                ((const CaptureFile *)(repeat ? folder->captures : folder->unreadable)->pdata[0])
+                    ->name;
         /* The members of a zip that is itself the run already start with its name. */
         if (suffix && g_str_has_prefix(suffix, folder->name) && suffix[strlen(folder->name)] == '/')
             suffix += strlen(folder->name) + 1;
@@ -92,21 +97,32 @@ static void add_runs(Planner *planner, const RunFolder *folder, GTree *labels,
     }
 }
 
-static void plan_folder(Planner *planner, const RunFolder *folder) {
-    const Layout *layout = planner->config->layout;
-    g_autoptr(GTree) labels = labels_new();
-    if (layout && !layout_apply(layout, folder->name, labels)) {
-        g_autofree char *reason =
-            g_strdup_printf("does not fit the layout \"%s\"", layout->pattern);
-        message("warning: %s %s, so it is skipped", folder->name, reason);
-        walk_skip(planner->plan->walk, folder->name, reason);
-        return;
-    }
+static void label_and_add(Planner *planner, const RunFolder *folder, GTree *labels,
+                          gboolean is_file_group) {
     g_autoptr(GError) problem = NULL;
     if (folder->label_file)
         labels_add_file(labels, folder->label_file, &problem);
     labels_add_pairs(labels, planner->labels, "--label", problem ? NULL : &problem);
-    add_runs(planner, folder, labels, problem);
+    add_runs(planner, folder, labels, problem, is_file_group);
+}
+
+static void plan_folder(Planner *planner, const RunFolder *folder) {
+    const Layout *layout = planner->config->layout;
+    g_autoptr(GTree) labels = labels_new();
+    if (!layout || layout_apply(layout, folder->name, labels)) {
+        label_and_add(planner, folder, labels, FALSE);
+        return;
+    }
+    g_autoptr(GArray) groups = file_groups_find(planner->plan->walk, folder, layout);
+    for (guint i = 0; i < groups->len; i++) {
+        const FileGroup *group = &g_array_index(groups, FileGroup, i);
+        label_and_add(planner, group->folder, group->labels, TRUE);
+    }
+    if (groups->len)
+        return;
+    g_autofree char *reason = g_strdup_printf("does not fit the layout \"%s\"", layout->pattern);
+    message("warning: %s %s, so it is skipped", folder->name, reason);
+    walk_skip(planner->plan->walk, folder->name, reason);
 }
 
 static int by_name(gconstpointer a, gconstpointer b) {

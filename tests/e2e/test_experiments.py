@@ -119,3 +119,10 @@ def test_the_app_gets_a_key_number(sppipe):
     (name,) = [scope for metric, scope in compare(sppipe, "a", "a").changes
                if metric == "app_load.avg"]
     assert compare(sppipe, "a", "a", "--app", name).changes["app_load.avg", name]["key"]
+
+
+def test_files_of_own_numbers_are_repeats_when_they_give_the_same_name(sppipe):
+    for index in range(3):
+        sppipe.write(f"a/{index}.csv", f"metric,value\ntime,10.{index}\n")
+        sppipe.write(f"b/{index}.csv", f"metric,value\ntime,20.{index}\n")
+    assert compare(sppipe, "a", "b").changes["user.time", ""]["verdict"] == "worse"

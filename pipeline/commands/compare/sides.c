@@ -68,6 +68,29 @@ static gboolean load_reports(const GPtrArray *folders, const Config *config, GPt
     return TRUE;
 }
 
+/* A run joins its files of own numbers. When those are all that it has, and they give different
+ * values for one name, each is a repeat. */
+static gboolean split_own_numbers(const PlannedRun *run, const Config *config, GPtrArray *databases,
+                                  GError **error) {
+    const GPtrArray *files = run->recordings->pdata[0];
+    if (run->recordings->len > 1 || run->unreadable->len || files->len == 1 ||
+        !database_int(databases->pdata[0], "SELECT 1 FROM own_value WHERE value IS NULL"))
+        return TRUE;
+    g_ptr_array_set_size(databases, 0);
+    for (guint i = 0; i < files->len; i++) {
+        CaptureFile *file = files->pdata[i];
+        g_autoptr(GPtrArray) alone = g_ptr_array_new();
+        g_autoptr(GPtrArray) recordings = g_ptr_array_new();
+        g_ptr_array_add(alone, file);
+        g_ptr_array_add(recordings, alone);
+        RunEntry entry = {.name = file->name, .labels = run->entry->labels};
+        if (!keep(databases, load_planned_run(&(PlannedRun){&entry, recordings, run->unreadable},
+                                              config, error)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean load_side(const char *path, const Config *config, GPtrArray *databases,
                           GError **error) {
     g_autoptr(GPtrArray) roots = g_ptr_array_new();
@@ -87,7 +110,7 @@ static gboolean load_side(const char *path, const Config *config, GPtrArray *dat
     for (guint i = 0; i < plan->runs->len; i++)
         if (!keep(databases, load_planned_run(plan->runs->pdata[i], config, error)))
             return FALSE;
-    return TRUE;
+    return plan->runs->len > 1 || split_own_numbers(plan->runs->pdata[0], config, databases, error);
 }
 
 static void check_app(const char *path, Database *database, const char *app) {

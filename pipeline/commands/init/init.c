@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/output_file.h"
 #include "pipeline/commands/command.h"
+#include "pipeline/commands/init/fitted_config.h"
 
 static const char starter[] =
     "# Only `runs` is required. Paths are relative to this file; ${NAME} reads the environment.\n"
@@ -30,8 +31,10 @@ static const char starter[] =
     "# budgets:\n"
     "#   - {metric: frames.fps, min: 55}\n"
     "#   - {metric: cpu_load.avg, scope: big, max: 70, where: {scenario: battle}}\n"
-    "# regression:\n"
-    "#   watch: [frames.p95, {metric: cpu_load.avg, scope: big, min_change: 5%}]\n"
+    "regression:\n"
+    "  watch: auto                   # or [auto, {metric: cpu_load.avg, scope: big, min_change: "
+    "5%}]\n"
+    "  confirm: true                 # a first bad build is only suspect\n"
     "#   builds: 20                  # in the baseline\n"
     "#   min_change: 3%              # a bare number is absolute\n"
     "#   max_drift: 10%\n"
@@ -47,29 +50,37 @@ static const char starter[] =
     "#   when: always                # or failure, or change\n";
 
 static ExitCode run(const Command *command, char **arguments) {
+    g_autofree char *runs = NULL;
+    const GOptionEntry flags[] = {{"runs", 0, 0, G_OPTION_ARG_FILENAME, &runs,
+                                   "Fit it to the captures in this folder", "DIR"},
+                                  {0}};
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) operands = command_parse(command, arguments, NULL, 0, 1, &error);
+    g_auto(GStrv) operands = command_parse(command, arguments, flags, 0, 1, &error);
     if (!operands)
         return message_error(error);
     const char *path = *operands ? *operands : "sppipe.yaml";
-    if (g_str_equal(path, "-")) {
-        fputs(starter, stdout);
-        return EXIT_PASSED;
-    }
-    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+    gboolean prints = g_str_equal(path, "-");
+    if (!prints && g_file_test(path, G_FILE_TEST_EXISTS)) {
         message("%s exists already; name another file", path);
         return EXIT_USAGE;
     }
-    if (!output_file_write(path, starter, sizeof starter - 1, &error))
+    g_autofree char *text =
+        runs ? fitted_config(runs, prints ? "sppipe.yaml" : path, &error) : g_strdup(starter);
+    if (!text || (!prints && !output_file_write(path, text, strlen(text), &error)))
         return message_error(error);
-    printf("Wrote %s. Set `runs` in it, then try `sppipe check %s`.\n", path, path);
+    if (prints)
+        fputs(text, stdout);
+    else if (runs)
+        printf("Wrote %s. Look over its guesses, then try `sppipe run %s`.\n", path, path);
+    else
+        printf("Wrote %s. Set `runs` in it, then try `sppipe check %s`.\n", path, path);
     return EXIT_PASSED;
 }
 
 const Command init_command = {
     .name = "init",
     .operands = "[FILE]",
-    .summary = "Write a commented starter config",
+    .summary = "Write a starter config, or one that fits a folder of captures",
     .details =
         "FILE is sppipe.yaml by default, and - for standard output. It is never overwritten.\n",
     .run = run,
