@@ -1,9 +1,8 @@
 #include "pipeline/discovery/walk.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
+#include "base/files.h"
 #include "base/order.h"
 #include "pipeline/discovery/bundle.h"
 #include "pipeline/discovery/run_folder.h"
@@ -56,12 +55,12 @@ static gboolean is_within(const char *path, const char *folder) {
 
 /* Why a folder is passed over, or NULL. */
 static const char *reason_to_skip(Walker *walker, const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = path_resolve(path);
     if (!real)
         return NULL;
     /* A link such as "latest" would otherwise be taken for one more build. */
     if (g_file_test(path, G_FILE_TEST_IS_SYMLINK) && is_within(real, walker->real_root)) {
-        free(real);
+        g_free(real);
         return "a link to a folder that is read under its own name";
     }
     gboolean is_output = g_strcmp0(real, walker->real_output) == 0;
@@ -91,14 +90,13 @@ static void read_entries(Walker *walker, RunFolder *folder, const char *path, co
         g_autofree char *entry_path = g_build_filename(path, entry, NULL);
         g_autofree char *in_run = g_build_filename(inside, entry, NULL);
         g_autofree char *below_root = g_build_filename(name, entry, NULL);
-        struct stat status;
-        gboolean exists = stat(entry_path, &status) == 0;
+        FileKind kind = file_state(entry_path).kind;
         const char *reason = NULL;
         if (!*inside && g_str_equal(entry, "run.yaml"))
             folder->label_file = g_steal_pointer(&entry_path);
-        else if (!exists || S_ISREG(status.st_mode))
+        else if (kind == FILE_ABSENT || kind == FILE_PLAIN)
             run_folder_add_file(walker->walk, folder, entry_path, in_run, has_capture_name(entry));
-        else if (!S_ISDIR(status.st_mode))
+        else if (kind != FILE_FOLDER)
             walk_skip(walker->walk, entry_path, "not a plain file");
         else if (is_tracecat_run && g_str_equal(entry, "modules"))
             walk_skip(walker->walk, entry_path, "results, not captures");
@@ -149,7 +147,7 @@ static void walk_root(Walker *walker) {
         else
             run_folder_add_file(walk, folder, walker->root, name, TRUE);
         keep_if_run(walk, folder);
-    } else if (g_hash_table_add(walker->visited, strdup(walker->real_root))) {
+    } else if (g_hash_table_add(walker->visited, g_strdup(walker->real_root))) {
         walk_folder(walker, walker->root, "");
     }
 }
@@ -159,10 +157,10 @@ Walk *walk_roots(const GPtrArray *roots, const char *output, const Format *assum
     *walk = (Walk){g_ptr_array_new_with_free_func(run_folder_free),
                    g_array_new(FALSE, FALSE, sizeof(KeyValue)), g_string_chunk_new(4096),
                    bundle_exports_new(), .assumed_format = assumed_format};
-    g_autofree char *real_output = output ? realpath(output, NULL) : NULL;
-    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+    g_autofree char *real_output = output ? path_resolve(output) : NULL;
+    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < roots->len; i++) {
-        g_autofree char *real_root = realpath(roots->pdata[i], NULL);
+        g_autofree char *real_root = path_resolve(roots->pdata[i]);
         walk_root(&(Walker){walk, roots->pdata[i], real_root, real_output, visited});
     }
     return walk;

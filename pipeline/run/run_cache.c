@@ -1,11 +1,11 @@
 #include "pipeline/run/run_cache.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <glib/gstdio.h>
 #include <xxhash.h>
 
+#include "base/files.h"
 #include "base/output_file.h"
+#include "base/program.h"
 #include "pipeline/run/report_cache.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/time/span.h"
@@ -37,19 +37,19 @@ static void add_number(Hash *hash, gint64 number) {
 static void add_file(Hash *hash, const char *path) {
     enum { BLOCK_BYTES = 128 << 10 };
     g_autofree char *block = g_malloc(BLOCK_BYTES);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    FILE *file = file_open(path, "r");
     gint64 size = 0;
-    for (ssize_t got = 0; fd >= 0 && (got = read(fd, block, BLOCK_BYTES)) > 0; size += got)
+    for (size_t got = 0; file && (got = fread(block, 1, BLOCK_BYTES, file)); size += (gint64)got)
         XXH3_128bits_update(hash, block, got);
     add_number(hash, size);
-    if (fd >= 0)
-        close(fd);
+    if (file)
+        fclose(file);
 }
 
 char *run_cache_environment(void) {
     g_autoptr(Hash) hash = hash_new();
     add_text(hash, SPPIPE_VERSION);
-    add_file(hash, "/proc/self/exe");
+    add_file(hash, program_self());
     return hash_text(hash);
 }
 
@@ -74,11 +74,10 @@ char *run_cache_content(const PlannedRun *run) {
 }
 
 static void add_state(Hash *hash, const CaptureFile *file) {
-    struct stat status = {0};
-    stat(file->path, &status);
-    const gint64 state[] = {(gint64)status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                            status.st_mtim.tv_nsec};
-    XXH3_128bits_update(hash, state, sizeof state);
+    FileState state = file_state(file->path);
+    add_number(hash, (gint64)state.identity);
+    add_number(hash, state.size);
+    add_number(hash, state.written_ns);
 }
 
 char *run_cache_file_state(const PlannedRun *run) {
@@ -151,9 +150,9 @@ void run_cache_evict(const char *folder) {
     Database *earlier = capture_database_open(path, NULL);
     g_autoptr(GPtrArray) reports = earlier ? report_cache_files(earlier, folder) : NULL;
     database_close(earlier);
-    unlink(path);
-    unlink(journal);
+    g_unlink(path);
+    g_unlink(journal);
     for (guint i = 0; reports && i < reports->len; i++)
-        unlink(reports->pdata[i]);
+        g_unlink(reports->pdata[i]);
     output_file_sweep(folder);
 }

@@ -1,9 +1,7 @@
 #include "stages/parse/input/container.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "base/error.h"
+#include "base/files.h"
 #include "stages/parse/input/archive.h"
 #include "stages/parse/input/layers.h"
 
@@ -63,12 +61,12 @@ Container *container_new(Input *file) {
 }
 
 Container *container_open(const char *path, GError **error) {
-    int fd = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
+    FILE *file = g_str_equal(path, "-") ? file_open_standard_input() : file_open(path, "r");
+    if (!file) {
         fail_errno(error, "open", "the file");
         return NULL;
     }
-    return container_new(input_from_fd(fd));
+    return container_new(input_from_file(file));
 }
 
 void container_free(Container *container) {

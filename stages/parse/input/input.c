@@ -1,8 +1,5 @@
 #include "stages/parse/input/input.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "base/error.h"
 
 enum { READ_BYTES = 128 << 10 }; /* stays in the CPU's cache between the read and the parser */
@@ -31,19 +28,21 @@ Input *input_new(InputRead read, gpointer state, GDestroyNotify free_state) {
     return input;
 }
 
-static gssize read_fd(gpointer fd, char *buffer, size_t size, GError **error) {
-    gssize got = TEMP_FAILURE_RETRY(read(GPOINTER_TO_INT(fd), buffer, size));
-    if (got < 0)
-        fail_errno(error, "read", "the file");
-    return got;
+static gssize read_file(gpointer file, char *buffer, size_t size, GError **error) {
+    size_t got = fread(buffer, 1, size, file);
+    if (got || !ferror(file))
+        return (gssize)got;
+    fail_errno(error, "read", "the file");
+    return -1;
 }
 
-static void close_fd(gpointer fd) {
-    close(GPOINTER_TO_INT(fd));
+static void close_file(gpointer file) {
+    fclose(file);
 }
 
-Input *input_from_fd(int fd) {
-    return input_new(read_fd, GINT_TO_POINTER(fd), close_fd);
+Input *input_from_file(FILE *file) {
+    setvbuf(file, NULL, _IONBF, 0);
+    return input_new(read_file, file, close_file);
 }
 
 Input *input_from_memory(const void *bytes, size_t size) {

@@ -1,6 +1,8 @@
 /* A stream of bytes that parsers read in place. What a call returns lasts until the next call. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/text.h"
 
 enum { MAX_LINE_BYTES = 4 << 20 };
@@ -11,8 +13,8 @@ typedef struct Input Input;
 typedef gssize (*InputRead)(gpointer state, char *buffer, size_t size, GError **error);
 
 Input *input_new(InputRead read, gpointer state, GDestroyNotify free_state);
-/* Takes the descriptor, and closes it. */
-Input *input_from_fd(int fd);
+/* Takes the file, and closes it. */
+Input *input_from_file(FILE *file);
 /* Borrows the bytes. */
 Input *input_from_memory(const void *bytes, size_t size);
 void input_free(Input *input);
