@@ -33,7 +33,9 @@ regression:
   builds: 20
   min_change: 3%
   max_drift: 10%
-  confirm: true, sensitivity: keen, restart_on: os
+  confirm: true
+  sensitivity: keen
+  restart_on: os
 mail: {smtp: "smtp://localhost", from: a@example.com, to: [b@example.com], user: a, password: b,
        when: never, report_url: "https://example.com", ca_file: a.pem, timeout: 9s, retry_wait: 1s}
 capture: {modules: cpu_load, duration: 1min, sampling_period: 100ms, sampling_mode: online,

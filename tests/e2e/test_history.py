@@ -4,7 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from statistics import mean
+from statistics import median
 from time import sleep
 
 import pytest
@@ -23,7 +23,7 @@ def test_the_history_outlives_captures_and_workspace(sppipe):
     nights.add("battle/b6", {"os": "14"})
     nights.add("battle/b7", ms=130)
     sppipe.out = sppipe.folder / "elsewhere"
-    assert nights.check("--out", sppipe.out, code=1)["baseline"] == approx(mean(NOISE))
+    assert nights.check("--out", sppipe.out, code=1)["baseline"] == approx(median(NOISE))
     assert nights.sql('SELECT run, build, os, label_Value, "a""b", name, value FROM metric'
                       " WHERE build > 'b5' ORDER BY build") == [
         ("battle/b6", "b6", "14", "x", "it's", "user.ms", NOISE[5]),
@@ -120,7 +120,7 @@ def test_a_forgotten_build_is_in_no_baseline(sppipe):
     sppipe("forget", "job.yaml", code=2)
     sppipe("forget", "job.yaml", "--build", "b99", code=2)
     sppipe("forget", "job.yaml", "--build", "b1")
-    assert nights.check("--force", code=1)["baseline"] == approx(mean(NOISE[:5]))
+    assert nights.check("--force", code=1)["baseline"] == approx(median(NOISE[:5]))
     sppipe("forget", "job.yaml", "--build", "b1", "--undo")
     assert nights.check()["verdict"] == "pass"
 
@@ -143,7 +143,7 @@ def test_forgetting_a_build_takes_back_its_acceptance(sppipe):
     sppipe("accept", "job.yaml")
     sppipe("forget", "job.yaml", "--build", "b7")
     nights.add("battle/b8", ms=130)
-    assert nights.check(code=1)["baseline"] == approx(mean(NOISE))
+    assert nights.check(code=1)["baseline"] == approx(median(NOISE))
 
 
 def stale_series(checks):

@@ -1,5 +1,5 @@
 """Living through the nights: budgets, regressions and their causes."""
-from statistics import mean
+from statistics import mean, median
 
 from pytest import approx
 
@@ -15,7 +15,7 @@ def test_noise_passes_once_there_are_five_builds(sppipe):
     nights.add_many(NOISE[5:] + (101.5, 98.9, 100.2, 100.6), first=6)
     check = nights.check()
     assert pick(check, "verdict", "series", "build", "value") == ("pass", "battle", "b10", 100.6)
-    assert check["baseline"] == approx(mean(NOISE + (101.5, 98.9, 100.2)))
+    assert check["baseline"] == approx(median(NOISE + (101.5, 98.9, 100.2)))
 
 
 def test_a_step_stays_red_until_accepted(sppipe):
@@ -23,7 +23,7 @@ def test_a_step_stays_red_until_accepted(sppipe):
     nights.add_many(NOISE + (120, 121, 119, 120, 120, 121, 120))
     check = nights.check(code=1)
     assert pick(check, "verdict", "since", "last_good") == ("fail", "b7", "b6")
-    assert check["baseline"] == approx(mean(NOISE[1:]))
+    assert check["baseline"] == approx(median(NOISE[1:]))
 
     sppipe("accept", "job.yaml", "--where", "scenario=lobby", code=2)
     assert sppipe("accept", "job.yaml", "--reason", "shadows").stdout == "Accepted battle b13\n"
@@ -48,7 +48,7 @@ def test_a_slow_creep_fails_as_drift(sppipe):
     nights = Nights(sppipe, regression={"watch": ["user.ms"], "min_change": "9%"})
     nights.add_many([100 + number + number % 2 * .5 for number in range(17)])
     check = nights.check(code=1)
-    assert "drift" in check["reason"] and check["baseline"] == approx(102.2)
+    assert "drift" in check["reason"] and check["baseline"] == 102
     assert nights.check("--build", "b12")["verdict"] == "pass"
     assert nights.check("--set", "regression.max_drift=20%")["verdict"] == "pass"
 
@@ -57,7 +57,9 @@ def test_a_baseline_of_zero_allows_an_absolute_min_change(sppipe):
     nights = Nights(sppipe, regression={"watch": ["user.ms"], "min_change": 5})
     nights.add_many([0] * 5 + [1] * 10)
     assert nights.check()["verdict"] == "pass"
-    assert nights.check("--build", "b6", "--set", "regression.min_change=3%", code=1)["value"] == 1
+    relative = ("--set", "regression.min_change=3%")
+    assert nights.check("--build", "b6", *relative)["verdict"] == "pass"
+    assert nights.check("--build", "b8", *relative, code=1)["since"] == "b6"
     nights.add("battle/b16", ms=9)
     assert nights.check(code=1)["since"] == "b16"
 
@@ -213,7 +215,7 @@ def test_a_hot_room_is_no_data_and_stays_out_of_the_baseline(sppipe):
     nights.add("battle/b8", ms=102)
     assert "has no user.room" in nights.check(code=3)["reason"]
     nights.add("battle/b9", ms=100, room=22)
-    assert nights.check()["baseline"] == approx(mean(NOISE))
+    assert nights.check()["baseline"] == approx(median(NOISE))
 
 
 def test_a_pull_request_leaves_no_trace(sppipe):
@@ -228,7 +230,7 @@ def test_a_pull_request_leaves_no_trace(sppipe):
     nights.add("battle/a1", ms=115)
     check = nights.check(*pull_request, code=1)
     assert pick(check, "series", "since") == ("fix/battle", "a1")
-    assert check["baseline"] == approx(mean(NOISE))
+    assert check["baseline"] == approx(median(NOISE))
     assert nights.history.read_bytes() == recorded
     assert list(nights.history.parent.iterdir()) == [nights.history]
 

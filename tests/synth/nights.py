@@ -23,6 +23,24 @@ def thread_trace(times_ms):
     return text + switch(at_ms, before, idle) + switch(1000, idle, before)
 
 
+def trace_of_work(game_ms, draw_ms=100, other_ms=50, khz=2000000, celsius=35):
+    """Ftrace text of a second in which the game runs and draws, and then another process runs."""
+    def switch(before, after):
+        return (f"sched_switch: prev_comm={before[0]} prev_pid={before[1]} prev_prio=120 "
+                f"prev_state=S ==> next_comm={after[0]} next_pid={after[1]} next_prio=120")
+
+    idle, game, other = ("swapper/0", 0), ("game", 100), ("other", 200)
+    heat = f"thermal_temperature: thermal_zone=skin id=1 temp_prev=0 temp={celsius}000"
+    events = [(0, idle, f"cpu_frequency: state={khz} cpu_id=0"), (0, idle, heat),
+              (0, idle, switch(idle, game)), (0, game, "tracing_mark_write: B|100|Draw"),
+              (draw_ms, game, "tracing_mark_write: E|100"), (game_ms, game, switch(game, other)),
+              (game_ms + other_ms, other, switch(other, idle)), (1000, idle, heat),
+              (1000, idle, switch(idle, game))]
+    return "# tracer: nop\n" + "".join(
+        f"{name}-{pid} ({pid or '-------'}) [000] d..2. {1000 + at_ms / 1000:.6f}: {event}\n"
+        for at_ms, (name, pid), event in events)
+
+
 class Nights:
     """Captures go in runs/SCENARIO/BUILD, and the history in a folder of its own."""
 
