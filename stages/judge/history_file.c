@@ -24,7 +24,18 @@ static const char version_1[] =
     " PRIMARY KEY (subject, run)) WITHOUT ROWID;"
     "CREATE TABLE acceptance (build INT, metric TEXT, reason TEXT, time TEXT);";
 
-static const char *const upgrades[] = {NULL};
+/* `source` has the columns of SourceFacts. A run from version 1 has no row there, and counts as it
+ * did. `build.repeats` is what `expect` asked for when the build was judged. */
+static const char to_version_2[] =
+    "ALTER TABLE run ADD content TEXT;"
+    "ALTER TABLE build ADD repeats INT;"
+    "CREATE TABLE source (run INT, gone INT, format TEXT, file TEXT, content TEXT, measured INT,"
+    " trim TEXT, marked INT, span REAL, answered REAL, corrupt_file TEXT, corrupt TEXT,"
+    " truncated_file TEXT, truncated TEXT, empty TEXT, app TEXT, app_nearest TEXT,"
+    " app_launched INT, app_lived REAL, app_died REAL, app_active REAL,"
+    " PRIMARY KEY (run, format)) WITHOUT ROWID;";
+
+static const char *const upgrades[] = {to_version_2, NULL};
 
 const FileFormat history_format = {"history.db", 0x53505048 /* "SPPH" */, upgrades,
                                    history_update_view};

@@ -156,6 +156,7 @@ static void delete_run(Database *database, gint64 id) {
                  "DELETE FROM reading WHERE subject IN (SELECT id FROM subject) AND run = ?", "l",
                  id);
     database_run(database, "DELETE FROM label WHERE run = ?", "l", id);
+    database_run(database, "DELETE FROM source WHERE run = ?", id);
     database_run(database, "DELETE FROM run WHERE id = ?", "l", id);
 }
 
@@ -170,9 +171,9 @@ static gint64 insert_run(Recorder *recorder, gint64 build, const JobRun *job_run
                          const RunResult *result) {
     const RunEntry *entry = job_run->entry;
     gint64 id = database_run(
-        recorder->database, "INSERT INTO run VALUES (NULL, ?, ?, ?, ?, nullif(?, ?), ?)", "lssslls",
-        build, entry->name, entry->origin, run_status_name(entry->status), job_run->time_us,
-        (gint64)NO_TIME, result->status == entry->status ? job_run->stamp : NULL);
+        recorder->database, "INSERT INTO run VALUES (NULL, ?, ?, ?, ?, nullif(?, ?), ?, ?)", build,
+        entry->name, entry->origin, run_status_name(entry->status), job_run->time_us,
+        (gint64)NO_TIME, result->status == entry->status ? job_run->stamp : NULL, entry->content);
     for (GTreeNode *node = g_tree_node_first(entry->labels); node; node = g_tree_node_next(node))
         save_label(recorder, id, g_tree_node_key(node), g_tree_node_value(node));
     save_label(recorder, id, "scenario", job_run->series[SERIES_SCENARIO]);
@@ -192,7 +193,8 @@ static gboolean record_run(Recorder *recorder, JobRun *job_run) {
     gint64 series = series_id(recorder, job_run);
     gint64 build = find_build(recorder, series, job_run);
     if (!build)
-        build = database_run(database, "INSERT INTO build VALUES (NULL, ?, ?, ?, ?, 0)", "lsil",
+        build = database_run(database,
+                             "INSERT INTO build (series, name, labelled, job) VALUES (?, ?, ?, ?)",
                              series, job_run->build, job_run->labelled, recorder->job);
     g_autoptr(Query) earlier =
         database_query(database,
