@@ -39,12 +39,23 @@ static gboolean read_name(const Node *root, char **name, GError **error) {
     return TRUE;
 }
 
+static gboolean read_decimal_mark(const Node *node, DecimalMark *mark, GError **error) {
+    static const DecimalMark marks[] = {DECIMAL_UNKNOWN, DECIMAL_POINT, DECIMAL_COMMA};
+    int choice = 0;
+    gboolean read = read_choice(node, KEYS("auto", "point", "comma"), &choice, error);
+    *mark = marks[choice];
+    return read;
+}
+
 static gboolean read_formats(const Node *map, ParseOptions *options, GError **error) {
-    return read_map(map, KEYS("simpleperf_interval_counts", "art_frames", "profiler_interval"),
+    return read_map(map,
+                    KEYS("simpleperf_interval_counts", "art_frames", "profiler_interval",
+                         "decimal_mark"),
                     error) &&
            read_flag(node_get(map, "simpleperf_interval_counts"),
                      &options->simpleperf_interval_counts, error) &&
            read_flag(node_get(map, "art_frames"), &options->art_frames, error) &&
+           read_decimal_mark(node_get(map, "decimal_mark"), &options->decimal_mark, error) &&
            read_duration(node_get(map, "profiler_interval"), &options->profiler_interval_ns, error);
 }
 

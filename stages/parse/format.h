@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "stages/parse/input/input.h"
+#include "stages/parse/input/written_number.h"
 #include "stages/store/model/source.h"
 
 enum { PROBE_BYTES = 64 << 10 };
@@ -24,6 +25,7 @@ typedef struct {
     gboolean simpleperf_interval_counts; /* it ran with --interval-only-values */
     gboolean art_frames;                 /* keep the frames of ART's interpreter in stacks */
     gint64 profiler_interval_ns;  /* between the rows of sdpcli's CSV; 0 when it is not known */
+    DecimalMark decimal_mark;     /* of CSV; when it is unknown, each file's own numbers tell */
     const Format *assumed_format; /* of a file that no probe claims; can be NULL */
 } ParseOptions;
 

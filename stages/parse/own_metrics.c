@@ -89,9 +89,8 @@ static gboolean add_row(const CsvReader *csv, Source *source, GError **error) {
     return TRUE;
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
-    g_autoptr(CsvReader) csv = csv_reader_open(input, columns);
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    g_autoptr(CsvReader) csv = csv_reader_open(input, columns, options->decimal_mark);
     if (!csv)
         return FAIL(error, ERROR_NOT_MINE, "no header with metric and value");
     source->clock = SOURCE_CLOCK_OWN;

@@ -1,7 +1,6 @@
 #include "stages/parse/parse.h"
 
 #include "stages/parse/damage.h"
-#include "stages/parse/input/container.h"
 #include "stages/store/model/unread.h"
 
 CaptureFile *capture_file_ref(CaptureFile *file) {
@@ -208,8 +207,11 @@ void parse_recording(Store *store, const GPtrArray *files, const ParseOptions *o
 
 gboolean parse_stream(Store *store, const char *path, const ParseOptions *options, GError **error) {
     g_autoptr(Container) container = container_open(path, error);
-    if (!container)
-        return FALSE;
+    return container && parse_container(store, container, path, options, error);
+}
+
+gboolean parse_container(Store *store, Container *container, const char *name,
+                         const ParseOptions *options, GError **error) {
     const char *member_name = NULL;
     Input *input = NULL;
     const Format *format = NULL;
@@ -218,7 +220,7 @@ gboolean parse_stream(Store *store, const char *path, const ParseOptions *option
     if (!format || !format->parse)
         return error && *error ? FALSE : FAIL(error, ERROR_NOT_MINE, "not in a known format");
     Source *source = store_add_source(store, format->name);
-    if (!parse_input(source, input, format, path, options, error)) {
+    if (!parse_input(source, input, format, name, options, error)) {
         store_drop_source(store, source);
         return FALSE;
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stages/parse/format.h"
+#include "stages/parse/input/container.h"
 
 /* A file, or one member of an archive. */
 typedef struct {
@@ -32,5 +33,7 @@ void parse_identify(const char *path, const char *name, const Format *assumed, G
 void parse_recording(Store *store, const GPtrArray *files, const ParseOptions *options);
 /* Reads a container's first capture as one source, in one pass, so it suits standard input. */
 gboolean parse_stream(Store *store, const char *path, const ParseOptions *options, GError **error);
+gboolean parse_container(Store *store, Container *container, const char *name,
+                         const ParseOptions *options, GError **error);
 /* Fails the run for a file that had to be a capture, and is not one. */
 void parse_report_unreadable(Store *store, const CaptureFile *file);

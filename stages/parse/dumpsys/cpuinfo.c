@@ -51,7 +51,8 @@ static void begin_report(Cpuinfo *info, Text rest) {
 }
 
 static gboolean take_percent(Text *text, double *percent) {
-    return written_decimal_read(text_trim(text_take_until(text, '%')), percent) && *percent >= 0;
+    return written_number_read(text_trim(text_take_until(text, '%')), DECIMAL_EITHER, percent) &&
+           *percent >= 0;
 }
 
 /* "50% 18078/name: 35% user + 15% kernel ...", where the name can hold colons and slashes. */

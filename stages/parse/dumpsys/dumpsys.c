@@ -7,6 +7,7 @@
 #include "stages/parse/dumpsys/log.h"
 #include "stages/parse/input/banner.h"
 #include "stages/parse/input/loose_csv.h"
+#include "stages/store/model/unread.h"
 
 enum { GFXINFO, LATENCY, MEMINFO, CPUINFO, BATTERY, THERMAL, TIME_IN_STATE, KINDS };
 enum { NO_DUMP = KINDS, NOT_OURS };
@@ -32,6 +33,7 @@ typedef struct {
     gboolean opened[KINDS];
     gboolean had_data[KINDS];
     char *first_error;
+    char *section; /* the service named by the last heading, until a dump of it opens */
 } Tally;
 
 static gboolean next_line(Input *input, Line *line, Text *text) {
@@ -74,7 +76,8 @@ static gboolean latency_follows(Input *input, Text period) {
     while (next_line(input, &line, &text))
         if (!latency_dump.opens(text) && !stamp_read(text, &stamp, &subject))
             return fields_split(text, fields, 3) == 3
-                       ? written_decimal_read(fields[1], &value) && (value == 0 || value > NS_PER_S)
+                       ? written_number_read(fields[1], DECIMAL_EITHER, &value) &&
+                             (value == 0 || value > NS_PER_S)
                        : usual && kind_opened_by(text) != NO_DUMP;
     return usual;
 }
@@ -157,8 +160,26 @@ static void switch_to(Reader *reader, Tally *tally, int kind) {
     if (tally->current != NO_DUMP && kinds[tally->current]->end)
         kinds[tally->current]->end(&reader->log, reader->states[tally->current]);
     tally->current = kind;
-    if (kind != NO_DUMP)
-        tally->opened[kind] = TRUE;
+    if (kind == NO_DUMP)
+        return;
+    tally->opened[kind] = TRUE;
+    g_clear_pointer(&tally->section, g_free);
+    dump_log_open_dump(&reader->log);
+}
+
+static void end_section(Source *source, Tally *tally) {
+    if (tally->section)
+        source_count_unread_of(source, "dumpsys", text_of(tally->section), 1);
+    g_clear_pointer(&tally->section, g_free);
+}
+
+/* The name in "DUMP OF SERVICE [PRIORITY] name:", as plain `dumpsys` prints it; else empty. */
+static Text section_heading(Text line) {
+    if (text_has_key(line, TEXT("SurfaceFlinger TimeStats:")))
+        return TEXT("SurfaceFlinger --timestats");
+    if (!text_take_key(&line, TEXT("DUMP OF SERVICE ")) || !text_drop_suffix(&line, TEXT(":")))
+        return TEXT("");
+    return text_take_last(&line, ' ');
 }
 
 static void set_subject(DumpLog *log, Text subject) {
@@ -180,8 +201,13 @@ static gboolean read_between(Reader *reader, Tally *tally, Text text) {
         switch_to(reader, tally, NO_DUMP);
         subject = text_between(command + strlen("--latency "), text_end(text));
         set_subject(&reader->log, text_strip(subject, " '\"\\"));
+    } else if (section_heading(text).size) {
+        switch_to(reader, tally, NO_DUMP);
+        end_section(reader->log.source, tally);
+        tally->section = text_to_utf8(section_heading(text));
     } else if (is_error(text)) {
         switch_to(reader, tally, NO_DUMP);
+        dump_log_refusal(&reader->log);
         if (!tally->first_error)
             tally->first_error = text_to_utf8(text);
     } else {
@@ -242,6 +268,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     while (next_line(input, &reader->log.line, &text))
         read_line(reader, &tally, text);
     switch_to(reader, &tally, NO_DUMP);
+    end_section(source, &tally);
     report_empty(source, &tally);
     g_free(tally.first_error);
     return TRUE;

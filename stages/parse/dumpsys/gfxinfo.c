@@ -25,6 +25,8 @@ typedef struct {
     gboolean in_summary;
     RenderSummary summary;
     Framestats framestats;
+    gboolean after_mark;     /* the line before was the mark that stands around framestats */
+    gint64 open_table_line;  /* of the header of a table whose second mark has not come; else 0 */
     guint stage_columns;     /* 0 outside a table of stages */
     GArray *stages;          /* Stages */
     GHashTable *last_stages; /* a window -> its table in the dump before */
@@ -82,7 +84,16 @@ static void forget_process(Gfxinfo *gfx) {
     g_clear_pointer(&gfx->instance, g_free);
 }
 
+static void check_table_closed(DumpLog *log, Gfxinfo *gfx) {
+    if (gfx->open_table_line)
+        source_count_damage(log->source, ISSUE_TRUNCATED,
+                            "tables of framestats that end before their ---PROFILEDATA---", "line",
+                            gfx->open_table_line);
+    gfx->open_table_line = 0;
+}
+
 static void end(DumpLog *log, gpointer state) {
+    check_table_closed(log, state);
     end_section(log, state);
     forget_process(state);
 }
@@ -152,7 +163,7 @@ static gboolean read_stages(DumpLog *log, Gfxinfo *gfx, Text line) {
     gboolean whole = fields_split(line, fields, RENDER_STAGES) == gfx->stage_columns;
     for (guint i = 0; whole && i < gfx->stage_columns; i++) {
         double *ms = &stages.ms[i < PREPARE ? i : i + RENDER_STAGES - gfx->stage_columns];
-        whole = written_decimal_read(fields[i], ms) && *ms >= 0;
+        whole = written_number_read(fields[i], DECIMAL_EITHER, ms) && *ms >= 0;
     }
     if (!whole) {
         dump_log_damage(log, "rows of stage times that could not be read");
@@ -167,6 +178,8 @@ static gboolean read_stages(DumpLog *log, Gfxinfo *gfx, Text line) {
 static gboolean begin_table(DumpLog *log, Gfxinfo *gfx, Text line) {
     if (framestats_is_header(line)) {
         end_section(log, gfx);
+        check_table_closed(log, gfx);
+        gfx->open_table_line = gfx->after_mark ? log->line.number : 0;
         framestats_begin(log, &gfx->framestats, line,
                          rings_find(log->rings, FRAMES_GFXINFO, window_of(log, gfx),
                                     process_of(log, gfx), gfx->pid,
@@ -191,8 +204,13 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
         dump_log_damage(log, "rows of framestats that another line cut off from their header");
     framestats_end(&gfx->framestats);
     end_stages(log, gfx);
-    return !dump_log_uptime(log, line) && !read_heading(log, gfx, line) &&
-           !begin_table(log, gfx, line) && read_summary(log, gfx, line);
+    gboolean had_data = !dump_log_uptime(log, line) && !read_heading(log, gfx, line) &&
+                        !begin_table(log, gfx, line) && read_summary(log, gfx, line);
+    gboolean is_mark = text_equal(line, TABLE_MARK);
+    gfx->after_mark = is_mark && !gfx->open_table_line;
+    if (is_mark)
+        gfx->open_table_line = 0;
+    return had_data;
 }
 
 static gboolean opens(Text line) {

@@ -1,9 +1,14 @@
 #include "stages/parse/dumpsys/log.h"
 
-#include "stages/parse/damage.h"
-#include "stages/store/model/monotonic_clock.h"
+#include <math.h>
 
-#define NO_TIME (-TIME_LIMIT_NS)
+#include "base/order.h"
+#include "stages/parse/damage.h"
+#include "stages/parse/dumpsys/silences.h"
+#include "stages/store/model/monotonic_clock.h"
+#include "stages/store/model/poll_silences.h"
+
+#define NO_TIME POLL_UNTIMED
 
 void dump_log_init(DumpLog *log, Source *source) {
     *log = (DumpLog){.source = source,
@@ -64,13 +69,25 @@ gboolean dump_log_uptime(DumpLog *log, Text line) {
 }
 
 void dump_log_poll_frames(DumpLog *log, gint64 newest_ns) {
-    now(log)->polled_frames = TRUE;
+    now(log)->polled_frames = now(log)->answered = TRUE;
     now(log)->newest_present_ns = MAX(now(log)->newest_present_ns, newest_ns);
+}
+
+void dump_log_open_dump(DumpLog *log) {
+    now(log)->has_dump = TRUE;
+}
+
+void dump_log_refusal(DumpLog *log) {
+    /* With no line between polls, each error is one. */
+    if (now(log)->stamp.clock == STAMP_NONE && (now(log)->answered || now(log)->refused))
+        dump_log_stamp(log, (Stamp){0});
+    now(log)->refused = TRUE;
 }
 
 void dump_log_add(DumpLog *log, TrackKind kind, Text name, const char *unit, double value) {
     Reading reading = {source_named_track(log->source, kind, name), log->moments->len - 1, value};
     reading.track->polled = TRUE;
+    now(log)->answered |= kind == TRACK_MEMORY_PSS || kind == TRACK_MEMORY_RSS;
     if (unit)
         reading.track->unit = names_intern(log->source->store->names, text_of(unit));
     g_array_append_val(log->readings, reading);
@@ -148,6 +165,61 @@ static void include_polls(DumpLog *log, const gint64 *times_ns) {
         log->source->extent = interval_hull(log->source->extent, polls);
 }
 
+/* Where each poll is saved by itself, the files that hold only an error are a source of their own.
+ * Those among this source's answers can be of another package. */
+static void add_refusals_beside(const Source *source, Interval answers, GArray *polls) {
+    for (guint i = 0; source->clock == SOURCE_CLOCK_BOOT && i < source->store->sources->len; i++) {
+        const Source *other = source->store->sources->pdata[i];
+        if (!g_str_equal(other->format, "dumpsys") || other->clock != SOURCE_CLOCK_BOOT)
+            continue;
+        g_autoptr(GArray) silences = source_silences(other);
+        for (guint j = 0; j < silences->len; j++) {
+            Interval silence = g_array_index(silences, Interval, j);
+            if (silence.start_ns > answers.end_ns || silence.end_ns < answers.start_ns)
+                g_array_append_vals(polls, (Poll[]){{silence.start_ns}, {silence.end_ns}}, 2);
+        }
+    }
+}
+
+/* The recording lasts as long as its polls, whether or not they were answered. Returns the
+ * silences, as Interval. */
+static GArray *include_silences(DumpLog *log, const gint64 *times_ns) {
+    Source *source = log->source;
+    g_autoptr(GArray) polls = g_array_new(FALSE, FALSE, sizeof(Poll));
+    Interval answers = INTERVAL_NONE;
+    for (guint i = 0; i < log->moments->len; i++) {
+        const Moment *moment = &g_array_index(log->moments, Moment, i);
+        Poll poll = {times_ns[i], moment->answered};
+        if (moment->answered || moment->refused ||
+            (moment->stamp.clock == STAMP_BOOT && !moment->has_dump))
+            g_array_append_val(polls, poll);
+        if (moment->answered && times_ns[i] != NO_TIME)
+            interval_include(&answers, times_ns[i]);
+    }
+    if (interval_exists(answers))
+        add_refusals_beside(source, answers, polls);
+    GArray *silences = g_array_new(FALSE, FALSE, sizeof(Interval));
+    silences_find(polls, silences);
+    for (guint i = 0; i < silences->len; i++) {
+        Interval silence = g_array_index(silences, Interval, i);
+        source_add_silence(source, silence);
+        if (interval_exists(answers))
+            source->extent = interval_hull(source->extent, silence);
+    }
+    return silences;
+}
+
+static int by_start(gconstpointer silence, gconstpointer ts_ns) {
+    return ORDER(((const Interval *)silence)->start_ns, *(const gint64 *)ts_ns);
+}
+
+/* A value that was read last before a silence does not hold through it. */
+static gboolean is_last_before_silence(GArray *silences, const Reading *reading, gint64 ts_ns) {
+    guint index = 0;
+    return (reading->track->kind == TRACK_MEMORY_PSS || reading->track->kind == TRACK_MEMORY_RSS) &&
+           g_array_binary_search(silences, &ts_ns, by_start, &index);
+}
+
 /* A dump with no time takes that of the one before, else of the first that has one. */
 static void fill_times(DumpLog *log, gint64 *times_ns) {
     gint64 known_ns = NO_TIME;
@@ -167,9 +239,13 @@ void dump_log_settle(DumpLog *log) {
         rings_write(log->rings, log->source, frame_offset_ns(log, times_ns));
         include_polls(log, times_ns);
     }
+    g_autoptr(GArray) silences = include_silences(log, times_ns);
     fill_times(log, times_ns);
     for (guint i = 0; i < log->readings->len; i++) {
         const Reading *reading = &g_array_index(log->readings, Reading, i);
-        track_add(reading->track, times_ns[reading->moment], reading->value);
+        gint64 ts_ns = times_ns[reading->moment];
+        track_add(reading->track, ts_ns, reading->value);
+        if (is_last_before_silence(silences, reading, ts_ns))
+            track_add(reading->track, ts_ns + 1, NAN);
     }
 }

@@ -35,6 +35,9 @@ typedef struct {
     Stamp stamp;
     gboolean has_realtime;
     gint64 realtime_ns; /* the boot clock, from a dump's own Uptime line */
+    gboolean has_dump;  /* of any service */
+    gboolean answered;  /* a dump told of a live app or layer */
+    gboolean refused;   /* the device printed an error */
     gboolean polled_frames;
     gint64 newest_present_ns; /* monotonic; 0 when there is none */
 } Moment;
@@ -64,6 +67,10 @@ void dump_log_stamp(DumpLog *log, Stamp stamp);
 gboolean dump_log_uptime(DumpLog *log, Text line);
 /* Frames were dumped now. `newest_ns` is the last present among them, or 0. */
 void dump_log_poll_frames(DumpLog *log, gint64 newest_ns);
+/* A dump of some service starts now. */
+void dump_log_open_dump(DumpLog *log);
+/* The device printed an error in place of a dump. */
+void dump_log_refusal(DumpLog *log);
 /* A value of a track by name, now. `unit` is for a TRACK_COUNTER, and else NULL. */
 void dump_log_add(DumpLog *log, TrackKind kind, Text name, const char *unit, double value);
 /* Counts the current line as damage, or as cut short if the file ends in it. */

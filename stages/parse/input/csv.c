@@ -7,7 +7,6 @@
 #include "stages/parse/input/banner.h"
 #include "stages/parse/input/loose_csv.h"
 #include "stages/parse/input/scan.h"
-#include "stages/parse/input/written_number.h"
 
 enum { SAMPLE_BYTES = 64 << 10, MAX_LINES_ABOVE = 1000, SHOWN_BYTES = 40 };
 
@@ -16,8 +15,8 @@ struct CsvSplitter {
     Input *own_input;
     const CsvColumn *wanted;
     int *positions; /* by wanted column */
-    gboolean saw_decimal_point;
-    gboolean saw_decimal_comma;
+    gboolean uses_decimal_point;
+    gboolean uses_decimal_comma;
 
     struct csv_parser parser;
     GString *cells; /* end to end */
@@ -227,26 +226,27 @@ static void learn_decimal_mark(CsvReader *reader) {
         for (int position = 0; position < sample->count; position++) {
             if (holds_text(splitter, position))
                 continue;
-            double value = 0;
-            gboolean by_point = written_number_read(csv_reader_cell(sample, position), '.', &value);
-            gboolean by_comma = written_number_read(csv_reader_cell(sample, position), ',', &value);
-            splitter->saw_decimal_point |= by_point && !by_comma;
-            splitter->saw_decimal_comma |= by_comma && !by_point;
+            NumberReadings read = written_number_readings(csv_reader_cell(sample, position));
+            splitter->uses_decimal_point |= !isnan(read.by_point) && isnan(read.by_comma);
+            splitter->uses_decimal_comma |= !isnan(read.by_comma) && isnan(read.by_point);
         }
     }
 }
 
-CsvReader *csv_reader_open(Input *input, const CsvColumn *wanted) {
+CsvReader *csv_reader_open(Input *input, const CsvColumn *wanted, DecimalMark mark) {
     g_autoptr(CsvReader) reader = reader_new(input, wanted);
     if (!find_header(reader))
         return NULL;
-    learn_decimal_mark(reader);
+    reader->splitter->uses_decimal_point = mark == DECIMAL_POINT;
+    reader->splitter->uses_decimal_comma = mark == DECIMAL_COMMA;
+    if (mark == DECIMAL_UNKNOWN)
+        learn_decimal_mark(reader);
     return g_steal_pointer(&reader);
 }
 
 CsvReader *csv_reader_probe(Text start, const CsvColumn *wanted) {
     g_autoptr(Input) input = input_from_memory(start.at, start.size);
-    CsvReader *reader = csv_reader_open(input, wanted);
+    CsvReader *reader = csv_reader_open(input, wanted, DECIMAL_UNKNOWN);
     if (reader)
         reader->splitter->own_input = g_steal_pointer(&input);
     return reader;
@@ -262,36 +262,26 @@ gboolean csv_reader_is_table(CsvReader *reader, int column) {
     return !reader->title_rows || balance > 0;
 }
 
-/* For a cell that reads two ways: '.', ',' or 0. */
-static char decimal_mark(const CsvReader *reader, Text cell) {
+static DecimalMark decimal_mark(const CsvReader *reader, Text cell) {
     const CsvSplitter *splitter = reader->splitter;
-    if (splitter->saw_decimal_point != splitter->saw_decimal_comma)
-        return splitter->saw_decimal_point ? '.' : ',';
-    gboolean plain = !splitter->saw_decimal_comma && reader->separator != ';';
-    return plain && !memchr(cell.at, ',', cell.size) ? '.' : 0;
+    if (splitter->uses_decimal_point != splitter->uses_decimal_comma)
+        return splitter->uses_decimal_point ? DECIMAL_POINT : DECIMAL_COMMA;
+    gboolean plain = !splitter->uses_decimal_comma && reader->separator != ';';
+    return plain && !memchr(cell.at, ',', cell.size) ? DECIMAL_POINT : DECIMAL_UNKNOWN;
 }
 
 gboolean csv_reader_number(const CsvReader *reader, Text cell, double *value, GError **error) {
-    if (!memchr(cell.at, ',', cell.size) && decimal_mark(reader, cell) == '.' &&
-        written_number_read(cell, '.', value))
+    if (written_number_read(cell, decimal_mark(reader, cell), value))
         return TRUE;
-    double by_comma = 0;
-    gboolean comma_reads = written_number_read(cell, ',', &by_comma);
-    gboolean point_reads = written_number_read(cell, '.', value);
-    if (point_reads && (!comma_reads || *value == by_comma || decimal_mark(reader, cell) == '.'))
-        return TRUE;
-    if (comma_reads && (!point_reads || decimal_mark(reader, cell) == ',')) {
-        *value = by_comma;
-        return TRUE;
-    }
+    NumberReadings read = written_number_readings(cell);
     g_autofree char *shown = text_to_utf8((Text){cell.at, MIN(cell.size, SHOWN_BYTES)});
-    if (!comma_reads)
+    if (isnan(read.by_comma))
         return FAIL(error, ERROR_CORRUPT, "line %" G_GINT64_FORMAT ": \"%s\" is not a number",
                     reader->line, shown);
     return FAIL(error, ERROR_CORRUPT,
                 "line %" G_GINT64_FORMAT ": \"%s\" can mean %.15g or %.15g; write it with no "
-                "thousands separator, or with one more decimal",
-                reader->line, shown, *value, by_comma);
+                "thousands separator, or set formats.decimal_mark to point or comma",
+                reader->line, shown, read.by_point, read.by_comma);
 }
 
 gboolean csv_reader_whole(const CsvReader *reader, Text cell, gint64 *value) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "stages/parse/input/input.h"
+#include "stages/parse/input/written_number.h"
 
 enum { CSV_MAX_TITLE_ROWS = 32, CSV_ABSENT = -1 };
 
@@ -30,7 +31,7 @@ typedef struct {
 
 /* `wanted` ends with {0}, and must outlive the reader. Reads up to the end of the first row that
  * has all the columns that are not optional, and no further; NULL if there is none. */
-CsvReader *csv_reader_open(Input *input, const CsvColumn *wanted);
+CsvReader *csv_reader_open(Input *input, const CsvColumn *wanted, DecimalMark mark);
 /* The same over a probe's bytes. */
 CsvReader *csv_reader_probe(Text start, const CsvColumn *wanted);
 /* For probes, at the header. Below other text, that can be an example in a document: then most
@@ -60,9 +61,9 @@ static inline Text csv_reader_field(const CsvReader *reader, int column) {
 /* Whether the row repeats the header, as where files were joined. */
 gboolean csv_reader_at_header(const CsvReader *reader);
 
-/* Reads a cell as a finite number, with a decimal point or comma and any thousands separators.
- * What reads two ways, such as "1,234", follows the numbers near the top of the file that do not;
- * failing that, a point is decimal except between semicolons. The message names line and value. */
+/* Reads a cell by the rule of written_number.h. Unless the reader was opened with a mark, it has
+ * that of the numbers near the top of the file that read only one way; failing that, a point is
+ * decimal except between semicolons. The message names line and value. */
 gboolean csv_reader_number(const CsvReader *reader, Text cell, double *value, GError **error);
 /* The same for a count or an id. */
 gboolean csv_reader_whole(const CsvReader *reader, Text cell, gint64 *value);

@@ -1,5 +1,7 @@
 #include "stages/parse/input/written_number.h"
 
+#include <math.h>
+
 #include "stages/parse/input/scan.h"
 
 enum { MAX_NUMBER_BYTES = 63 };
@@ -58,7 +60,7 @@ static gboolean copy_whole_part(Text *text, char decimal_mark, Plain *plain) {
     }
 }
 
-gboolean written_number_read(Text text, char decimal_mark, double *value) {
+static gboolean read_with(Text text, char decimal_mark, double *value) {
     text = text_trim(text);
     if (text.size > MAX_NUMBER_BYTES)
         return FALSE;
@@ -80,6 +82,23 @@ gboolean written_number_read(Text text, char decimal_mark, double *value) {
     return text_to_double((Text){plain.bytes, plain.size + text.size}, value);
 }
 
-gboolean written_decimal_read(Text text, double *value) {
-    return text_to_double(text, value) || written_number_read(text, ',', value);
+NumberReadings written_number_readings(Text text) {
+    NumberReadings readings;
+    if (!read_with(text, '.', &readings.by_point))
+        readings.by_point = NAN;
+    if (!read_with(text, ',', &readings.by_comma))
+        readings.by_comma = NAN;
+    return readings;
+}
+
+gboolean written_number_read(Text text, DecimalMark mark, double *value) {
+    gboolean has_comma = text_find(text, TEXT(",")) != NULL;
+    if (mark == DECIMAL_EITHER || mark == DECIMAL_NEITHER)
+        mark = has_comma == (mark == DECIMAL_EITHER) ? DECIMAL_COMMA : DECIMAL_POINT;
+    if (mark != DECIMAL_UNKNOWN)
+        return read_with(text, mark == DECIMAL_POINT ? '.' : ',', value) ||
+               read_with(text, mark == DECIMAL_POINT ? ',' : '.', value);
+    NumberReadings readings = written_number_readings(text);
+    *value = isnan(readings.by_point) ? readings.by_comma : readings.by_point;
+    return !isnan(*value) && (isnan(readings.by_comma) || readings.by_comma == *value);
 }

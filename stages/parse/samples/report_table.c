@@ -93,7 +93,7 @@ static double read_weight(Text exact, Text rounded, double whole) {
     Text text = exact.size ? exact : rounded;
     gboolean is_share = text_drop_suffix(&text, TEXT("%"));
     double value = 0;
-    if (!text.size || !written_decimal_read(text, &value) || value < 0)
+    if (!text.size || !written_number_read(text, DECIMAL_EITHER, &value) || value < 0)
         return NAN;
     return is_share ? value / 100 * whole : value;
 }

@@ -77,9 +77,8 @@ static gboolean is_rounded(Text time) {
            (text_find(time, TEXT("E+")) || text_find(time, TEXT("e+")));
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
-    g_autoptr(CsvReader) csv = csv_reader_open(input, columns);
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    g_autoptr(CsvReader) csv = csv_reader_open(input, columns, options->decimal_mark);
     if (!csv)
         return FAIL(error, ERROR_NOT_MINE, "no header of a realtime export");
     const TraceInfo *info = g_datalist_get_data(&source->parser_state, FAMILY);

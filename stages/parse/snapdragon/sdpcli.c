@@ -57,7 +57,7 @@ static GPtrArray *read_header(const CsvReader *csv, Readings *readings) {
 }
 
 static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
-    g_autoptr(CsvReader) csv = csv_reader_open(input, columns);
+    g_autoptr(CsvReader) csv = csv_reader_open(input, columns, options->decimal_mark);
     if (!csv)
         return FAIL(error, ERROR_NOT_MINE, "no header with Snapdragon Profiler's metrics");
     source->clock = SOURCE_CLOCK_OWN;

@@ -152,9 +152,8 @@ static void add_slices(Source *source, GArray *blocks) {
     }
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
-    g_autoptr(CsvReader) csv = csv_reader_open(input, columns);
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    g_autoptr(CsvReader) csv = csv_reader_open(input, columns, options->decimal_mark);
     if (!csv)
         return FAIL(error, ERROR_NOT_MINE, "no header of a trace export");
     source->clock = SOURCE_CLOCK_OWN;

@@ -4,16 +4,9 @@
 
 gboolean number_read(Text text, NumberKind kind, double *value) {
     Text rest = text;
-    if (!written_number_take(&rest).size || rest.size)
-        return FALSE;
-    size_t last = text.size;
-    while (last && g_ascii_isdigit(text.at[last - 1]))
-        last--;
-    gboolean has_decimals = last && strchr(".,", text.at[last - 1]) &&
-                            (kind == NUMBER_DECIMAL || text.size - last != 3);
-    if (has_decimals)
-        return written_number_read(text, text.at[last - 1], value);
-    return written_number_read(text, memchr(text.at, '.', text.size) ? ',' : '.', value);
+    return written_number_take(&rest).size && !rest.size &&
+           written_number_read(text, kind == NUMBER_COUNT ? DECIMAL_NEITHER : DECIMAL_EITHER,
+                               value);
 }
 
 gboolean number_read_seconds(Text text, gint64 *ns) {

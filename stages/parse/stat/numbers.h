@@ -9,7 +9,7 @@
 typedef enum {
     /* Both tools print 0, 2, 6 or 9 decimals, so three digits after a mark are a group. */
     NUMBER_COUNT,
-    NUMBER_DECIMAL, /* its last point or comma is the decimal mark */
+    NUMBER_DECIMAL, /* a time or a share, which has decimals */
 } NumberKind;
 
 /* Reads all of `text`. */

@@ -17,6 +17,9 @@ typedef struct {
     gint64 banner_line;    /* of the open run; else 0 */
     gint64 end_ns;         /* of the open interval, or NO_TIME */
     gboolean in_intervals; /* so totals that follow are those of --summary */
+    guint open_lines;      /* the rows of the open interval, and of the one before it in its run */
+    guint lines_before;
+    gboolean cut_in_row; /* the file ends in what starts like a row of -I, and is none */
 } Reader;
 
 static gboolean is_interval_title(Text line) {
@@ -92,10 +95,14 @@ static void add_row(Reader *reader, const PerfLine *read) {
     if (read->end_ns == NO_TIME && reader->in_intervals)
         return;
     if (read->end_ns != reader->end_ns) {
+        reader->lines_before = reader->end_ns != NO_TIME ? reader->open_lines : 0;
+        reader->open_lines = 0;
         end_open_block(reader);
         reader->end_ns = read->end_ns;
         reader->in_intervals = TRUE;
     }
+    reader->open_lines++;
+    reader->cut_in_row = FALSE;
     if (read->unsupported)
         names_intern(reader->unsupported, read->line.event);
     else
@@ -191,6 +198,8 @@ static void report_damage(Reader *reader, const Line *line) {
 
 static void read_line(Reader *reader, const Line *line) {
     Text text = text_trim(line->text);
+    reader->cut_in_row = line->unterminated && reader->end_ns != NO_TIME && text.size &&
+                         g_ascii_isdigit(*text.at) && !text_find(text, TEXT("#"));
     if (text_starts(text, TEXT(STARTED))) {
         end_open_block(reader);
         reader->in_intervals = FALSE;
@@ -239,19 +248,44 @@ static gboolean finish_counts(Reader *reader, GError **error) {
     return TRUE;
 }
 
+/* perf prints the same rows in every interval, but for threads, which it leaves out when idle. */
+static gboolean open_interval_is_short(const Reader *reader) {
+    const Counts *counts = reader->counts;
+    if (reader->end_ns == NO_TIME || !counts->blocks->len)
+        return FALSE;
+    const StatBlock *before = counts_block(counts, counts->blocks->len - 1);
+    return reader->open_lines < reader->lines_before && before->first_row < before->end_row &&
+           !counts_row(counts, before->first_row)->thread;
+}
+
+static void end_input(Reader *reader, gint64 last_line) {
+    Counts *counts = reader->counts;
+    if (open_interval_is_short(reader)) {
+        source_add_issue(counts->source, ISSUE_TRUNCATED,
+                         "the last interval has %u of %u rows at line %" G_GINT64_FORMAT
+                         ", and is left out",
+                         reader->open_lines, reader->lines_before, last_line);
+        counts_drop_open_block(counts);
+        reader->end_ns = NO_TIME;
+    } else if (reader->cut_in_row) {
+        damage_in_line(counts->source, UNREADABLE_LINES, last_line, TRUE);
+    }
+    end_open_block(reader);
+}
+
 static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
                       GError **error) {
     g_autoptr(Counts) counts = counts_new(source);
     g_autoptr(Names) unsupported = names_new();
     Reader reader = {counts, unsupported, .end_ns = NO_TIME};
     source->clock = SOURCE_CLOCK_OWN;
-    Line line;
+    Line line = {0};
     while (input_line(input, &line)) {
         read_line(&reader, &line);
         if (!counts_check_limits(counts, error))
             return FALSE;
     }
-    end_open_block(&reader);
+    end_input(&reader, line.number);
     return finish_counts(&reader, error);
 }
 

@@ -180,9 +180,8 @@ static void finish_capture(Capture *capture, gboolean ended) {
                          "columns that no header names are left out: %d", nameless);
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
-    g_autoptr(CsvReader) csv = csv_reader_open(input, columns);
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    g_autoptr(CsvReader) csv = csv_reader_open(input, columns, options->decimal_mark);
     if (!csv)
         return FAIL(error, ERROR_NOT_MINE, "no header with EVENTS and FrameTime");
     source->clock = SOURCE_CLOCK_OWN;

@@ -30,7 +30,7 @@ static Probe probe_timers(Text start) {
 
 static gboolean read_names(Input *input, const CsvColumn *columns, Source *source,
                            GHashTable *names, GError **error) {
-    g_autoptr(CsvReader) csv = csv_reader_open(input, columns);
+    g_autoptr(CsvReader) csv = csv_reader_open(input, columns, DECIMAL_UNKNOWN);
     if (!csv)
         return FAIL(error, ERROR_NOT_MINE, "no header with Id and Name");
     while (csv_reader_next(csv)) {

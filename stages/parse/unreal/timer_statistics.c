@@ -46,9 +46,8 @@ static gboolean read_row(const CsvReader *csv, TimerSummary *summary, GError **e
                                read_time(csv, LONGEST, &summary->longest_ns, error));
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
-    g_autoptr(CsvReader) csv = csv_reader_open(input, columns);
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    g_autoptr(CsvReader) csv = csv_reader_open(input, columns, options->decimal_mark);
     if (!csv)
         return FAIL(error, ERROR_NOT_MINE, "no header with Name, Count and Incl");
     source->clock = SOURCE_CLOCK_OWN;

@@ -66,9 +66,9 @@ static gboolean header_says(const CsvReader *csv, int column, Text word) {
 }
 
 /* A title row can hold one of the names, so go on to the first row that makes a header. */
-static CsvReader *open_rows(Input *input) {
+static CsvReader *open_rows(Input *input, DecimalMark mark) {
     for (int tries = 0; tries < CSV_MAX_TITLE_ROWS; tries++) {
-        g_autoptr(CsvReader) csv = csv_reader_open(input, columns);
+        g_autoptr(CsvReader) csv = csv_reader_open(input, columns, mark);
         if (!csv || ((has(csv, NAME) || has(csv, TIMER_ID)) && count_times(csv)))
             return g_steal_pointer(&csv);
     }
@@ -77,7 +77,7 @@ static CsvReader *open_rows(Input *input) {
 
 static Probe probe(Text start) {
     g_autoptr(Input) input = input_from_memory(start.at, start.size);
-    g_autoptr(CsvReader) csv = open_rows(input);
+    g_autoptr(CsvReader) csv = open_rows(input, DECIMAL_UNKNOWN);
     if (!csv)
         return PROBE_NO;
     if (has(csv, FUSED))
@@ -199,9 +199,8 @@ static gboolean add_row(Rows *rows, GError **error) {
     return timing_add_scope(rows->timing, rows->source, &scope, error);
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
-    g_autoptr(CsvReader) csv = open_rows(input);
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    g_autoptr(CsvReader) csv = open_rows(input, options->decimal_mark);
     if (!csv || count_times(csv) < 2)
         return FAIL(error, ERROR_UNSUPPORTED,
                     "timing events need two of the columns Start, End and Duration");

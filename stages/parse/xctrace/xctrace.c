@@ -9,6 +9,7 @@
 #include "stages/parse/xctrace/states.h"
 #include "stages/store/model/instruments.h"
 #include "stages/store/model/stacks.h"
+#include "stages/store/model/unread.h"
 
 enum { START, DURATION, STATE, CORE, THREAD, PRIORITY, PROCESS, DETAIL, EXTRA, FIELDS };
 enum { CPU_STATE, THREAD_STATE, TIME_PROFILE, HITCHES, FRAME_RATE, SCHEMAS };
@@ -17,7 +18,8 @@ typedef struct {
     Source *source;
     Actors actors;
     States states;
-    int schema; /* of the table being read; SCHEMAS for one that is not read */
+    int schema;     /* of the table being read; SCHEMAS for one that is not read */
+    char table[64]; /* its name */
     guint columns;
     guint places[FIELDS]; /* G_MAXUINT for a field that it lacks */
     gboolean begun;       /* it has had a row */
@@ -101,6 +103,7 @@ static void begin_table(gpointer state, const char *name, GPtrArray *mnemonics) 
     export->schema = 0;
     while (export->schema < SCHEMAS && !g_str_equal(name, schemas[export->schema].name))
         export->schema++;
+    g_strlcpy(export->table, name, sizeof export->table);
     export->columns = mnemonics->len;
     export->begun = FALSE;
     for (int field = 0; export->schema < SCHEMAS && field < FIELDS; field++) {
@@ -113,8 +116,10 @@ static void begin_table(gpointer state, const char *name, GPtrArray *mnemonics) 
 
 static void add_row(gpointer state, const Value *cells, guint count, gint64 offset) {
     Export *export = state;
-    if (export->schema == SCHEMAS)
+    if (export->schema == SCHEMAS) {
+        source_count_unread_of(export->source, "table", text_of(export->table), 1);
         return;
+    }
     /* A second table of one kind is of another run, or says the same again. */
     if (!export->begun && export->rows[export->schema]) {
         source_count_damage(export->source, ISSUE_UNSUPPORTED,

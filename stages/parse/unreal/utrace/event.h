@@ -21,6 +21,7 @@ typedef struct {
     size_t fixed_size;
     GArray *fields;                     /* EventField */
     const struct EventHandler *handler; /* NULL for a type that is not read */
+    gint64 unread;                      /* events of such a type, not yet told to the source */
 } EventType;
 
 /* NULL when the declaration is damaged. */

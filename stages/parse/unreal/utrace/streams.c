@@ -3,6 +3,7 @@
 #include "stages/parse/input/bytes.h"
 #include "stages/parse/unreal/utrace/packets.h"
 #include "stages/parse/unreal/utrace/trace.h"
+#include "stages/store/model/unread.h"
 
 enum { UID_DECLARATION = 0, UID_AUX = 1, UID_AUX_END = 3, UID_FIRST_DECLARED = 16 };
 enum { SERIAL_BYTES = 3, AUX_HEADER_BYTES = 4, MAX_NESTED_EVENTS = 16 };
@@ -40,7 +41,7 @@ static gboolean declare(Trace *trace, Text declaration) {
     return TRUE;
 }
 
-static const EventType *type_of(const Trace *trace, guint uid) {
+static EventType *type_of(const Trace *trace, guint uid) {
     return uid < trace->types->len ? trace->types->pdata[uid] : NULL;
 }
 
@@ -48,6 +49,8 @@ static void dispatch(Trace *trace, const Event *event) {
     const EventHandler *handler = event->type->handler;
     if (handler && handler->pass == trace->pass)
         handler->read(trace, event, handler->variant);
+    else if (!handler && trace->pass == PASS_TIMES)
+        type_of(trace, event->type->uid)->unread++;
 }
 
 static size_t aux_size(guint64 header) {
@@ -170,6 +173,18 @@ static void report_end(const Stream *stream, Step step) {
                             stream->stream);
 }
 
+static void count_unread(Trace *trace) {
+    for (guint uid = 0; uid < trace->types->len; uid++) {
+        EventType *type = type_of(trace, uid);
+        if (!type || !type->unread)
+            continue;
+        /* The trace's own bookkeeping starts with a dollar sign. */
+        if (*type->name != '$')
+            source_count_unread(trace->source, text_of(type->name), type->unread);
+        type->unread = 0;
+    }
+}
+
 void trace_read_stream(Trace *trace, Input *input, int stream) {
     Stream reading = {trace, input, stream};
     trace->latest_cycle = 0;
@@ -179,6 +194,8 @@ void trace_read_stream(Trace *trace, Input *input, int stream) {
         step = stream < STREAM_FIRST_THREAD ? step_sized(&reading) : step_thread(&reading);
     if (trace->pass == PASS_DEFINITIONS)
         report_end(&reading, step);
+    if (trace->pass == PASS_TIMES)
+        count_unread(trace);
     for (int i = 0; i < MAX_NESTED_EVENTS; i++)
         event_clear(&reading.events[i]);
 }
