@@ -3,6 +3,7 @@
 
 #include "stages/judge/cases.h"
 #include "stages/judge/evidence.h"
+#include "stages/judge/retakes.h"
 #include "stages/store/results/verdict_words.h"
 
 static Finding judge_budget(const Judge *judge, const Rule *rule, Timeline *timeline) {
@@ -34,6 +35,10 @@ static const char *explain_budget(Judge *judge, const Rule *rule, const Check *c
                : "";
 }
 
+static const BuildPoint *newest_point(const Timeline *timeline) {
+    return &g_array_index(timeline->points, BuildPoint, timeline->points->len - 1);
+}
+
 static const char *explain_regression(Judge *judge, const Case *one, const Timeline *timeline,
                                       const Finding *finding) {
     const char *accepted = build_acceptance(one->candidate->build, one->rule.metric);
@@ -45,6 +50,8 @@ static const char *explain_regression(Judge *judge, const Case *one, const Timel
             ((const Build *)timeline->valued->pdata[finding->members[finding->usable - 1]])->name);
     if (finding->confirmation)
         return finding->confirmation;
+    if (newest_point(timeline)->rerecorded && finding->verdict != VERDICT_FAIL)
+        return "a second recording cleared it";
     if (finding->verdict == VERDICT_SUSPECT)
         return "the next build, or this one recorded again, settles it";
     if (finding->verdict != VERDICT_NO_BASELINE)
@@ -78,6 +85,8 @@ static const char *find_evidence(gpointer data, guint index, const Finding *susp
 }
 
 static Finding judge_watch(Judge *judge, const Case *one, Timeline *timeline, Better better) {
+    if (judge->rules->method.confirm)
+        retakes_apply(judge, &one->rule, one->subject, timeline);
     EvidenceSearch search = {judge, &one->rule, timeline};
     Watch watch = {judge->rules->method,
                    &one->rule,
@@ -98,6 +107,7 @@ static void judge_past(Judge *judge, Case *one, const Shape *shape) {
     Finding finding = is_watch ? judge_watch(judge, one, &timeline, shape->better)
                                : judge_budget(judge, &one->rule, &timeline);
     if (!isnan(check->value)) {
+        check->value = newest_point(&timeline)->value;
         check->verdict = finding.verdict;
         check->baseline = finding.baseline;
         check->detectable = finding.detectable;
@@ -110,6 +120,8 @@ static void judge_past(Judge *judge, Case *one, const Shape *shape) {
         one->newly_failed = finding.is_new && !check->stale;
     }
     timeline_describe(&timeline, judge->verdicts, check);
+    if (check->verdict == VERDICT_SUSPECT)
+        retakes_await(judge, one->candidate->build, one->subject);
     if (check_is_bad(check))
         add_causes(judge, one, &timeline, &finding, check);
 }

@@ -25,7 +25,8 @@ static const char version_1[] =
     "CREATE TABLE acceptance (build INT, metric TEXT, reason TEXT, time TEXT);";
 
 /* `source` has the columns of SourceFacts. A run from version 1 has no row there, and counts as it
- * did. `build.repeats` is what `expect` asked for when the build was judged. */
+ * did. `build.repeats` is what `expect` asked for when the build was judged. `suspicion` has the
+ * recordings on which a check was suspect. */
 static const char to_version_2[] =
     "ALTER TABLE run ADD content TEXT;"
     "ALTER TABLE build ADD repeats INT;"
@@ -33,7 +34,9 @@ static const char to_version_2[] =
     " trim TEXT, marked INT, span REAL, answered REAL, corrupt_file TEXT, corrupt TEXT,"
     " truncated_file TEXT, truncated TEXT, empty TEXT, app TEXT, app_nearest TEXT,"
     " app_launched INT, app_lived REAL, app_died REAL, app_active REAL,"
-    " PRIMARY KEY (run, format)) WITHOUT ROWID;";
+    " PRIMARY KEY (run, format)) WITHOUT ROWID;"
+    "CREATE TABLE suspicion (subject INT, build INT, content TEXT,"
+    " PRIMARY KEY (subject, build, content)) WITHOUT ROWID;";
 
 static const char *const upgrades[] = {to_version_2, NULL};
 

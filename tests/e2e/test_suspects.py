@@ -52,6 +52,28 @@ def test_a_step_is_suspect_and_then_red(sppipe):
     assert pick(nights.check(), "verdict", "baseline") == ("pass", 120.5)
 
 
+@pytest.mark.parametrize("place", ["first", "second"])
+@pytest.mark.parametrize("again, verdict", [(100, "pass"), (128, "fail")])
+def test_a_later_recording_settles_it(sppipe, place, again, verdict):
+    nights = confirming(sppipe, layout="{scenario}/{build}/{try}")
+    for number, value in enumerate(NOISE[:5] + (130,), 1):
+        nights.add(f"battle/b{number}/first", ms=value)
+    nights.judge()
+    nights.add(f"battle/b6/{place}", ms=again)
+    check = nights.check(code=int(verdict == "fail"))
+    assert pick(check, "verdict", "value") == (verdict, again)
+    assert "a second recording" in check["reason"]
+
+
+def test_repeats_of_one_job_settle_nothing(sppipe):
+    nights = confirming(sppipe, layout="{scenario}/{build}/{try}")
+    for number, value in enumerate(NOISE[:5] + (130,), 1):
+        nights.add(f"battle/b{number}/first", ms=value)
+    nights.add("battle/b6/second", ms=131)
+    assert nights.check()["verdict"] == "suspect"
+    assert nights.check("--force")["verdict"] == "suspect"
+
+
 def test_keen_catches_a_smaller_step(sppipe):
     nights = confirming(sppipe)
     nights.add_many(NOISE + (104.5, 104.5))
