@@ -1,6 +1,7 @@
 #include "stages/parse/parse.h"
 
 #include "stages/parse/damage.h"
+#include "stages/parse/symbols/symbolize.h"
 #include "stages/store/model/unread.h"
 
 CaptureFile *capture_file_ref(CaptureFile *file) {
@@ -184,6 +185,7 @@ static gboolean parse_file(Source *source, const CaptureFile *file, const ParseO
 }
 
 static void keep(Store *store, Source *source, const Format *last) {
+    symbolize_source(source);
     if (last->finish)
         last->finish(source);
     source_save_unread(source);

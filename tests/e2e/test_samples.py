@@ -114,6 +114,22 @@ def test_compressed_and_split_records_forks_and_replaced_maps(sppipe):
         "game;main;do_read": 7}
 
 
+def test_frames_keep_their_mapping_build_id_and_relative_address(sppipe):
+    records = [synth.mmap(7, 0x1000, 0x1000, "/lib/a.so", 0x5000),
+               synth.mmap(8, 0x9000, 0x1000, "/lib/a.so", 0x5000),
+               synth.mmap(7, 0x1000, 0x100, "/lib/b.so", build_id=b"\xbe\xef"),
+               synth.sample(7, 1, [0x1204, 0x1008, 0x77777]), synth.sample(8, 2, [0x9204])]
+    sections = {**synth.linux_sections("cpu-clock"),
+                2: synth.build_id_entry("/lib/a.so", bytes(range(1, 9)))}
+    run = sppipe.analyse(synth.perf_data(records, sections), "--set", "outputs=[]")
+    assert run.sql("SELECT path, build_id, addresses, file_offset FROM stack_mapping") == [
+        ("/lib/a.so", "0102030405060708", "file_offset", 0x5000),
+        ("/lib/b.so", "beef", "file_offset", 0)]
+    assert run.sql("SELECT function, address, mapping, relative_address FROM stack_frame") == [
+        ("[unknown]", 0x77777, None, None), ("[b.so]", 0x1008, 2, 8),
+        ("[a.so]", 0x1204, 1, 0x5204), ("[a.so]", 0x9204, 1, 0x5204)]
+
+
 def test_off_cpu_samples_weigh_their_waits(sppipe):
     sections = synth.simpleperf_sections([SECTIONS[132]], "sched:sched_switch", trace_offcpu="true")
     records = [*MAPS, synth.sample(7, 100, [0x1100], 1), synth.switch_in(7, 400),

@@ -68,9 +68,17 @@ def fork(parent, child, ts_ns):
                   + _trailer(child, ts_ns))
 
 
-def mmap(pid, start, size, path, offset=0, prot=5, ts_ns=0):
-    return record(10, struct.pack("<IIQQQ24xII", pid, pid, start, size, offset, prot, 0)
-                  + _padded(path) + _trailer(pid, ts_ns))
+def mmap(pid, start, size, path, offset=0, prot=5, ts_ns=0, build_id=b""):
+    body = struct.pack("<IIQQQI20sII", pid, pid, start, size, offset, len(build_id), build_id, prot,
+                       0)
+    return record(10, body + _padded(path) + _trailer(pid, ts_ns),
+                  USER | (1 << 14 if build_id else 0))
+
+
+def build_id_entry(path, build_id):
+    """An entry of the section of build ids, as Linux perf writes it."""
+    return record(0, struct.pack("<i20sI", -1, build_id, len(build_id)) + _padded(path),
+                  USER | 1 << 15)
 
 
 def switch_in(tid, ts_ns):

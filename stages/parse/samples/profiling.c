@@ -54,6 +54,18 @@ CodeKind library_kind(Text library) {
     return CODE_NATIVE;
 }
 
+CodeMappingId profiling_file_mapping(Profile *profile, NameId path, CodeKind kind) {
+    static const AddressKind addresses[] = {[CODE_NATIVE] = ADDRESS_VIRTUAL,
+                                            [CODE_KERNEL] = ADDRESS_RUNTIME,
+                                            [CODE_JIT] = ADDRESS_RUNTIME,
+                                            [CODE_INTERPRETED] = ADDRESS_FILE_OFFSET};
+    const char *text = names_text(profile->source->store->names, path);
+    gboolean is_module = g_str_has_suffix(text, ".ko");
+    return code_mappings_intern(
+        profile->mappings,
+        (CodeMapping){path, NAME_NONE, is_module ? ADDRESS_VIRTUAL : addresses[kind]});
+}
+
 NameId name_by_offset(Names *names, Text library, guint64 offset) {
     Text base = text_take_last(&library, '/');
     g_autofree char *name =

@@ -19,6 +19,8 @@ void profiling_note(Source *source, Text key, Text value);
 
 /* What a library's name tells of the code in it. */
 CodeKind library_kind(Text library);
+/* For the outputs of simpleperf whose addresses are `vaddr_in_file`. */
+CodeMappingId profiling_file_mapping(Profile *profile, NameId path, CodeKind kind);
 /* The name for code with no symbol: simpleperf's "libx.so[+1f0]", or perf's "[libx.so]". */
 NameId name_by_offset(Names *names, Text library, guint64 offset);
 NameId name_by_library(Names *names, Text library);

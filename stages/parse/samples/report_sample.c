@@ -87,6 +87,8 @@ static gboolean read_frame_field(Reader *reader, Text key, Text value) {
     if (text_equal(key, TEXT("file"))) {
         frame->library = names_intern(reader->names, value);
         frame->kind = library_kind(value);
+        frame->mapping = profiling_file_mapping(reader->profile, frame->library, frame->kind);
+        frame->relative_address = frame->address;
     } else if (text_equal(key, TEXT("symbol"))) {
         text_take(&value, TEXT("*")); /* marks a name made of the library and an offset */
         frame->function = names_intern(reader->names, value);

@@ -14,6 +14,7 @@ typedef struct {
     NameId path;
     CodeKind kind;
     GArray *symbols; /* NameId */
+    CodeMappingId mapping;
 } File;
 
 typedef struct {
@@ -37,6 +38,7 @@ static gboolean read_file(Reader *reader, Text bytes) {
     File *file = g_new(File, 1);
     *file = (File){names_intern(reader->names, flat.texts[2]), library_kind(flat.texts[2]),
                    g_array_new(FALSE, FALSE, sizeof(NameId))};
+    file->mapping = profiling_file_mapping(reader->profile, file->path, file->kind);
     g_hash_table_replace(reader->files, GUINT_TO_POINTER((guint32)flat.ints[1]), file);
     ProtoField field;
     for (Proto proto = proto_open(bytes); proto_next(&proto, &field);) {
@@ -104,16 +106,13 @@ static gboolean read_frame(Reader *reader, Text bytes) {
     StackFrame frame = {.address = (guint64)flat.ints[1]};
     const File *file = g_hash_table_lookup(reader->files, GUINT_TO_POINTER((guint32)flat.ints[2]));
     guint32 symbol = (guint32)flat.ints[3];
-    if (!file) {
-        frame.function = name_by_library(reader->names, TEXT(""));
-    } else {
+    if (file) {
         frame.library = file->path;
         frame.kind = file->kind;
-        frame.function =
-            symbol < file->symbols->len
-                ? g_array_index(file->symbols, NameId, symbol)
-                : name_by_offset(reader->names, text_of(names_text(reader->names, file->path)),
-                                 frame.address);
+        frame.mapping = file->mapping;
+        frame.relative_address = frame.address;
+        if (symbol < file->symbols->len)
+            frame.function = g_array_index(file->symbols, NameId, symbol);
     }
     if (flat.ints[4] == RUNS_INTERPRETED || flat.ints[4] == RUNS_JIT)
         frame.kind = flat.ints[4] == RUNS_JIT ? CODE_JIT : CODE_INTERPRETED;

@@ -6,7 +6,10 @@
 DECLARE_TABLE(stack_event, "id INTEGER PRIMARY KEY, source INT, name TEXT, unit TEXT, samples INT,"
                            " weight NUMERIC, main INT");
 DECLARE_TABLE(stack_frame,
-              "id INTEGER PRIMARY KEY, function TEXT, library TEXT, address INT, kind TEXT");
+              "id INTEGER PRIMARY KEY, function TEXT, library TEXT, address INT, kind TEXT,"
+              " mapping INT, relative_address INT");
+DECLARE_TABLE(stack_mapping, "id INTEGER PRIMARY KEY, source INT, path TEXT, build_id TEXT,"
+                             " addresses TEXT, file_offset INT");
 DECLARE_TABLE(stack, "id INTEGER PRIMARY KEY, parent INT, frame INT");
 DECLARE_TABLE(stack_sample, "ts INT, thread INT, cpu INT, event INT, weight INT, stack INT");
 DECLARE_TABLE(stack_summary,
@@ -17,6 +20,7 @@ typedef struct {
     const Profile *profile;
     /* Ids run on from one source to the next. */
     gint64 events_before;
+    gint64 mappings_before;
     gint64 frames_before;
     gint64 stacks_before;
 } Rows;
@@ -29,6 +33,18 @@ static gint64 stack_number(const Rows *rows, StackId stack) {
     return stack == STACK_EMPTY ? 0 : rows->stacks_before + stack;
 }
 
+static void save_mappings(const Rows *rows) {
+    static const char *const addresses[] = {"virtual", "file_offset", "runtime"};
+    const Profile *profile = rows->profile;
+    for (CodeMappingId id = 1; id <= code_mappings_count(profile->mappings); id++) {
+        const CodeMapping *mapping = code_mappings_at(profile->mappings, id);
+        table_insert(rows->database, &stack_mapping_table, rows->mappings_before + id,
+                     profile->source->id, name_of(rows, mapping->path),
+                     name_of(rows, mapping->build_id), addresses[mapping->addresses],
+                     (gint64)mapping->file_offset);
+    }
+}
+
 static void save_stacks(const Rows *rows) {
     static const char *const kinds[] = {"native", "kernel", "jit", "interpreted", "inlined"};
     const Profile *profile = rows->profile;
@@ -36,7 +52,9 @@ static void save_stacks(const Rows *rows) {
         const StackFrame *frame = profile->frames->pdata[id];
         table_insert(rows->database, &stack_frame_table, rows->frames_before + id + 1,
                      name_of(rows, frame->function), name_of(rows, frame->library),
-                     (gint64)frame->address, kinds[frame->kind]);
+                     (gint64)frame->address, kinds[frame->kind],
+                     sql_int_if(frame->mapping, rows->mappings_before + frame->mapping),
+                     sql_int_if(frame->mapping, (gint64)frame->relative_address));
     }
     for (StackId id = STACK_EMPTY + 1; id < profile->stacks->len; id++) {
         Stack stack = g_array_index(profile->stacks, Stack, id);
@@ -81,10 +99,12 @@ void profiles_save(const Store *store) {
         if (!(rows.profile = source->profile))
             continue;
         save_totals(&rows, rows.profile == main_profile);
+        save_mappings(&rows);
         save_stacks(&rows);
         for (guint j = 0; j < source->tasks->all->len; j++)
             save_samples(&rows, source->tasks->all->pdata[j]);
         rows.events_before += rows.profile->events->len;
+        rows.mappings_before += code_mappings_count(rows.profile->mappings);
         rows.frames_before += rows.profile->frames->len;
         rows.stacks_before += rows.profile->stacks->len - 1;
     }

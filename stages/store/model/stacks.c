@@ -8,14 +8,16 @@ static guint mix(guint64 value) {
 
 static guint hash_frame(gconstpointer key) {
     const StackFrame *frame = key;
-    return mix(frame->address) + mix((guint64)frame->library << 32 | frame->function);
+    return mix(frame->address) + frame->mapping +
+           mix((guint64)frame->library << 32 | frame->function);
 }
 
 static gboolean equal_frames(gconstpointer a, gconstpointer b) {
     const StackFrame *first = a;
     const StackFrame *second = b;
     return first->address == second->address && first->function == second->function &&
-           first->library == second->library && first->kind == second->kind;
+           first->library == second->library && first->kind == second->kind &&
+           first->mapping == second->mapping && first->relative_address == second->relative_address;
 }
 
 /* A stack's key is its parent and its frame, packed into the pointer itself. */
@@ -31,6 +33,7 @@ Profile *source_profile(Source *source) {
     source->profile = g_new(Profile, 1);
     *source->profile = (Profile){
         .source = source,
+        .mappings = code_mappings_new(),
         .events = g_array_new(FALSE, FALSE, sizeof(ProfileEvent)),
         .frames = g_ptr_array_new_with_free_func(g_free),
         .stacks = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Stack)), 1),
@@ -49,6 +52,7 @@ static void forget_ids(Profile *profile) {
 
 void profile_free(Profile *profile) {
     forget_ids(profile);
+    code_mappings_free(profile->mappings);
     g_array_unref(profile->events);
     g_ptr_array_unref(profile->frames);
     g_array_unref(profile->stacks);

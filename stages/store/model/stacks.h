@@ -3,6 +3,7 @@
  * once the input is closed. */
 #pragma once
 
+#include "stages/store/model/code_mappings.h"
 #include "stages/store/model/tasks.h"
 
 typedef guint32 StackFrameId; /* index into Profile.frames */
@@ -13,10 +14,12 @@ enum { STACK_EMPTY = 0, CPU_UNKNOWN = -1, MAX_STACK_DEPTH = 4096, MAX_PROFILE_EV
 typedef enum { CODE_NATIVE, CODE_KERNEL, CODE_JIT, CODE_INTERPRETED, CODE_INLINED } CodeKind;
 
 typedef struct {
-    NameId function;
-    NameId library; /* NAME_NONE when it is not known */
-    guint64 address;
+    NameId function; /* a parser leaves NAME_NONE for symbolize_source() */
+    NameId library;  /* NAME_NONE when it is not known */
+    guint64 address; /* as the capture gives it */
     CodeKind kind;
+    CodeMappingId mapping;    /* in Profile.mappings, or CODE_MAPPING_NONE */
+    guint64 relative_address; /* with a mapping */
 } StackFrame;
 
 typedef struct {
@@ -57,6 +60,9 @@ struct Profile {
     Source *source;
     /* Set by a parser before the first sample: the times only give the samples' order. */
     gboolean untimed;
+    /* Set by a parser: the capture names nothing, so frames go by library and not by address. */
+    gboolean has_no_symbols;
+    CodeMappings *mappings;
     GArray *events;     /* ProfileEvent, as declared */
     GPtrArray *frames;  /* StackFrame * */
     GArray *stacks;     /* Stack */

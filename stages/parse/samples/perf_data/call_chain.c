@@ -15,22 +15,18 @@ GArray *call_chain_new(void) {
     return g_array_new(FALSE, FALSE, sizeof(Call));
 }
 
-static NameId function_at(Recording *recording, const Mapping *mapping, guint64 address) {
-    Names *names = recording->source->store->names;
-    guint64 vaddr = mapping_vaddr(mapping, address);
-    NameId name = symbols_find(recording->symbols, mapping->dso, vaddr);
+/* The file's own symbols are used here and not in symbolize_source(), as which of ART's frames a
+ * stack keeps depends on their names. */
+static NameId function_at(Recording *recording, const Mapping *mapping, const StackFrame *frame) {
+    NameId name = symbols_find(recording->symbols, mapping->dso, frame->relative_address);
     if (!name && mapping->dso->kind == CODE_KERNEL && mapping->dso->type != DSO_KERNEL)
-        name = symbols_find(recording->symbols, symbols_kernel(recording->symbols), address);
-    if (name)
-        return name;
-    Text library = text_of(names_text(names, mapping->dso->library));
-    return symbols_are_empty(recording->symbols) ? name_by_library(names, library)
-                                                 : name_by_offset(names, library, vaddr);
+        return symbols_find(recording->symbols, symbols_kernel(recording->symbols), frame->address);
+    return name;
 }
 
 static void add_call(Recording *recording, gint32 pid, guint64 address, gboolean in_kernel) {
     Names *names = recording->source->store->names;
-    const Mapping *mapping = maps_find(recording->maps, in_kernel ? KERNEL_PID : pid, address);
+    Mapping *mapping = maps_find(recording->maps, in_kernel ? KERNEL_PID : pid, address);
     Mapping kernel = {0};
     if (!mapping && in_kernel) {
         kernel.dso = symbols_kernel(recording->symbols);
@@ -38,17 +34,18 @@ static void add_call(Recording *recording, gint32 pid, guint64 address, gboolean
     }
     Call call = {{.address = address}};
     if (mapping) {
-        call.frame.function = function_at(recording, mapping, address);
+        call.frame.mapping = mapping_id(mapping, recording->profile);
+        call.frame.relative_address = mapping_vaddr(mapping, address);
+        call.frame.function = function_at(recording, mapping, &call.frame);
         call.frame.library = mapping->dso->library;
         call.frame.kind = in_kernel ? CODE_KERNEL : mapping->is_jit ? CODE_JIT : mapping->dso->kind;
         /* A .vdex or .jar that simpleperf did not read as dex is not known to be running Java. */
         if (call.frame.kind == CODE_INTERPRETED && mapping->dso->type != DSO_DEX)
             call.frame.kind = CODE_NATIVE;
         call.is_trampoline =
+            call.frame.function &&
             g_str_has_suffix(names_text(names, call.frame.function), "jni_trampoline");
         call.is_art = mapping->dso->is_art || call.is_trampoline;
-    } else {
-        call.frame.function = name_by_library(names, TEXT(""));
     }
     g_array_append_val(recording->chain, call);
 }
@@ -78,7 +75,9 @@ static void fold_jit(const Symbols *symbols, Call *calls, guint count) {
         StackFrame *frame = &calls[i].frame;
         if (calls[i].hidden)
             continue;
-        NameId home = frame->kind == CODE_JIT ? symbols_home_of(symbols, frame->function) : 0;
+        NameId home = frame->kind == CODE_JIT && frame->function
+                          ? symbols_home_of(symbols, frame->function)
+                          : 0;
         if (home) {
             frame->library = home;
             calls[i].hidden =

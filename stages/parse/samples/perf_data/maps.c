@@ -92,15 +92,32 @@ void maps_fork(Maps *maps, gint32 parent, gint32 child) {
     }
 }
 
-const Mapping *maps_find(const Maps *maps, gint32 pid, guint64 address) {
+Mapping *maps_find(const Maps *maps, gint32 pid, guint64 address) {
     const Space *space = g_hash_table_lookup(maps->spaces, GINT_TO_POINTER(pid));
     return space ? g_tree_lookup(space->mappings, &(Mapping){address, address}) : NULL;
+}
+
+static AddressKind address_kind(const Mapping *mapping) {
+    DsoType type = mapping->dso->type;
+    if (mapping->is_jit || type == DSO_KERNEL || type == DSO_SYMBOL_MAP)
+        return ADDRESS_RUNTIME;
+    return type == DSO_MODULE || type == DSO_ELF ? ADDRESS_VIRTUAL : ADDRESS_FILE_OFFSET;
+}
+
+CodeMappingId mapping_id(Mapping *mapping, Profile *profile) {
+    if (mapping->id)
+        return mapping->id;
+    AddressKind addresses = address_kind(mapping);
+    CodeMapping kept = {mapping->dso->library,
+                        mapping->build_id ? mapping->build_id : mapping->dso->build_id, addresses,
+                        addresses == ADDRESS_RUNTIME ? 0 : mapping->mapped_offset};
+    return mapping->id = code_mappings_intern(profile->mappings, kept);
 }
 
 guint64 mapping_vaddr(const Mapping *mapping, guint64 address) {
     const Dso *dso = mapping->dso;
     guint64 within = address - mapping->start;
-    if (mapping->is_jit || dso->type == DSO_KERNEL || dso->type == DSO_SYMBOL_MAP)
+    if (address_kind(mapping) == ADDRESS_RUNTIME)
         return address;
     if (dso->type == DSO_MODULE)
         return within - dso->min_vaddr_offset + dso->min_vaddr;

@@ -11,6 +11,10 @@ typedef struct {
     guint64 file_offset; /* of `start` */
     Dso *dso;
     gboolean is_jit;
+    /* These stay as they are when a part of it is replaced. */
+    guint64 mapped_offset;
+    NameId build_id;  /* NAME_NONE leaves it to `dso` */
+    CodeMappingId id; /* once a sample lies in it */
 } Mapping;
 
 typedef struct Maps Maps;
@@ -22,7 +26,9 @@ void maps_free(Maps *maps);
 gboolean maps_add(Maps *maps, gint32 pid, Mapping mapping);
 void maps_fork(Maps *maps, gint32 parent, gint32 child);
 /* NULL when nothing is mapped there. Valid until the maps change. */
-const Mapping *maps_find(const Maps *maps, gint32 pid, guint64 address);
+Mapping *maps_find(const Maps *maps, gint32 pid, guint64 address);
 
 /* The address as the symbols of the mapped file count it. */
 guint64 mapping_vaddr(const Mapping *mapping, guint64 address);
+/* It, as the profile keeps it. */
+CodeMappingId mapping_id(Mapping *mapping, Profile *profile);

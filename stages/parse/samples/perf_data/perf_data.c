@@ -55,6 +55,7 @@ static gboolean parse(Input *input, Source *source, const ParseOptions *options,
         return FAIL(error, ERROR_CUT_SHORT,
                     "the recording breaks off at offset %" G_GUINT64_FORMAT ", before any sample",
                     recording.file.size);
+    recording.profile->has_no_symbols = symbols_are_empty(recording.symbols);
     report_missing_detail(&recording);
     return profiling_finish(recording.profile,
                             MAX(recording.lost_in_records, recording.lost_in_summary), error);

@@ -147,14 +147,19 @@ static gboolean read_sample(Recording *recording, const PerfRecord *record) {
 }
 
 static gboolean read_mapping(Recording *recording, const PerfRecord *record) {
-    enum { FILE_IDENTITY_BYTES = 24 };
+    enum { MISC_HAS_BUILD_ID = 1 << 14 };
     Fields fields = {record->body};
     gint32 pid = (gint32)fields_u64(&fields);
     Mapping mapping = {.start = fields_u64(&fields)};
     guint64 size = fields_u64(&fields);
-    mapping.file_offset = fields_u64(&fields);
+    mapping.file_offset = mapping.mapped_offset = fields_u64(&fields);
     if (record->type == RECORD_MMAP2) {
-        fields_take(&fields, FILE_IDENTITY_BYTES);
+        /* Without the flag, these bytes are the file's device and inode. */
+        size_t id_size = fields_u32(&fields) & 0xff;
+        Text id = fields_take(&fields, MAX_BUILD_ID_BYTES);
+        if (record->misc & MISC_HAS_BUILD_ID)
+            mapping.build_id = build_id_intern(recording->source->store->names,
+                                               (Text){id.at, MIN(id.size, id_size)});
         mapping.is_jit = (fields_u64(&fields) & PROT_JIT) != 0;
     }
     if (fields.broken || !size)

@@ -3,6 +3,7 @@
 
 enum { HEADER_BYTES = 104, PIPE_HEADER_BYTES = 16, FEATURE_WORDS = 4, MAX_EVENT_IDS = 1 << 20 };
 enum {
+    FEATURE_BUILD_ID = 2,
     FEATURE_OS_RELEASE = 4,
     FEATURE_ARCH = 6,
     FEATURE_CMDLINE = 11,
@@ -148,6 +149,8 @@ static gboolean read_feature(Recording *recording, int feature, Section section)
     if (feature > FEATURE_EVENT_DESC && feature != FEATURE_META_INFO)
         return TRUE;
     Fields fields = {input_peek(input, MIN(section.size, MAX_RECORD_BYTES))};
+    if (feature == FEATURE_BUILD_ID)
+        return symbols_read_build_ids(recording->symbols, fields.rest);
     if (feature == FEATURE_OS_RELEASE || feature == FEATURE_ARCH)
         profiling_note(recording->source,
                        feature == FEATURE_ARCH ? TEXT("arch") : TEXT("os release"),

@@ -133,6 +133,25 @@ gboolean symbols_read_file2(Symbols *symbols, Text entry) {
     return TRUE;
 }
 
+gboolean symbols_read_build_ids(Symbols *symbols, Text section) {
+    enum { HEADER_BYTES = 8, MISC_HAS_SIZE = 1 << 15 };
+    for (Fields list = {section}; list.rest.size;) {
+        fields_u32(&list);
+        guint misc = fields_u16(&list);
+        guint entry_size = fields_u16(&list);
+        Fields entry = {fields_take(&list, MAX(entry_size, HEADER_BYTES) - HEADER_BYTES)};
+        fields_u32(&entry);
+        Text id = fields_take(&entry, MAX_BUILD_ID_BYTES);
+        size_t size = fields_u32(&entry) & 0xff;
+        if (list.broken || entry.broken)
+            return FALSE;
+        if (misc & MISC_HAS_SIZE)
+            id.size = MIN(id.size, size);
+        symbols_dso(symbols, fields_string(&entry))->build_id = build_id_intern(symbols->names, id);
+    }
+    return TRUE;
+}
+
 void symbols_read_kallsyms(Symbols *symbols, Text text) {
     Dso *kernel = symbols_kernel(symbols);
     if (kernel->symbols->len)

@@ -8,6 +8,7 @@ typedef enum { DSO_KERNEL, DSO_MODULE, DSO_ELF, DSO_DEX, DSO_SYMBOL_MAP, DSO_UNK
 
 typedef struct {
     NameId library; /* its name as shown */
+    NameId build_id;
     DsoType type;
     CodeKind kind;
     gboolean is_art; /* the Android runtime */
@@ -17,6 +18,8 @@ typedef struct {
     GArray *symbols;
     gboolean sorted;
 } Dso;
+
+enum { MAX_BUILD_ID_BYTES = 20 };
 
 typedef struct Symbols Symbols;
 
@@ -30,6 +33,8 @@ Dso *symbols_kernel(Symbols *symbols);
 /* One entry of the `file` or the `file2` section. FALSE when it is broken. */
 gboolean symbols_read_file(Symbols *symbols, Text entry);
 gboolean symbols_read_file2(Symbols *symbols, Text entry);
+/* The section of build ids. FALSE when it is broken. */
+gboolean symbols_read_build_ids(Symbols *symbols, Text section);
 /* The text of /proc/kallsyms. It serves when the kernel has no symbols yet. */
 void symbols_read_kallsyms(Symbols *symbols, Text text);
 gboolean symbols_are_empty(const Symbols *symbols);
