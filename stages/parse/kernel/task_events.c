@@ -10,11 +10,12 @@ static gboolean on_new_task(const KernelEvent *event) {
     gint64 tid = event->values[PID].number;
     if (!tid)
         return TRUE;
-    const Task *sibling = event->values[CLONE_FLAGS].number & CLONE_AS_THREAD
-                              ? source_task(source, event->tid)
-                              : NULL;
+    const Task *maker = source_task(source, event->tid);
     Task *task = source_task(source, tid);
-    task_saw_birth(task, event->ts_ns, sibling);
+    if (event->values[CLONE_FLAGS].number & CLONE_AS_THREAD)
+        task_saw_birth(task, event->ts_ns, maker);
+    else
+        task_saw_fork(task, event->ts_ns, maker);
     task_saw_name(source, task, event->ts_ns, event->values[COMM].text);
     event->trace->renewed_tid = tid;
     return TRUE;

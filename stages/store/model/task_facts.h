@@ -11,6 +11,7 @@ typedef enum {
     FACT_BIRTH,           /* value: the index of a task in the same process, or its own */
     FACT_PROCESS,         /* value: the index of the process's main task */
     FACT_COMMAND,         /* value: NameId */
+    FACT_PARENT,          /* value: the index of the task that forked it */
     FACT_DEATH,
 } FactKind;
 

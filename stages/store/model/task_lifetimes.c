@@ -18,6 +18,8 @@ typedef struct {
     Claim name;
     Claim command;
     Claim membership;
+    Claim parent;
+    NameId first_name;
     gboolean leads; /* some thread names it as its process */
 } Lifetime;
 
@@ -69,6 +71,8 @@ static Claim *claim_for(Lifetime *lifetime, FactKind kind) {
         return &lifetime->name;
     case FACT_COMMAND:
         return &lifetime->command;
+    case FACT_PARENT:
+        return &lifetime->parent;
     case FACT_DEATH:
         return NULL;
     default:
@@ -80,7 +84,10 @@ static Claim *claim_for(Lifetime *lifetime, FactKind kind) {
 static void weigh_fact(const Resolver *resolver, const Task *task, const TaskFact *fact) {
     ThreadId last = task_thread_at(task, fact->seen.end_ns);
     for (ThreadId id = task_thread_at(task, fact->seen.start_ns); id <= last; id++) {
-        Claim *claim = claim_for(lifetime_of(resolver, id), fact->kind);
+        Lifetime *lifetime = lifetime_of(resolver, id);
+        if (fact->kind == FACT_NAME && !lifetime->first_name)
+            lifetime->first_name = fact->value;
+        Claim *claim = claim_for(lifetime, fact->kind);
         gint64 ts_ns = id == last
                            ? fact->seen.end_ns
                            : g_array_index(task->rebirths_ns, gint64, id - task->first_thread) - 1;
@@ -140,13 +147,38 @@ static NameId name_or_number(Names *names, const Claim *claim, const char *word,
     return names_intern(names, text_of(text));
 }
 
+/* The kernel cuts a task's name from the start of its file's name, and Android from the end. */
+static gboolean is_cut_from(const Names *names, NameId name, NameId command) {
+    const char *whole = names_text(names, command);
+    const char *slash = strrchr(whole, '/');
+    return g_str_has_prefix(slash ? slash + 1 : whole, names_text(names, name)) ||
+           g_str_has_suffix(whole, names_text(names, name));
+}
+
+/* Whether the command is still the parent's, while the main thread has since been named anew. */
+static gboolean outgrew_command(const Resolver *resolver, const Lifetime *child) {
+    if (!child->parent.fact || !child->first_name || child->name.fact->value == child->first_name)
+        return FALSE;
+    const Names *names = resolver->source->store->names;
+    NameId command = child->command.fact->value;
+    if (is_cut_from(names, child->name.fact->value, command))
+        return FALSE;
+    const Task *forker = resolver->source->tasks->all->pdata[child->parent.fact->value];
+    ThreadId parent = leader_of(resolver, task_thread_at(forker, child->parent.ts_ns));
+    const TaskFact *inherited =
+        parent == THREAD_UNKNOWN ? NULL : lifetime_of(resolver, parent)->command.fact;
+    return inherited ? inherited->value == command : is_cut_from(names, child->first_name, command);
+}
+
 static ProcessId process_led_by(const Resolver *resolver, ThreadId leader, GHashTable *made) {
     ProcessId id = GPOINTER_TO_INT(g_hash_table_lookup(made, GINT_TO_POINTER(leader)));
     if (id != PROCESS_NONE)
         return id;
     Store *store = resolver->source->store;
     const Lifetime *lifetime = lifetime_of(resolver, leader);
-    const Claim *name = lifetime->command.fact ? &lifetime->command : &lifetime->name;
+    const Claim *name = lifetime->command.fact && !outgrew_command(resolver, lifetime)
+                            ? &lifetime->command
+                            : &lifetime->name;
     gint64 pid = lifetime->task->tid;
     Process process = {pid, name_or_number(store->names, name, "pid", pid)};
     id = (ProcessId)store->processes->len;

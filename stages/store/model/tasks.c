@@ -92,6 +92,11 @@ void task_saw_birth(Task *task, gint64 ts_ns, const Task *sibling) {
     add_fact(task, FACT_BIRTH, (sibling ? sibling : task)->index, ts_ns);
 }
 
+void task_saw_fork(Task *task, gint64 ts_ns, const Task *parent) {
+    task_saw_birth(task, ts_ns, NULL);
+    add_fact(task, FACT_PARENT, parent->index, ts_ns);
+}
+
 void task_saw_death(Task *task, gint64 ts_ns) {
     add_fact(task, FACT_DEATH, 0, ts_ns);
 }

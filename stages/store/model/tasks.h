@@ -7,7 +7,7 @@
 typedef gint32 ThreadId;  /* index into Store.threads */
 typedef gint32 ProcessId; /* index into Store.processes */
 
-enum { TASK_FACT_KINDS = 7 };
+enum { TASK_FACT_KINDS = 8 };
 enum { THREAD_UNKNOWN = -1, THREAD_IDLE = 0, PROCESS_NONE = 0 };
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     gint64 pid;
-    NameId name; /* the command, else the main thread's name, else "pid N" */
+    NameId name; /* its own command, else the main thread's name, else "pid N" */
 } Process;
 
 typedef struct {
@@ -62,6 +62,8 @@ void task_guess_process(Source *source, Task *task, gint64 ts_ns, gint64 pid);
 void task_saw_command(Source *source, Task *task, gint64 ts_ns, Text command);
 /* A fork. `sibling` is the task that made it if they share a process, else NULL. */
 void task_saw_birth(Task *task, gint64 ts_ns, const Task *sibling);
+/* The same, of a new process, which starts with the name and command of `parent`. */
+void task_saw_fork(Task *task, gint64 ts_ns, const Task *parent);
 void task_saw_death(Task *task, gint64 ts_ns);
 
 /* Once the input is closed: the lifetime that holds the instant. */
