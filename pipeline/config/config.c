@@ -47,15 +47,26 @@ static gboolean read_decimal_mark(const Node *node, DecimalMark *mark, GError **
     return read;
 }
 
+/* Those of the kernel's trace clocks that count seconds. */
+static gboolean read_trace_clock(const Node *node, SourceClock *clock, GError **error) {
+    int choice = 0;
+    if (!read_choice(node, KEYS("boot", "local", "global", "mono", "mono_raw", "perf", "tai"),
+                     &choice, error))
+        return FALSE;
+    *clock = choice ? SOURCE_CLOCK_OWN : SOURCE_CLOCK_BOOT;
+    return TRUE;
+}
+
 static gboolean read_formats(const Node *map, ParseOptions *options, GError **error) {
     return read_map(map,
-                    KEYS("simpleperf_interval_counts", "art_frames", "profiler_interval",
-                         "decimal_mark"),
+                    KEYS("simpleperf_interval_counts", "art_frames", "trace_clock",
+                         "profiler_interval", "decimal_mark"),
                     error) &&
            read_flag(node_get(map, "simpleperf_interval_counts"),
                      &options->simpleperf_interval_counts, error) &&
            read_flag(node_get(map, "art_frames"), &options->art_frames, error) &&
            read_decimal_mark(node_get(map, "decimal_mark"), &options->decimal_mark, error) &&
+           read_trace_clock(node_get(map, "trace_clock"), &options->trace_clock, error) &&
            read_duration(node_get(map, "profiler_interval"), &options->profiler_interval_ns, error);
 }
 

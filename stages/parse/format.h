@@ -24,6 +24,7 @@ typedef struct Format Format;
 typedef struct {
     gboolean simpleperf_interval_counts; /* it ran with --interval-only-values */
     gboolean art_frames;                 /* keep the frames of ART's interpreter in stacks */
+    SourceClock trace_clock;      /* of ftrace text and trace.dat, unless the text names its own */
     gint64 profiler_interval_ns;  /* between the rows of sdpcli's CSV; 0 when it is not known */
     DecimalMark decimal_mark;     /* of CSV; when it is unknown, each file's own numbers tell */
     const Format *assumed_format; /* of a file that no probe claims; can be NULL */

@@ -1,4 +1,4 @@
-"""Kernel events in every format: the causes that are kept, and records that must not be believed."""
+"""Kernel events in every format: the causes that are kept, and records not to be believed."""
 import pytest
 from pytest import approx
 
@@ -197,3 +197,30 @@ def test_a_name_inherited_at_a_fork(sppipe):
         "inherited": {"om.example.kart": 60, "zygote64": 10},
         "own": {"com.example.kart": 60, "zygote64": 10},
         "not_renamed": {"zygote64": 70}}
+
+
+def test_coverage_falls_when_the_first_switch_ends_a_task(sppipe):
+    kernel = quarter_busy()
+    kernel.switch(at(0), 1, SERVER)
+    kernel.switch(at(3), 1, None)
+    kernel.run(at(1), at(2), 2, WORKER)
+    events = [event for event in kernel.events if event.fields.get("next_pid") != SERVER.tid]
+    for name, run in in_each_format(sppipe, events).items():
+        found = [(run.value("cpu_load.avg", cpu), run.metrics["cpu_load.avg", cpu]["coverage"])
+                 for cpu in ("cpu1", "cpu2")]
+        assert found == [(0, .25), (25, 1)], name
+        assert run.metrics["app_load.time", "game"]["coverage"] == approx(.75)
+
+
+@pytest.mark.parametrize("key, unnamed", [((), "boot"),
+                                          (("--set", "formats.trace_clock=local"), "own")])
+def test_text_on_another_clock(sppipe, key, unnamed):
+    text = ftrace.write(quarter_busy().events)
+    runs = run_each(sppipe, {
+        "unnamed": text, "mono": b"# trace_clock: mono\n" + text,
+        "list": b"#TRACE_CLOCK: [local] global boot\r\n" + text,
+        "boot": b"# trace_clock: local global [boot]\n" + text,
+        "systrace": b"# clock_type=LINUX_CLOCK_MONOTONIC\n" + text}, *QUICK, *key)
+    assert {name: run.sql("SELECT clock FROM source")[0][0] for name, run in runs.items()} == {
+        "unnamed": unnamed, "mono": "own", "list": "own", "boot": "boot", "systrace": "own"}
+    assert [run.value("cpu_load.avg", "cpu0") for run in runs.values()] == [25] * 5

@@ -35,6 +35,7 @@ void cpu_grid_free(CpuGrid *grid) {
     g_free(grid->cells);
     g_free(grid->repeats);
     g_free(grid->averages);
+    g_free(grid->assumed_ns);
     g_free(grid);
 }
 
@@ -73,7 +74,9 @@ GroupAverage cpu_grid_average(const CpuGrid *grid, const CpuGroup *group) {
         average_add(&means, average_mean(average), 1);
         result.min = fmin(result.min, average->min);
         result.max = fmax(result.max, average->max);
-        result.coverage += average->known_ns / (double)grid->span->counted_ns;
+        gint64 assumed_ns = grid->assumed_ns ? grid->assumed_ns[cpu_group_at(group, i)] : 0;
+        result.coverage +=
+            (average->known_ns - (double)assumed_ns) / (double)grid->span->counted_ns;
     }
     result.mean = average_mean(&means);
     result.coverage /= group->cpus->len;

@@ -15,6 +15,7 @@ typedef struct {
     double *cells;      /* by CPU and then window; NaN is unknown */
     guint8 *repeats;    /* optional, likewise: the cell only repeats the next, which it joined */
     Average *averages;  /* by CPU */
+    gint64 *assumed_ns; /* optional, by CPU: time in its average that lowers its coverage */
 } CpuGrid;
 
 /* All unknown. Takes `edges_ns`. */

@@ -24,7 +24,11 @@ const Source *scheduler_source(Analysis *analysis, const char *format) {
 static CpuGrid *from_switches(const Source *source, const Span *span, gint64 window_ns,
                               GError **error) {
     CpuGrid *grid = cpu_grid_new_windowed(source, span, source->cpu_count, window_ns, error);
-    for (int cpu = 0; grid && cpu < source->cpu_count; cpu++) {
+    if (!grid)
+        return NULL;
+    grid->assumed_ns = g_new(gint64, source->cpu_count);
+    for (int cpu = 0; cpu < source->cpu_count; cpu++) {
+        grid->assumed_ns[cpu] = steps_assumed_idle_ns(span, source, cpu);
         g_auto(Steps) steps = steps_of_switches(span, source, cpu, READ_LOAD);
         cpu_grid_fill(grid, cpu, &steps, 1);
     }

@@ -91,6 +91,7 @@ static void tally_cpu(Tally *tally, int cpu) {
             thread->cycles += frequency.value * (double)time_ns * cycles_per_khz_ns;
         }
     }
+    known_ns -= steps_assumed_idle_ns(usage->span, usage->source, cpu);
     usage->coverage +=
         (double)known_ns / (double)usage->span->counted_ns / usage->source->cpu_count;
     usage->cycles_coverage[cpu] = (double)clocked_ns / (double)usage->span->counted_ns;

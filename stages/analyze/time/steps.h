@@ -36,6 +36,13 @@ Steps steps_of_track(const Span *span, const Track *track);
 Steps steps_of_frequency(const Span *span, const Source *source, int cpu, gboolean polls_only);
 Steps steps_of_idle(const Span *span, const Source *source, int cpu, StepReading reading);
 Steps steps_of_switches(const Span *span, const Source *source, int cpu, StepReading reading);
+/* How much of the span those steps call idle, as it precedes the CPU's first switch, though that
+ * switch ends a task. It does not count toward coverage. */
+static inline gint64 steps_assumed_idle_ns(const Span *span, const Source *source, int cpu) {
+    const CpuTimeline *timeline = source_find_cpu(source, cpu);
+    return timeline ? span_counted_ns(span, (Interval){-TIME_LIMIT_NS, timeline->busy_until_ns})
+                    : 0;
+}
 void steps_clear(Steps *steps);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Steps, steps_clear)
 

@@ -57,8 +57,7 @@ static gssize read_restored(gpointer state, char *buffer, size_t size, GError **
     return (gssize)count;
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
     Opening opening;
     if (!find_opening(input_peek(input, PROBE_BYTES), &opening))
         return FAIL(error, ERROR_NOT_MINE, "no compressed data follows a line that says TRACE:");
@@ -66,7 +65,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     Restorer restorer = {input, text_after(TEXT("\r\r\n"), MAX_ADDED_CRS - opening.added_crs)};
     g_autoptr(Input) restored = input_new(read_restored, &restorer, NULL);
     g_autoptr(Input) text = input_inflate(opening.added_crs ? restored : input);
-    g_autoptr(FtraceReader) reader = ftrace_reader_new(source);
+    g_autoptr(FtraceReader) reader = ftrace_reader_new(source, options);
     ftrace_read_lines(reader, text);
     damage_from_long_lines(source, text);
 

@@ -40,9 +40,8 @@ static Probe probe(Text start) {
     return headed && !others ? PROBE_MAYBE : PROBE_NO;
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
-    g_autoptr(FtraceReader) reader = ftrace_reader_new(source);
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    g_autoptr(FtraceReader) reader = ftrace_reader_new(source, options);
     ftrace_read_lines(reader, input);
     return ftrace_require_events(reader, error);
 }

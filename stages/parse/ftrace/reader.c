@@ -5,7 +5,8 @@
 
 enum { MAX_EVENT_BYTES = 4096 }; /* a page of the kernel's buffer */
 
-FtraceReader *ftrace_reader_new(Source *source) {
+FtraceReader *ftrace_reader_new(Source *source, const ParseOptions *options) {
+    source->clock = options->trace_clock;
     FtraceReader *reader = g_new0(FtraceReader, 1);
     reader->source = source;
     reader->kernel = kernel_trace_new(source);
@@ -181,6 +182,24 @@ static gboolean read_buffer_start(FtraceReader *reader, const Line *line, Text t
     return TRUE;
 }
 
+/* "# trace_clock: " and a name or the kernel's list, in which brackets mark the one in use; or
+ * systrace's "# clock_type=". One that follows events is about another block of a systrace. */
+static gboolean read_clock(FtraceReader *reader, Text text) {
+    if (!text_take_key(&text, TEXT("#")) ||
+        (!text_take_key(&text, TEXT("trace_clock:")) && !text_take_key(&text, TEXT("clock_type="))))
+        return FALSE;
+    if (text_find(text, TEXT("["))) {
+        text_take_until(&text, '[');
+        text = text_take_until(&text, ']');
+    }
+    if (text.size && !reader->events)
+        reader->source->clock =
+            text_equal_any_case(text, TEXT("boot")) || text_ends(text, TEXT("_BOOTTIME"))
+                ? SOURCE_CLOCK_BOOT
+                : SOURCE_CLOCK_OWN;
+    return TRUE;
+}
+
 gboolean ftrace_is_heading(Text line) {
     gint64 cpus = 0;
     return text_starts(line, TEXT("# tracer: ")) || text_ends(line, TEXT("TRACE:")) ||
@@ -202,7 +221,8 @@ static gboolean continues_event(FtraceReader *reader, const Line *line) {
 
 G_GNUC_NO_INLINE static void read_other(FtraceReader *reader, const Line *line) {
     Text text = text_trim(line->text);
-    if (read_loss(reader, line, text) || read_buffer_start(reader, line, text))
+    if (read_loss(reader, line, text) || read_buffer_start(reader, line, text) ||
+        read_clock(reader, text))
         return;
     if (ftrace_is_heading(text)) {
         reader->context = IN_PREAMBLE;

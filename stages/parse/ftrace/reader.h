@@ -46,7 +46,7 @@ typedef struct {
     TaskColumns tasks[TASK_COLUMN_SLOTS];
 } FtraceReader;
 
-FtraceReader *ftrace_reader_new(Source *source);
+FtraceReader *ftrace_reader_new(Source *source, const ParseOptions *options);
 void ftrace_reader_free(FtraceReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FtraceReader, ftrace_reader_free)
 

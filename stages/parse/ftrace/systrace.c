@@ -40,9 +40,8 @@ static gboolean unwrap(Block block, Text *line) {
     return ends;
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
-    g_autoptr(FtraceReader) reader = ftrace_reader_new(source);
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    g_autoptr(FtraceReader) reader = ftrace_reader_new(source, options);
     Block block = BLOCK_NONE;
     gboolean page_ended = FALSE;
     Line line = {0};

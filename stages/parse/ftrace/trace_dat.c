@@ -43,8 +43,7 @@ static gboolean read_text(FtraceReader *reader, Input *text) {
     return FALSE;
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
     const char *const arguments[] = {program_self(), TRACE_DAT_CHILD_ARGUMENT, NULL};
     g_autoptr(Scratch) copy = scratch_new(g_get_tmp_dir());
     ChildJob job = {arguments, copy, .max_silence_ms = MAX_SILENCE_MS};
@@ -54,7 +53,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     g_autoptr(Input) text = child_output_open(&job, error);
     if (!text)
         return FALSE;
-    g_autoptr(FtraceReader) reader = ftrace_reader_new(source);
+    g_autoptr(FtraceReader) reader = ftrace_reader_new(source, options);
     reader->unit = "event";
     gboolean whole = read_text(reader, text);
     damage_from_long_lines(source, text);
