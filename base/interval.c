@@ -14,3 +14,16 @@ void intervals_normalise(GArray *intervals) {
     }
     g_array_set_size(intervals, kept);
 }
+
+guint intervals_first_reaching(const GArray *intervals, gint64 ts_ns) {
+    guint low = 0;
+    guint high = intervals->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (g_array_index(intervals, Interval, middle).end_ns < ts_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -46,3 +46,5 @@ static inline Interval interval_overlap(Interval a, Interval b) {
 
 /* Sorts an array of Interval and joins those that touch. */
 void intervals_normalise(GArray *intervals);
+/* In such an array, the index of the first that ends at or after the time; else its length. */
+guint intervals_first_reaching(const GArray *intervals, gint64 ts_ns);

@@ -31,6 +31,62 @@ static void check_sort(gconstpointer jitter) {
     g_assert_true(scratch_check(scratch, NULL));
 }
 
+static void fill(Spool *spool, Scratch *scratch, GRand *random, int jitter) {
+    spool_init(spool, scratch, sizeof(Record));
+    for (gint64 serial = 0; serial < RECORDS; serial++) {
+        gint64 ts_ns = (serial + g_rand_int_range(random, 0, jitter)) / 3 * 2;
+        ((Record *)spool_append(spool, ts_ns))->serial = serial;
+    }
+}
+
+static gboolean lies_in(const GArray *intervals, gint64 ts_ns) {
+    for (guint i = 0; i < intervals->len; i++)
+        if (interval_exists(
+                interval_overlap(g_array_index(intervals, Interval, i), (Interval){ts_ns, ts_ns})))
+            return TRUE;
+    return FALSE;
+}
+
+static void within_equals_a_filter(gconstpointer jitter) {
+    g_autoptr(Scratch) scratch = scratch_new(g_get_tmp_dir());
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    g_auto(Spool) spool = {0};
+    fill(&spool, scratch, random, GPOINTER_TO_INT(jitter));
+    for (guint round = 0; round < 60; round++) {
+        g_autoptr(GArray) intervals = g_array_new(FALSE, FALSE, sizeof(Interval));
+        while (intervals->len < round % 6) {
+            gint64 start_ns = g_rand_int_range(random, -100, RECORDS);
+            Interval interval = {start_ns, start_ns + g_rand_int_range(random, 0, 1 << round % 13)};
+            g_array_append_val(intervals, interval);
+        }
+        intervals_normalise(intervals);
+        g_auto(SpoolCursor) all = spool_cursor(&spool);
+        g_auto(SpoolCursor) within = spool_cursor_within(&spool, intervals);
+        for (const Record *record; (record = spool_next(&all));)
+            if (lies_in(intervals, record->ts_ns))
+                g_assert_cmpmem(record, sizeof *record, spool_next(&within), sizeof *record);
+        g_assert_null(spool_next(&within));
+        g_assert_null(spool_next(&within));
+    }
+}
+
+/* Records 3k to 3k + 2 have the time 2k, so ties cross the ends of chunks. */
+static void seek_finds_the_record_before(void) {
+    g_autoptr(Scratch) scratch = scratch_new(g_get_tmp_dir());
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_auto(Spool) spool = {0};
+    fill(&spool, scratch, random, 1);
+    g_auto(SpoolCursor) cursor = spool_cursor(&spool);
+    for (gint64 i = -2; i < RECORDS; i++) {
+        gint64 ts_ns = i % 5 ? i : g_rand_int_range(random, 0, RECORDS);
+        spool_seek(&cursor, ts_ns);
+        gint64 serial = CLAMP((ts_ns + 1) / 2 * 3 - 1, 0, RECORDS - 1);
+        g_assert_cmpint(((const Record *)spool_next(&cursor))->serial, ==, serial);
+        const Record *next = spool_next(&cursor);
+        g_assert_cmpint(next ? next->serial : RECORDS, ==, serial + 1);
+    }
+}
+
 static void replace_reaches_spilled_records(void) {
     g_autoptr(Scratch) scratch = scratch_new(g_get_tmp_dir());
     g_auto(Spool) spool = {0};
@@ -60,6 +116,9 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/spool/sort/ordered", GINT_TO_POINTER(1), check_sort);
     g_test_add_data_func("/spool/sort/nearly", GINT_TO_POINTER(3000), check_sort);
     g_test_add_data_func("/spool/sort/shuffled", GINT_TO_POINTER(100000), check_sort);
+    g_test_add_data_func("/spool/within/ordered", GINT_TO_POINTER(1), within_equals_a_filter);
+    g_test_add_data_func("/spool/within/unordered", GINT_TO_POINTER(3000), within_equals_a_filter);
+    g_test_add_func("/spool/seek", seek_finds_the_record_before);
     g_test_add_func("/spool/replace", replace_reaches_spilled_records);
     g_test_add_func("/spool/failure", failed_spill_is_reported);
     return g_test_run();

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -12,7 +11,12 @@ enum {
     INTERIOR_PAGE = 0x05,
     LEAF_HEADER_BYTES = 8,
     INTERIOR_HEADER_BYTES = 12,
+    PAGE_SIZE_OFFSET = 16,
+    RESERVED_BYTES_OFFSET = 20,
     PAGE_COUNT_OFFSET = 28,
+    AUTO_VACUUM_OFFSET = 52,
+    FILE_HEADER_BYTES = 100,
+    POINTER_BYTES = 4,
     /* SQLite takes its locks on the page at 1 GiB, and stores nothing there. */
     LOCK_PAGE = (1 << 30) / BTREE_PAGE_BYTES + 1,
     /* A pointer, a page number and a key of at most 8 bytes for each. */
@@ -30,6 +34,8 @@ struct BtreeWriter {
     int failure; /* an errno */
     guint32 page_count;
 
+    guint32 root_page; /* of the table that is being written */
+    guint columns;
     gint64 rowid;
     GArray *leaves; /* Child: the table's pages so far */
 
@@ -38,47 +44,9 @@ struct BtreeWriter {
     guint cells_start;
 };
 
-void row_put_number(Row *row, double value) {
-    enum { TYPE_REAL = 7 };
-    guint64 bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    if (fabs(value) < 0x1p53 && (double)(gint64)value == value)
-        row_put_int(row, (gint64)value);
-    else if (isnan(value))
-        row_put_null(row);
-    else
-        row_put_bytes(row, TYPE_REAL, bits, sizeof bits);
-}
-
-void row_put_text(Row *row, const char *text) {
-    enum { TYPE_EMPTY_TEXT = 13 };
-    if (!text) {
-        row_put_null(row);
-        return;
-    }
-    const char *end = NULL;
-    g_utf8_validate_len(text, strnlen(text, BTREE_MAX_TEXT_BYTES), &end);
-    guint size = end - text;
-    memcpy(row->bytes + row->size, text, size);
-    row->size += size;
-    row->types[row->columns++] = TYPE_EMPTY_TEXT + 2 * size;
-}
-
 static void put_big_endian(guint8 *at, guint32 value, int size) {
     for (int i = 0; i < size; i++)
         at[i] = value >> 8 * (size - 1 - i);
-}
-
-/* For values below 2^56. */
-static guint varint_size(guint64 value) {
-    return (70 - __builtin_clzll(value | 1)) / 7;
-}
-
-static guint8 *put_varint(guint8 *at, guint64 value) {
-    for (guint rest = varint_size(value) - 1; rest; rest--)
-        *at++ = 0x80 | value >> 7 * rest;
-    *at++ = value & 0x7f;
-    return at;
 }
 
 static void write_at(BtreeWriter *writer, const void *bytes, size_t size, off_t offset) {
@@ -97,12 +65,14 @@ static guint8 *add_cell(BtreeWriter *writer, guint8 kind, guint size) {
     return writer->page + writer->cells_start;
 }
 
+static guint32 new_page(BtreeWriter *writer) {
+    return writer->page_count += writer->page_count + 1 == LOCK_PAGE ? 2 : 1;
+}
+
 /* Page 0 means a new one at the end of the file. Returns its number. */
 static guint32 write_page(BtreeWriter *writer, guint8 kind, guint32 page) {
-    if (!page) {
-        writer->page_count += writer->page_count + 1 == LOCK_PAGE ? 2 : 1;
-        page = writer->page_count;
-    }
+    if (!page)
+        page = new_page(writer);
     guint pointers_end = header_size(kind) + 2 * writer->cells;
     memset(writer->page, 0, LEAF_HEADER_BYTES);
     memset(writer->page + pointers_end, 0, writer->cells_start - pointers_end);
@@ -120,17 +90,62 @@ static void end_leaf(BtreeWriter *writer, guint32 page) {
     g_array_append_val(writer->leaves, leaf);
 }
 
-void btree_writer_add(BtreeWriter *writer, const Row *row) {
+/* Returns where the record goes. `local` is what it takes of the page. */
+static inline guint8 *add_row_cell(BtreeWriter *writer, guint payload, guint local) {
     enum { MIN_CELL_BYTES = 4 };
-    guint payload = 1 + row->columns + row->size;
-    guint size =
-        MAX(varint_size(payload) + varint_size(writer->rowid + 1) + payload, MIN_CELL_BYTES);
+    guint size = MAX(varint_size(payload) + varint_size(writer->rowid + 1) + local, MIN_CELL_BYTES);
     if (G_UNLIKELY(LEAF_HEADER_BYTES + 2 * (writer->cells + 1) + size > writer->cells_start))
         end_leaf(writer, 0);
-    guint8 *at =
-        put_varint(put_varint(add_cell(writer, LEAF_PAGE, size), payload), ++writer->rowid);
-    *at++ = 1 + row->columns;
-    memcpy(mempcpy(at, row->types, row->columns), row->bytes, row->size);
+    return put_varint(put_varint(add_cell(writer, LEAF_PAGE, size), payload), ++writer->rowid);
+}
+
+/* Returns the first page of the chain. */
+static guint32 write_overflow(BtreeWriter *writer, const guint8 *bytes, guint size) {
+    guint32 first = new_page(writer);
+    for (guint32 page = first; page;) {
+        guint8 content[BTREE_PAGE_BYTES] = {0};
+        guint part = MIN(size, BTREE_PAGE_BYTES - POINTER_BYTES);
+        guint32 next = part < size ? new_page(writer) : 0;
+        put_big_endian(content, next, POINTER_BYTES);
+        memcpy(content + POINTER_BYTES, bytes, part);
+        write_at(writer, content, sizeof content, (off_t)(page - 1) * BTREE_PAGE_BYTES);
+        bytes += part;
+        size -= part;
+        page = next;
+    }
+    return first;
+}
+
+/* The file format fixes how much of a long record stays in its cell. */
+static void add_long_row(BtreeWriter *writer, const Row *row) {
+    enum { MOST = BTREE_PAGE_BYTES - 35, LEAST = (BTREE_PAGE_BYTES - 12) * 32 / 255 - 23 };
+    g_autoptr(GByteArray) record = row_long_record(row);
+    if (record->len <= MOST) {
+        memcpy(add_row_cell(writer, record->len, record->len), record->data, record->len);
+        return;
+    }
+    guint local = LEAST + (record->len - LEAST) % (BTREE_PAGE_BYTES - POINTER_BYTES);
+    local = local > MOST ? LEAST : local;
+    guint8 *at = add_row_cell(writer, record->len, local + POINTER_BYTES);
+    put_big_endian(mempcpy(at, record->data, local),
+                   write_overflow(writer, record->data + local, record->len - local),
+                   POINTER_BYTES);
+}
+
+void btree_writer_add(BtreeWriter *writer, const Row *row) {
+    g_assert(row->columns == writer->columns);
+    if (G_UNLIKELY(row->long_texts)) {
+        add_long_row(writer, row);
+        return;
+    }
+    /* SQLite reads the columns that a record lacks as NULL. */
+    guint columns = row->columns;
+    while (columns > 1 && !row->types[columns - 1])
+        columns--;
+    guint payload = 1 + columns + row->size;
+    guint8 *at = add_row_cell(writer, payload, payload);
+    *at++ = 1 + columns;
+    memcpy(mempcpy(at, row->types, columns), row->bytes, row->size);
 }
 
 static Child write_interior(BtreeWriter *writer, const Child *children, guint count, guint32 page) {
@@ -143,7 +158,13 @@ static Child write_interior(BtreeWriter *writer, const Child *children, guint co
     return (Child){write_page(writer, INTERIOR_PAGE, page), children[count - 1].last_rowid};
 }
 
-void btree_writer_end_table(BtreeWriter *writer, guint32 root_page) {
+void btree_writer_begin_table(BtreeWriter *writer, guint32 root_page, guint columns) {
+    writer->root_page = root_page;
+    writer->columns = columns;
+}
+
+void btree_writer_end_table(BtreeWriter *writer) {
+    guint32 root_page = writer->root_page;
     end_leaf(writer, writer->leaves->len ? 0 : root_page);
     Child *level = (Child *)writer->leaves->data;
     for (guint64 count = writer->leaves->len; count > 1;) {
@@ -160,10 +181,24 @@ void btree_writer_end_table(BtreeWriter *writer, guint32 root_page) {
     writer->rowid = 0;
 }
 
+static gboolean has_plain_pages(int fd) {
+    guint8 header[FILE_HEADER_BYTES];
+    return pread(fd, header, sizeof header, 0) == sizeof header &&
+           (header[PAGE_SIZE_OFFSET] << 8 | header[PAGE_SIZE_OFFSET + 1]) == BTREE_PAGE_BYTES &&
+           !header[RESERVED_BYTES_OFFSET] &&
+           memcmp(header + AUTO_VACUUM_OFFSET, "\0\0\0\0", POINTER_BYTES) == 0;
+}
+
 BtreeWriter *btree_writer_open(const char *path, GError **error) {
-    int fd = open(path, O_WRONLY | O_CLOEXEC);
+    int fd = open(path, O_RDWR | O_CLOEXEC);
     if (fd < 0) {
         fail_errno(error, "write", path);
+        return NULL;
+    }
+    if (!has_plain_pages(fd)) {
+        close(fd);
+        g_set_error(error, SPPIPE_ERROR, ERROR_IO, "%s is not a database of plain %d-byte pages",
+                    path, BTREE_PAGE_BYTES);
         return NULL;
     }
     BtreeWriter *writer = g_new0(BtreeWriter, 1);

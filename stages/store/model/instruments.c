@@ -2,26 +2,24 @@
 
 #include "stages/store/db/declared_table.h"
 
-DECLARE_TABLE(hitch, "source INT, ts INT, dur INT, process TEXT, cause TEXT");
-DECLARE_TABLE(frame_rate, "source INT, ts INT, dur INT, fps REAL, gpu_percent REAL");
-DECLARE_TABLE(idle_wake, "source INT, cpu INT, ts INT, dur INT");
 DECLARE_TABLE(state_total, "source INT, subject TEXT, state TEXT, rows INT, dur INT");
 
 void source_add_hitch(Source *source, Interval time, const char *process, const char *cause) {
     source->extent = interval_hull(source->extent, time);
-    table_insert(source->store->database, &hitch_table, source->id, time.start_ns,
-                 interval_length(time), process, cause);
+    source_add_event(source, &hitch_events,
+                     &(Hitch){time.start_ns, interval_length(time),
+                              process ? store_text(source->store, text_of(process)) : NULL,
+                              cause ? store_text(source->store, text_of(cause)) : NULL});
 }
 
 void source_add_frame_rate(Source *source, Interval time, double fps, double gpu_percent) {
     source->extent = interval_hull(source->extent, time);
-    table_insert(source->store->database, &frame_rate_table, source->id, time.start_ns,
-                 interval_length(time), fps, gpu_percent);
+    source_add_event(source, &frame_rate_events,
+                     &(FrameRate){time.start_ns, interval_length(time), fps, gpu_percent});
 }
 
 void source_add_idle_wake(Source *source, int cpu, gint64 ts_ns, gint64 dur_ns) {
-    interval_include(&source->extent, ts_ns);
-    table_insert(source->store->database, &idle_wake_table, source->id, cpu, ts_ns, dur_ns);
+    source_add_event(source, &idle_wake_events, &(IdleWake){ts_ns, dur_ns, cpu});
 }
 
 void source_add_state_total(Source *source, const char *subject, const char *state, gint64 rows,

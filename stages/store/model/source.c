@@ -1,6 +1,7 @@
 #include "stages/store/model/source.h"
 
 #include "stages/store/db/declared_table.h"
+#include "stages/store/model/event_type.h"
 #include "stages/store/model/events.h"
 #include "stages/store/model/sched.h"
 #include "stages/store/model/slices.h"
@@ -37,6 +38,7 @@ Source *store_add_source(Store *store, const char *format) {
         .cpus = g_ptr_array_new_with_free_func((GDestroyNotify)cpu_timeline_free),
         .tracks = g_ptr_array_new_with_free_func((GDestroyNotify)track_free),
         .events = g_ptr_array_new_with_free_func((GDestroyNotify)event_tally_free),
+        .event_spools = spools_new(),
         .tasks = tasks_new(),
         .end_states = names_new(),
         .track_index = g_hash_table_new(g_int64_hash, g_int64_equal),
@@ -55,6 +57,7 @@ void source_free(Source *source) {
     g_ptr_array_unref(source->cpus);
     g_ptr_array_unref(source->tracks);
     g_ptr_array_unref(source->events);
+    g_ptr_array_unref(source->event_spools);
     tasks_free(source->tasks);
     g_clear_pointer(&source->profile, profile_free);
     names_free(source->end_states);
@@ -137,6 +140,7 @@ static void save(const Source *source) {
 void source_settle(Source *source) {
     intervals_normalise(source->suspends);
     events_settle(source);
+    event_spools_settle(source);
     tasks_settle(source);
     sched_settle(source);
     tracks_settle(source);

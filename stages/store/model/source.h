@@ -33,9 +33,10 @@ struct Source {
     int cpu_count;
     GArray *suspends; /* Interval */
 
-    GPtrArray *cpus;   /* CpuTimeline * (sched.h) or NULL, by CPU number */
-    GPtrArray *tracks; /* Track * (tracks.h) */
-    GPtrArray *events; /* EventTally * (events.h) */
+    GPtrArray *cpus;         /* CpuTimeline * (sched.h) or NULL, by CPU number */
+    GPtrArray *tracks;       /* Track * (tracks.h) */
+    GPtrArray *events;       /* EventTally * (events.h) */
+    GPtrArray *event_spools; /* Spool * or NULL, by EventType (event_type.h) */
     Tasks *tasks;
     Profile *profile; /* stacks.h; NULL without stack samples */
 

@@ -1,5 +1,7 @@
 /* A sequence of fixed-size records that each start with a gint64 timestamp.
- * Only the last chunk is in memory; the others are in a Scratch, which also keeps any failure. */
+ * Only the last chunk is in memory; the others are in a Scratch, which also keeps any failure.
+ *
+ * Read it through a SpoolCursor. */
 #pragma once
 
 #include "base/interval.h"
@@ -8,12 +10,17 @@
 enum { SPOOL_CHUNK_RECORDS = 1024 };
 
 typedef struct {
+    gint64 offset;   /* in the Scratch */
+    Interval extent; /* of its timestamps, so that a reader can pass over it */
+} SpoolChunk;
+
+typedef struct {
     Scratch *scratch;
     size_t record_size;
     gint64 count;
     Interval extent;  /* of the timestamps */
     gboolean ordered; /* no timestamp is below an earlier one */
-    GArray *chunks;   /* gint64: the offset of each full chunk */
+    GArray *chunks;   /* SpoolChunk: the full ones */
     guint8 *tail;
     guint tail_count;
     guint tail_capacity;
@@ -50,20 +57,32 @@ void spool_sort(Spool *spool);
 
 typedef struct {
     const Spool *spool;
+    const GArray *within; /* Interval; NULL for every record */
     guint next_chunk;
     guint8 *buffer;
-    const guint8 *at;
+    const guint8 *at; /* the records that are next, up to `end` */
     const guint8 *end;
+    const guint8 *chunk_start; /* NULL until one is loaded */
+    const guint8 *chunk_end;
 } SpoolCursor;
 
 /* A NULL spool reads as empty. */
 static inline SpoolCursor spool_cursor(const Spool *spool) {
     return (SpoolCursor){.spool = spool};
 }
+/* Reads only the records whose time lies in one of `intervals`, ends included, and no chunk that
+ * holds none. The intervals are in order and apart, and must outlast the cursor. */
+static inline SpoolCursor spool_cursor_within(const Spool *spool, const GArray *intervals) {
+    return (SpoolCursor){.spool = spool, .within = intervals};
+}
 void spool_cursor_clear(SpoolCursor *cursor);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpoolCursor, spool_cursor_clear)
 
-/* Loads the next chunk; FALSE at the end. */
+/* In a sorted spool, goes to the last record before `ts_ns`, which gives the value that holds
+ * then; without one, to the first. Not for a cursor within intervals. */
+void spool_seek(SpoolCursor *cursor, gint64 ts_ns);
+
+/* Finds the next records, which without `within` are a whole chunk; FALSE at the end. */
 gboolean spool_cursor_refill(SpoolCursor *cursor);
 
 /* The next record, left in place, or NULL at the end. It is valid until the next call. */

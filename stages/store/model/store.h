@@ -47,6 +47,11 @@ gboolean store_commit(Store *store, GError **error);
 /* In place of that: hands over the database, whose file is gone once the store is freed. */
 Database *store_take_database(Store *store, GError **error);
 
+/* The text as UTF-8, which lasts as long as the store. Equal texts are one address. */
+static inline const char *store_text(Store *store, Text text) {
+    return names_text(store->names, names_intern(store->names, text));
+}
+
 void store_set_label(Store *store, const char *key, const char *value);
 /* A fact about the run as a whole, such as its name. */
 void store_set_property(Store *store, const char *key, const char *value);

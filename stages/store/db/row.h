@@ -1,0 +1,79 @@
+/* One row in SQLite's record format, for btree_writer.h. Put a value for each column, in order. */
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+/* Up to ROW_SHORT_TEXT_BYTES, the type that gives a text's length takes one byte. */
+enum { ROW_MAX_COLUMNS = 16, ROW_SHORT_TEXT_BYTES = 57, ROW_TYPE_LONG_TEXT = 0xff };
+
+typedef struct {
+    guint columns;
+    guint size;
+    guint long_texts;
+    guint8 types[ROW_MAX_COLUMNS];
+    guint8 bytes[ROW_MAX_COLUMNS * 64];
+    struct {
+        const char *text;
+        guint at; /* where it belongs in `bytes` */
+    } long_text[ROW_MAX_COLUMNS];
+} Row;
+
+static inline void row_start(Row *row) {
+    row->columns = row->size = row->long_texts = 0;
+}
+
+static inline void row_put_type(Row *row, guint8 type) {
+    g_assert(row->columns < ROW_MAX_COLUMNS);
+    row->types[row->columns++] = type;
+}
+
+static inline void row_put_null(Row *row) {
+    row_put_type(row, 0);
+}
+
+static inline void row_put_bytes(Row *row, guint8 type, guint64 bits, guint size) {
+    guint64 big_endian = GUINT64_TO_BE(bits << (64 - 8 * size));
+    row_put_type(row, type);
+    memcpy(row->bytes + row->size, &big_endian, sizeof big_endian);
+    row->size += size;
+}
+
+static inline void row_put_int(Row *row, gint64 value) {
+    /* By the number of bytes that the value needs, with its sign. */
+    static const guint8 types[] = {0, 1, 2, 3, 4, 5, 5, 6, 6};
+    static const guint8 sizes[] = {0, 1, 2, 3, 4, 6, 6, 8, 8};
+    enum { TYPE_ZERO = 8 };
+    guint needed = (71 - __builtin_clrsbll(value)) / 8;
+    if ((guint64)value <= 1)
+        row_put_type(row, TYPE_ZERO + value);
+    else
+        row_put_bytes(row, types[needed], (guint64)value, sizes[needed]);
+}
+
+static inline void row_put_int_unless(Row *row, gint64 value, gint64 absent) {
+    if (value == absent)
+        row_put_null(row);
+    else
+        row_put_int(row, value);
+}
+
+/* NaN is NULL, and a whole number is an integer, as in a NUMERIC column. */
+void row_put_number(Row *row, double value);
+/* UTF-8 of any length, which must last until the row is added, or NULL. */
+void row_put_text(Row *row, const char *text);
+
+/* The whole record, of a row that has long texts. */
+GByteArray *row_long_record(const Row *row);
+
+/* SQLite's variable-length integers, for values below 2^56. */
+static inline guint varint_size(guint64 value) {
+    return (70 - __builtin_clzll(value | 1)) / 7;
+}
+
+static inline guint8 *put_varint(guint8 *at, guint64 value) {
+    for (guint rest = varint_size(value) - 1; rest; rest--)
+        *at++ = 0x80 | value >> 7 * rest;
+    *at++ = value & 0x7f;
+    return at;
+}
