@@ -1,6 +1,7 @@
 /* ios_cpu_load, ios_app_load and ios_cpu_freq: tracecat's modules for Instruments. */
 #include "stages/analyze/cpu/app_load.h"
 #include "stages/analyze/cpu/cpu_load.h"
+#include "stages/analyze/time/span_records.h"
 #include "stages/analyze/time/time_chart.h"
 #include "stages/store/model/instruments.h"
 
@@ -33,26 +34,26 @@ static const MetricInfo metrics[] = {
 };
 
 static const Source *wake_source(const Analysis *analysis) {
-    return analysis_source_of_rows(analysis, "SELECT source FROM idle_wake");
+    return analysis_source_of_events(analysis, &idle_wake_events);
 }
 
-/* Rows of time and MHz. An iPhone 12's wake takes 167 ns at 1823 MHz. */
-static Query *query_estimates(const Source *source, int cpu) {
-    return database_query(source->store->database,
-                          "SELECT ts, 1823 * 167 / dur FROM idle_wake WHERE source = ? AND cpu = ?"
-                          " ORDER BY rowid",
-                          source->id, cpu);
+/* In whole MHz. An iPhone 12's wake takes 167 ns at 1823 MHz. */
+static gboolean next_estimate(SpoolCursor *wakes, int cpu, TrackValue *estimate) {
+    const IdleWake *wake = spool_next(wakes);
+    while (wake && wake->cpu != cpu)
+        wake = spool_next(wakes);
+    if (wake)
+        *estimate = (TrackValue){wake->ts_ns,
+                                 wake->dur_ns ? floor(1823.0 * 167 / (double)wake->dur_ns) : NAN};
+    return wake != NULL;
 }
 
 static void plot_cpu(Chart *chart, const Source *source, const Span *span, int cpu) {
     g_autofree char *name = g_strdup_printf("cpu%d", cpu);
-    g_autoptr(Query) rows = query_estimates(source, cpu);
+    g_auto(SpoolCursor) wakes = span_records(span, source_events(source, &idle_wake_events));
     StepPlot plot = step_plot_start(chart, name, span);
     TrackValue held = {0, NAN};
-    while (database_next(source->store->database, rows)) {
-        TrackValue next = {sqlite3_column_int64(rows, 0), query_double(rows, 1)};
-        if (!span_keeps(span, next.ts_ns))
-            continue;
+    for (TrackValue next; next_estimate(&wakes, cpu, &next);) {
         if (!isnan(held.value))
             step_plot_add(&plot, (Interval){held.ts_ns, next.ts_ns}, held.value);
         held = next;
@@ -86,13 +87,10 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
 
 static void measure_cpu(Analysis *analysis, const Source *source, int cpu) {
     const Span *span = analysis_span(analysis, source);
-    g_autoptr(Query) rows = query_estimates(source, cpu);
+    g_auto(SpoolCursor) wakes = span_records(span, source_events(source, &idle_wake_events));
     Average average = AVERAGE_EMPTY;
     TrackValue held = {0, NAN};
-    while (database_next(source->store->database, rows)) {
-        TrackValue next = {sqlite3_column_int64(rows, 0), query_double(rows, 1)};
-        if (!span_keeps(span, next.ts_ns))
-            continue;
+    for (TrackValue next; next_estimate(&wakes, cpu, &next);) {
         average_add(&average, held.value,
                     span_counted_ns(span, (Interval){held.ts_ns, next.ts_ns}));
         held = next;
@@ -104,14 +102,11 @@ static void measure_cpu(Analysis *analysis, const Source *source, int cpu) {
 }
 
 static void add_rows(Table *table, const Source *source, const Span *span, int cpu) {
-    g_autoptr(Query) rows = query_estimates(source, cpu);
-    while (database_next(source->store->database, rows)) {
-        gint64 ts_ns = sqlite3_column_int64(rows, 0);
-        if (!span_keeps(span, ts_ns))
-            continue;
+    g_auto(SpoolCursor) wakes = span_records(span, source_events(source, &idle_wake_events));
+    for (TrackValue next; next_estimate(&wakes, cpu, &next);) {
         table_put_int(table, cpu);
-        table_put_int(table, ts_ns);
-        table_put_int(table, (gint64)query_double(rows, 1));
+        table_put_int(table, next.ts_ns);
+        table_put_int(table, (gint64)next.value);
     }
 }
 

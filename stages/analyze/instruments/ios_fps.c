@@ -1,5 +1,7 @@
 /* ios_fps: the frame rate that Core Animation estimates about once a second. */
+#include "stages/analyze/time/span_records.h"
 #include "stages/analyze/time/time_chart.h"
+#include "stages/store/model/instruments.h"
 
 static const MetricInfo metrics[] = {
     {"ios_fps.avg", "fps", BETTER_HIGHER, OVERALL_EMPTY, "empty", "Mean, weighted by time",
@@ -8,22 +10,21 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-enum { START, END, FPS, GPU };
-
 static const Source *rate_source(const Analysis *analysis) {
-    return analysis_source_of_rows(analysis, "SELECT source FROM frame_rate");
+    return analysis_source_of_events(analysis, &frame_rate_events);
 }
 
-/* A period ends no later than the next starts. */
-static Query *query_periods(const Source *source) {
-    return database_query(source->store->database,
-                          "SELECT ts, min(ts + dur, lead(ts, 1, ts + dur) OVER (ORDER BY ts)), fps,"
-                          " gpu_percent FROM frame_rate WHERE source = ? ORDER BY 1, 2",
-                          source->id);
-}
-
-static Interval time_of(Query *period) {
-    return (Interval){sqlite3_column_int64(period, START), sqlite3_column_int64(period, END)};
+/* The next period of which some time counts. It ends no later than the one after it starts. */
+static gboolean next_period(SpoolCursor *rates, const Span *span, FrameRate *rate, Interval *time) {
+    for (const FrameRate *found; (found = spool_next(rates));) {
+        *rate = *found;
+        const FrameRate *next = spool_peek(rates);
+        *time = (Interval){rate->ts_ns,
+                           MIN(rate->ts_ns + rate->dur_ns, next ? next->ts_ns : TIME_LIMIT_NS)};
+        if (span_counted_ns(span, *time))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static Chart *plot(Analysis *analysis, const Module *module, G_GNUC_UNUSED char **parameters,
@@ -35,11 +36,10 @@ static Chart *plot(Analysis *analysis, const Module *module, G_GNUC_UNUSED char 
     Chart *chart = time_chart_new(module->name, "Frame rate", span, "Frame rate", "fps");
     chart->y[0].min = 0;
     StepPlot steps = step_plot_start(chart, "Core Animation's estimate", span);
-    g_autoptr(Query) periods = query_periods(source);
-    while (database_next(analysis->store->database, periods))
-        if (span_counted_ns(span, time_of(periods)))
-            step_plot_add(&steps, interval_overlap(time_of(periods), span->whole),
-                          query_double(periods, FPS));
+    g_auto(SpoolCursor) rates = spool_cursor(source_events(source, &frame_rate_events));
+    Interval time;
+    for (FrameRate rate; next_period(&rates, span, &rate, &time);)
+        step_plot_add(&steps, interval_overlap(time, span->whole), rate.fps);
     step_plot_finish(&steps);
     return chart;
 }
@@ -51,12 +51,10 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
         return TRUE;
     g_autoptr(Span) span = analysis_span_over(analysis, source, source->extent);
     Average average = AVERAGE_EMPTY;
-    g_autoptr(Query) periods = query_periods(source);
-    while (database_next(analysis->store->database, periods)) {
-        gint64 counted_ns = span_counted_ns(span, time_of(periods));
-        if (counted_ns)
-            average_add(&average, query_double(periods, FPS), counted_ns);
-    }
+    g_auto(SpoolCursor) rates = spool_cursor(source_events(source, &frame_rate_events));
+    Interval time;
+    for (FrameRate rate; next_period(&rates, span, &rate, &time);)
+        average_add(&average, rate.fps, span_counted_ns(span, time));
     double coverage = average.known_ns / (double)MAX(span->counted_ns, 1);
     analysis_add_metric(analysis, source, "ios_fps.avg", "", average_mean(&average), coverage);
     analysis_add_metric(analysis, source, "ios_fps.min", "", average.min, coverage);
@@ -74,13 +72,12 @@ static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, 
                                               {"gpu_load", COLUMN_REAL, "%"},
                                               {0}});
 
-    g_autoptr(Query) periods = query_periods(source);
-    while (database_next(analysis->store->database, periods)) {
-        if (!span_counted_ns(span, time_of(periods)))
-            continue;
-        table_put_real(table, span_seconds(span, time_of(periods).start_ns));
-        table_put_real(table, query_double(periods, FPS));
-        table_put_real(table, query_double(periods, GPU));
+    g_auto(SpoolCursor) rates = spool_cursor(source_events(source, &frame_rate_events));
+    Interval time;
+    for (FrameRate rate; next_period(&rates, span, &rate, &time);) {
+        table_put_real(table, span_seconds(span, time.start_ns));
+        table_put_real(table, rate.fps);
+        table_put_real(table, rate.gpu_percent);
     }
 
     return analysis_add_plot(analysis, OVERVIEW_FRAMES, error);

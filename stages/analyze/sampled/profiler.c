@@ -3,6 +3,7 @@
 
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/sampled/sampled.h"
+#include "stages/analyze/time/span_records.h"
 
 /* "#" is a CPU's number. sdpcli's "Core Load" is no percentage, so it is not cpu_load. */
 #define ALIASES(X)                                                                                 \
@@ -124,11 +125,9 @@ static Table *new_table(Analysis *analysis) {
 
 static void add_rows(Table *table, const Span *span, const Alias *alias, gint64 cpu,
                      const Sampled *counter) {
-    g_auto(SpoolCursor) cursor = spool_cursor(&counter->track->samples);
+    g_auto(SpoolCursor) cursor = span_records(span, &counter->track->samples);
     const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor))) {
-        if (!span_keeps(span, sample->ts_ns))
-            continue;
         table_put_text(table, alias->name);
         if (cpu < 0)
             table_put_real(table, NAN);

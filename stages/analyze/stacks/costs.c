@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/order.h"
+#include "stages/analyze/time/span_records.h"
 
 /* Until they are ranked, the lists are indexed by NameId. */
 static Cost *cost_of(GArray *list, const Names *names, NameId name) {
@@ -21,12 +22,13 @@ static NameId thread_label(Costs *costs, const Analysis *analysis, ThreadId id) 
 
 static void add_task(Costs *costs, const Analysis *analysis, const Profile *profile,
                      const Span *span, int event, const Task *task) {
-    g_auto(SpoolCursor) cursor = spool_cursor(profile_samples(profile, task));
+    const Spool *samples = profile_samples(profile, task);
+    g_auto(SpoolCursor) cursor = span ? span_records(span, samples) : spool_cursor(samples);
     ThreadId thread = THREAD_UNKNOWN;
     Cost *cost = NULL;
     const StackSample *sample = NULL;
     while ((sample = spool_next(&cursor))) {
-        if (sample->event != event || (span && !span_keeps(span, sample->ts_ns)))
+        if (sample->event != event)
             continue;
         ThreadId now = task_thread_at(task, sample->ts_ns);
         if (!cost || now != thread)

@@ -92,6 +92,10 @@ gboolean steps_next(Steps *steps) {
         return FALSE;
     gint64 now_ns = MAX(steps->time.end_ns, parts[steps->part].start_ns);
     gint64 end_ns = parts[steps->part].end_ns;
+    if (G_UNLIKELY(now_ns > steps->time.end_ns)) {
+        spool_seek(&steps->records, now_ns);
+        spool_seek(&steps->filler, now_ns);
+    }
     if (G_UNLIKELY(now_ns < steps->filler_until_ns)) {
         gint64 next_poll_ns = catch_up(steps, &steps->filler, now_ns);
         end_ns = MIN(end_ns, next_poll_ns);

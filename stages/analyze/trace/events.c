@@ -3,7 +3,7 @@
 
 #include "base/order.h"
 #include "stages/analyze/ranking_chart.h"
-#include "stages/analyze/time/span.h"
+#include "stages/analyze/time/span_records.h"
 #include "stages/store/model/events.h"
 
 static const MetricInfo metrics[] = {
@@ -43,10 +43,9 @@ static gint64 count_kept(const EventTally *tally, const Span *span) {
     if (!tally->times.scratch)
         return tally->count;
     gint64 count = 0;
-    g_auto(SpoolCursor) cursor = spool_cursor(&tally->times);
-    const gint64 *ts_ns = NULL;
-    while ((ts_ns = spool_next(&cursor)))
-        count += span_keeps(span, *ts_ns);
+    g_auto(SpoolCursor) cursor = span_records(span, &tally->times);
+    while (spool_next(&cursor))
+        count++;
     return count;
 }
 

@@ -6,16 +6,6 @@
 /* Source.format, whichever table was exported. */
 #define XCTRACE_FORMAT "xctrace"
 
-/* A frame that came late by `dur_ns`. */
-typedef struct {
-    gint64 ts_ns;
-    gint64 dur_ns;
-    const char *process;
-    const char *cause;
-} Hitch;
-DECLARE_EVENT_TYPE(hitch, Hitch, EVENT_FIELD(Hitch, ts_ns, "ts"), EVENT_FIELD(Hitch, dur_ns, "dur"),
-                   EVENT_FIELD(Hitch, process, "process"), EVENT_FIELD(Hitch, cause, "cause"));
-
 typedef struct {
     gint64 ts_ns;
     gint64 dur_ns;
@@ -35,7 +25,7 @@ typedef struct {
 DECLARE_EVENT_TYPE(idle_wake, IdleWake, EVENT_FIELD(IdleWake, cpu, "cpu"),
                    EVENT_FIELD(IdleWake, ts_ns, "ts"), EVENT_FIELD(IdleWake, dur_ns, "dur"));
 
-/* `process` and `cause` can be NULL. */
+/* A frame that came late by the length of `time`. `process` and `cause` can be NULL. */
 void source_add_hitch(Source *source, Interval time, const char *process, const char *cause);
 /* `gpu_percent` is NaN when it is not given. */
 void source_add_frame_rate(Source *source, Interval time, double fps, double gpu_percent);
