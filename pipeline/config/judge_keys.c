@@ -70,6 +70,8 @@ static gboolean read_metric(const Node *node, gboolean may_be_auto, AnalysisKeys
     if (!rule->scope && info->overall == OVERALL_APP && !has_app(analysis))
         return node_fail(node, error, "%s is per process, so it needs a scope or the key \"app\"",
                          rule->metric);
+    if (rule->scope && module->renew_scope)
+        rule->scope = module->renew_scope(rule->scope);
     need_metric(&analysis->defaults, rule->metric);
     KeyValue checked = {rule->metric, rule->scope};
     if (rule->scope)

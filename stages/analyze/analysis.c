@@ -18,6 +18,12 @@ char *basis_new(const char *key, const char *value) {
     return g_strdelimit(g_strconcat(key, "=", value, NULL), ";", ',');
 }
 
+char *caveat_if_few(gint64 count, gint64 enough, const char *what) {
+    if (count >= enough)
+        return NULL;
+    return g_strdup_printf("rests on %d %s%s", (int)count, what, count == 1 ? "" : "s");
+}
+
 static char *fingerprint_of(const Analysis *analysis, const Measure *measure,
                             const MetricInfo *info) {
     g_autofree char *trim = trim_describe(&analysis->phase->trim);
@@ -30,6 +36,9 @@ static char *fingerprint_of(const Analysis *analysis, const Measure *measure,
                                analysis_window_ns(analysis));
     if (measure->basis)
         g_string_append_printf(text, ";%s", measure->basis);
+    if (measure->correction)
+        g_string_append(text, measure->correction == RULE_CORRECTED ? FINGERPRINT_CORRECTED
+                                                                    : FINGERPRINT_UNAFFECTED);
     return g_string_free(text, FALSE);
 }
 
@@ -52,6 +61,8 @@ void analysis_add_measure(Analysis *analysis, Measure measure) {
         .fingerprint = fingerprint,
         .overall = overall,
         .headline = measure.headline || (overall && info->headline),
+        .owner = measure.owner,
+        .caveat = measure.caveat,
     };
     analysis->module_had_data |= phase_add_metric(analysis->phase, analysis->module, metric);
 }
@@ -108,18 +119,24 @@ gint64 analysis_window_ns(const Analysis *analysis) {
     return analysis->options->window_ns ? analysis->options->window_ns : NS_PER_S;
 }
 
-gboolean analysis_keeps(const Analysis *analysis, const char *metric, const char *scope,
-                        guint rank) {
-    if (rank < TOP_SCOPES || analysis_is_app(analysis, scope))
-        return TRUE;
+gboolean analysis_checks(const Analysis *analysis, const char *metric, const char *scope,
+                         const char *other) {
     const GArray *checked = analysis->options->checked_scopes;
     size_t family = strcspn(metric, ".") + 1;
     for (guint i = 0; checked && i < checked->len; i++) {
         const KeyValue *check = &g_array_index(checked, KeyValue, i);
-        if (strncmp(check->key, metric, family) == 0 && g_pattern_match_simple(check->value, scope))
+        if (strncmp(check->key, metric, family) == 0 &&
+            g_pattern_match_simple(check->value, scope) &&
+            !(other && g_pattern_match_simple(check->value, other)))
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean analysis_keeps(const Analysis *analysis, const char *metric, const char *scope,
+                        guint rank) {
+    return rank < TOP_SCOPES || analysis_is_app(analysis, scope) ||
+           analysis_checks(analysis, metric, scope, NULL);
 }
 
 static gboolean lists(GPtrArray *modules, const Module *module) {

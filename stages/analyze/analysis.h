@@ -21,6 +21,13 @@ struct Analysis {
     gboolean module_had_data;
 };
 
+/* Whether a correction of the metric's rule changes this value. See FINGERPRINT_CORRECTED. */
+typedef enum { RULE_NEVER_CORRECTED, RULE_UNAFFECTED, RULE_CORRECTED } Correction;
+
+static inline Correction corrected_if(gboolean changed) {
+    return changed ? RULE_CORRECTED : RULE_UNAFFECTED;
+}
+
 typedef struct {
     const Source *source; /* NULL for a query, which can read them all */
     const char *name;
@@ -32,7 +39,13 @@ typedef struct {
     const char *basis;      /* more "key=value" pairs for the fingerprint */
     const MetricInfo *info; /* in place of the module's, for a unit or direction from the data */
     gboolean headline;      /* a key number even though it is not the overall value */
+    const char *owner;      /* whose it is, where the scope does not say */
+    const char *caveat;     /* why not to lean on it, as words that follow its name */
+    Correction correction;
 } Measure;
+
+/* "rests on 3 windows" for `what` "window", or NULL when the count is `enough`. */
+char *caveat_if_few(gint64 count, gint64 enough, const char *what);
 
 /* "key=value", for a basis whose value comes from the data. */
 char *basis_new(const char *key, const char *value);
@@ -70,6 +83,10 @@ gboolean analysis_keeps(const Analysis *analysis, const char *metric, const char
 gboolean analysis_is_app(const Analysis *analysis, const char *name);
 /* The stretch of time that load and frame rate are given for. */
 gint64 analysis_window_ns(const Analysis *analysis);
+/* Whether a check of a metric of that family, such as "timer.", has a scope that matches `scope`
+ * and, unless that is NULL, not `other`. */
+gboolean analysis_checks(const Analysis *analysis, const char *metric, const char *scope,
+                         const char *other);
 /* Whether the config names the running module. */
 gboolean analysis_was_asked(const Analysis *analysis);
 /* Whether the config names that module, or checks one of its metrics. */

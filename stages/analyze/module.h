@@ -49,6 +49,10 @@ struct Module {
     /* Optional: the chart for `module(parameters)`. NULL without an error means no data. */
     Chart *(*plot)(Analysis *analysis, const Module *module, char **parameters, GError **error);
     PlotParameters plot_parameters;
+
+    /* Optional: a check's scope without what is no part of the module's scopes. It lives as long.
+     */
+    const char *(*renew_scope)(const char *scope);
 };
 
 /* Ends with NULL. */

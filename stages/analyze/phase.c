@@ -29,7 +29,8 @@ gboolean phase_add_metric(Phase *phase, const Module *module, Metric metric) {
     if ((owner && owner != module) ||
         !g_hash_table_add(phase->given, g_strconcat(metric.name, "\n", metric.scope, NULL)))
         return FALSE;
-    const char **texts[] = {&metric.name, &metric.scope, &metric.unit, &metric.fingerprint};
+    const char **texts[] = {&metric.name,        &metric.scope, &metric.unit,
+                            &metric.fingerprint, &metric.owner, &metric.caveat};
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_string_chunk_insert_const(phase->texts, *texts[i] ? *texts[i] : "");
     g_hash_table_insert(phase->owners, (gpointer)metric.name, (gpointer)module);

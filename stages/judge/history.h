@@ -87,7 +87,8 @@ char *series_name(const char *const *labels);
 Build *series_newest(const BuildSeries *series);
 
 static inline gboolean shapes_compare(const Shape *a, const Shape *b) {
-    return a->fingerprint == b->fingerprint && a->unit == b->unit;
+    return a->unit == b->unit &&
+           (a->fingerprint == b->fingerprint || fingerprints_match(a->fingerprint, b->fingerprint));
 }
 
 /* With scenario and build, given or not. */

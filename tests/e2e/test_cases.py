@@ -11,10 +11,10 @@ from synth.batch import run_each
 from synth.kernel import SECOND
 
 
-def read_table(folder):
-    """The rows of the folder's expected.tsv, by capture."""
+def read_table(folder, name="expected.tsv"):
+    """The rows of a table of expected values, by capture."""
     rows = defaultdict(list)
-    with (folder / "expected.tsv").open(encoding="utf-8", newline="") as table:
+    with (folder / name).open(encoding="utf-8", newline="") as table:
         for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
             rows[row["file"]].append(row)
     return rows
@@ -81,3 +81,13 @@ def test_public_captures(sppipe, captures, folder):
     assert found
     assert {name: lines for name, lines in found.items() if lines} == {}
     assert {name for name, run in runs.items() if run["issues"]} == WITH_ISSUES & set(runs)
+
+
+@pytest.mark.parametrize("table", ["corrections.tsv"])
+def test_tables_by_topic(sppipe, captures, table):
+    folder = captures.parent / "expected"
+    expected = read_table(folder, table)
+    runs = sppipe.runs(*((folder / path).resolve() for path in expected), "--set", "outputs=[]")
+    by_file = {name.split("/")[-1]: run for name, run in runs.items()}
+    found = {path: faults(by_file[path.split("/")[-1]], rows) for path, rows in expected.items()}
+    assert found == dict.fromkeys(expected, [])

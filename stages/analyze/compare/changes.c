@@ -50,7 +50,7 @@ static void gather(Change *change, Evidence *evidence, const Side *sides, int si
         previous = run;
         change->is_key |= metric->headline && !g_str_equal(metric->name, "trace.duration");
         evidence->other_unit |= !g_str_equal(metric->unit, wanted->unit);
-        evidence->unlike |= !g_str_equal(metric->fingerprint, wanted->fingerprint);
+        evidence->unlike |= !fingerprints_match(metric->fingerprint, wanted->fingerprint);
         evidence->little_data |= metric->coverage < USABLE_COVERAGE;
         g_array_append_vals(change->values[side], &metric->value, 1);
         if (!grows_with_length(metric))

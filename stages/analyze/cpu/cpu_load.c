@@ -35,15 +35,23 @@ LoadSummary cpu_load_summarise(const CpuGrid *grid, const CpuGroup *group) {
     GroupAverage average = cpu_grid_average(grid, group);
     return (LoadSummary){{average.mean, doubles_percentile(loads, 0), doubles_percentile(loads, 50),
                           doubles_percentile(loads, 95), doubles_percentile(loads, 100)},
-                         average.coverage};
+                         average.coverage,
+                         loads->len};
+}
+
+static char *caveat_of(const LoadSummary *summary) {
+    enum { ENOUGH_WINDOWS = 10 };
+    return caveat_if_few(summary->windows, ENOUGH_WINDOWS, "window");
 }
 
 static void add_metrics(Analysis *analysis, const CpuGrid *grid, const CpuGroup *group) {
     LoadSummary summary = cpu_load_summarise(grid, group);
     g_autofree char *basis = g_strconcat(group->basis, grid->repeats ? ";from=ticks" : "", NULL);
+    g_autofree char *caveat = caveat_of(&summary);
     for (LoadFigure figure = 0; figure < LOAD_FIGURES; figure++)
         analysis_add_metric(analysis, grid->source, cpu_load_metrics[figure].name, group->name,
-                            summary.figures[figure], summary.coverage, basis);
+                            summary.figures[figure], summary.coverage, basis,
+                            .caveat = figure == LOAD_AVG ? NULL : caveat);
 }
 
 Chart *cpu_load_plot(Analysis *analysis, const Module *module, char **parameters, GError **error) {
@@ -117,6 +125,10 @@ static Chart *plot_summary(Analysis *analysis, const Module *module, char **para
     for (guint i = 0; i < groups->len; i++) {
         const CpuGroup *group = groups->pdata[i];
         LoadSummary summary = cpu_load_summarise(grid, group);
+        g_autofree char *caveat = caveat_of(&summary);
+        if (caveat && summary.windows)
+            chart_set_note(chart, "Each figure but the average %s; lower `window` for more",
+                           caveat);
         chart_add_category(chart, group->name);
         for (LoadFigure figure = 0; figure < LOAD_FIGURES; figure++)
             series_add(chart->series->pdata[figure], i, summary.figures[figure]);

@@ -10,6 +10,7 @@ typedef enum { LOAD_AVG, LOAD_MIN, LOAD_P50, LOAD_P95, LOAD_MAX, LOAD_FIGURES } 
 typedef struct {
     double figures[LOAD_FIGURES];
     double coverage;
+    guint windows; /* that all figures but the average rest on */
 } LoadSummary;
 
 LoadSummary cpu_load_summarise(const CpuGrid *grid, const CpuGroup *group);

@@ -1,7 +1,7 @@
 #include "stages/analyze/frames/activity.h"
 
-const Source *activity_source(const Analysis *analysis, const Pacing *pacing) {
-    const Source *own = pacing->stream->source;
+const Source *stream_scheduler(const Analysis *analysis, const FrameStream *stream) {
+    const Source *own = stream->source;
     const Source *source = NULL;
     for (guint i = 0; (source = analysis_source(analysis, i)); i++)
         if (source_has_switches(source) && sources_share_clock(source, own) &&
@@ -13,8 +13,7 @@ const Source *activity_source(const Analysis *analysis, const Pacing *pacing) {
 void activity_walk(Analysis *analysis, const Pacing *pacing, const Source *source, GArray *parts,
                    ThreadRan ran, gpointer data) {
     const Store *store = analysis->store;
-    const char *process =
-        pacing->stream->process ? pacing->stream->process : analysis->options->app;
+    const char *process = activity_process(analysis, pacing->stream);
     g_autofree gboolean *chosen = g_new0(gboolean, store->processes->len);
     for (guint id = 1; id < store->processes->len; id++)
         chosen[id] = g_strcmp0(analysis_process_name(analysis, (ProcessId)id), process) == 0;

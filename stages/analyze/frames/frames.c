@@ -83,15 +83,27 @@ static void find_figures(const Pacing *pacing, double *values) {
     values[MISSED] = pacing->judged ? (double)pacing->missed : NAN;
 }
 
-static void add_metrics(Analysis *analysis, const Pacing *pacing, const char *scope) {
+static Correction correction_of(const Pacing *pacing, int figure, gboolean replaces_bar) {
+    if (figure == COUNT || figure == MISSED)
+        return corrected_if(replaces_bar || (figure == MISSED && pacing->missed_corrected));
+    return corrected_if(replaces_bar || pacing->times_corrected);
+}
+
+static void add_metrics(Analysis *analysis, const Pacing *pacing, const char *scope,
+                        gboolean replaces_bar) {
+    enum { ENOUGH_FRAME_TIMES = 30 };
     double values[FIGURES];
     find_figures(pacing, values);
     g_autofree char *basis = g_strconcat("frames=", frame_kind_name(pacing->stream->kind), NULL);
+    g_autofree char *caveat = caveat_if_few(pacing->times->len, ENOUGH_FRAME_TIMES, "frame time");
     for (int i = 0; i < FIGURES; i++)
         analysis_add_metric(analysis, pacing->stream->source, metrics[i].name, scope, values[i],
-                            pacing->coverage, basis);
+                            pacing->coverage, basis, .owner = *scope ? NULL : pacing->stream->name,
+                            .caveat = i == COUNT || i == MISSED ? NULL : caveat,
+                            .correction = correction_of(pacing, i, replaces_bar));
     analysis_add_metric(analysis, pacing->stream->source, "frames.missed_per_10min", scope,
-                        per_ten_minutes(pacing, values[MISSED]), pacing->coverage, basis);
+                        per_ten_minutes(pacing, values[MISSED]), pacing->coverage, basis,
+                        .owner = *scope ? NULL : pacing->stream->name, .caveat = caveat);
 }
 
 static gboolean is_whole_number(int figure) {
@@ -121,6 +133,15 @@ static void write_streams(Analysis *analysis, const GPtrArray *all) {
     }
 }
 
+/* A scope can have a layer's id in front, or a wildcard for it. */
+static const char *renew_scope(const char *scope) {
+    size_t wild = strspn(scope, "*?");
+    if (!wild || scope[wild] != ' ' || !scope[wild + 1])
+        return layer_without_id(text_of(scope)).at;
+    g_autofree char *renewed = g_strconcat("*", scope + wild + 1, NULL);
+    return g_intern_string(renewed);
+}
+
 static Chart *plot(Analysis *analysis, G_GNUC_UNUSED const Module *module, char **parameters,
                    G_GNUC_UNUSED GError **error) {
     const Streams *streams = analysis_streams(analysis);
@@ -129,7 +150,7 @@ static Chart *plot(Analysis *analysis, G_GNUC_UNUSED const Module *module, char 
         Pacing *pacing = streams->all->pdata[i];
         gboolean wanted = !*parameters && pacing == streams->main;
         for (char **pattern = parameters; *pattern; pattern++)
-            wanted |= g_pattern_match_simple(*pattern, pacing->stream->name) ||
+            wanted |= g_pattern_match_simple(renew_scope(*pattern), pacing->stream->name) ||
                       g_strcmp0(*pattern, pacing->stream->process) == 0;
         if (wanted && pacing->times->len)
             g_ptr_array_add(chosen, pacing);
@@ -149,14 +170,14 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
                         G_GNUC_UNUSED GError **error) {
     const Streams *streams = analysis_streams(analysis);
     if (streams->main)
-        add_metrics(analysis, streams->main, "");
+        add_metrics(analysis, streams->main, "", streams->bars_passed_over);
     g_autoptr(GHashTable) scopes = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < streams->all->len; i++) {
         const Pacing *pacing = streams->all->pdata[i];
         const char *name = pacing->stream->name;
         if (*name && g_hash_table_add(scopes, (gpointer)name) &&
             (pacing->is_app || analysis_keeps(analysis, metrics[FPS].name, name, i)))
-            add_metrics(analysis, pacing, name);
+            add_metrics(analysis, pacing, name, FALSE);
     }
     render_times_measure(analysis, streams);
     return TRUE;
@@ -195,4 +216,5 @@ const Module frames_module = {
     .present = present,
     .plot = plot,
     .plot_parameters = PLOT_TAKES_NAMES,
+    .renew_scope = renew_scope,
 };

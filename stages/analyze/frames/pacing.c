@@ -4,7 +4,7 @@
 
 #include "base/order.h"
 
-enum { IDLE_MS = 100, JANK_MS = 84, BIG_JANK_MS = 125, JANK_HISTORY = 3 };
+enum { JANK_MS = 84, BIG_JANK_MS = 125, JANK_HISTORY = 3 };
 
 /* PerfDog's rule. `history` is how many frames directly before it are there to compare with. */
 static Jank judge(const GArray *times, guint history, gint64 length_ns) {
@@ -39,60 +39,51 @@ static void add_idle(Pacing *pacing, Interval time) {
         g_array_append_val(pacing->idle, time);
 }
 
-static void find_times(Pacing *pacing, const Span *awake) {
-    const GArray *frames = pacing->stream->frames;
-    const Frame *last = NULL;
+static void find_times(Pacing *pacing, const GArray *gaps, const Span *awake) {
     guint history = 0;
-    gboolean after_gap = FALSE;
-    for (guint i = 0; i < frames->len; i++) {
-        const Frame *frame = &g_array_index(frames, Frame, i);
-        after_gap |= frame->after_gap;
-        if (frame->dropped || (last && frame->present_ns == last->present_ns))
-            continue;
-        Interval time = {last ? last->present_ns : -TIME_LIMIT_NS, frame->present_ns};
-        gboolean idle = frame->has_intended &&
-                        (!last || frame->intended_ns - time.start_ns > IDLE_MS * NS_PER_MS);
-        if (idle && !after_gap)
-            add_idle(pacing, time);
-        if (last && !idle && !after_gap && span_counted_ns(awake, time) == interval_length(time))
-            history = add_time(pacing, time, frame->verdict, history);
+    for (guint i = 0; i < gaps->len; i++) {
+        const Gap *gap = &g_array_index(gaps, Gap, i);
+        gboolean counts =
+            !gap_is_open(gap) && span_counted_ns(awake, gap->time) == interval_length(gap->time);
+        pacing->times_corrected |= counts && gap->corrected;
+        if (gap->kind == GAP_IDLE)
+            add_idle(pacing, gap->time);
+        if (counts && (gap->kind == GAP_DRAWING || gap->kind == GAP_HANG))
+            history = add_time(pacing, gap->time, gap->verdict, history);
         else
             history = 0;
-        last = frame;
-        after_gap = FALSE;
     }
-    if (last && last->has_intended)
-        add_idle(pacing, (Interval){last->present_ns, TIME_LIMIT_NS});
 }
 
-Pacing *pacing_new(Analysis *analysis, FrameStream *stream) {
+Pacing *pacing_new(Analysis *analysis, const Presents *presents) {
+    const FrameStream *stream = presents->stream;
     Pacing *pacing = g_new(Pacing, 1);
     *pacing = (Pacing){.stream = stream,
                        .span = analysis_span(analysis, stream->source),
+                       .is_app = analysis_is_app(analysis, stream->process),
                        .times = g_array_new(FALSE, FALSE, sizeof(FrameTime)),
                        .sorted_ms = g_array_new(FALSE, FALSE, sizeof(double)),
                        .idle = g_array_new(FALSE, FALSE, sizeof(Interval)),
-                       .whole = TRUE};
-    Interval extent = INTERVAL_NONE;
+                       .whole = presents->whole};
     for (guint i = 0; i < stream->frames->len; i++) {
         const Frame *frame = &g_array_index(stream->frames, Frame, i);
-        interval_include(&extent, frame->present_ns);
-        pacing->whole &= frame->has_intended && !frame->after_gap;
         gboolean only_starts = stream->kind == FRAMES_ENGINE && i == 0;
         if (only_starts || !span_keeps(pacing->span, frame->present_ns))
             continue;
         pacing->count++;
         pacing->judged += frame->verdict != FRAME_UNJUDGED;
         pacing->missed += frame->verdict == FRAME_MISSED;
+        pacing->missed_corrected |=
+            frame->verdict == FRAME_ON_TIME && frame->jank_types & JANK_TYPES_EXCUSED;
     }
-    g_autoptr(Span) awake = analysis_span_over(analysis, stream->source, extent);
-    find_times(pacing, awake);
+    g_autoptr(Span) awake = analysis_span_over(analysis, stream->source, presents->extent);
+    find_times(pacing, presents->gaps, awake);
     g_array_sort(pacing->sorted_ms, order_doubles);
     return pacing;
 }
 
 void pacing_free(Pacing *pacing) {
-    frame_stream_free(pacing->stream);
+
     g_array_unref(pacing->times);
     g_array_unref(pacing->sorted_ms);
     g_array_unref(pacing->idle);

@@ -1,8 +1,8 @@
 /* A stream's frame times within the trim, and what follows from them. */
 #pragma once
 
+#include "stages/analyze/frames/gaps.h"
 #include "stages/analyze/time/span.h"
-#include "stages/store/model/frames.h"
 
 typedef enum { JANK_NONE, JANK_SMALL, JANK_BIG } Jank;
 
@@ -13,7 +13,7 @@ typedef struct {
 } FrameTime;
 
 typedef struct {
-    FrameStream *stream;
+    const FrameStream *stream;
     const Span *span; /* its source's */
     gboolean is_app;
 
@@ -32,10 +32,13 @@ typedef struct {
     GArray *idle;
     gboolean whole;  /* it has intended starts, and no frames may be missing */
     double coverage; /* set by coverage.h */
+
+    gboolean times_corrected; /* it has a Gap that is */
+    gboolean
+        missed_corrected; /* it has a frame that only JANK_TYPES_EXCUSED keep from being missed */
 } Pacing;
 
-/* Takes the stream. */
-Pacing *pacing_new(Analysis *analysis, FrameStream *stream);
+Pacing *pacing_new(Analysis *analysis, const Presents *presents);
 void pacing_free(Pacing *pacing);
 
 static inline double interval_ms(Interval interval) {

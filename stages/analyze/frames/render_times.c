@@ -32,7 +32,8 @@ static void add_metrics(Analysis *analysis, const Source *source, Query *row, co
     g_autofree char *basis = g_strconcat("frames=", query_text(row, FROM), NULL);
     for (int column = FRAMES; column <= P99; column++)
         analysis_add_metric(analysis, source, metric_names[column], scope,
-                            query_double(row, column), coverage, basis);
+                            query_double(row, column), coverage, basis,
+                            .owner = *scope ? NULL : query_text(row, PROCESS));
 }
 
 static Table *table_for(Analysis *analysis) {

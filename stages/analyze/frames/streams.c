@@ -2,6 +2,7 @@
 
 #include "base/order.h"
 #include "stages/analyze/frames/coverage.h"
+#include "stages/analyze/frames/hangs.h"
 #include "stages/analyze/frames/swaps.h"
 
 /* "com.example" in "SurfaceView[com.example/com.example.Main](BLAST)", or NULL. */
@@ -61,13 +62,23 @@ static void add_source(Analysis *analysis, const Source *source, GPtrArray *all)
         while (i < found->len && by_identity(&stream, &found->pdata[i]) == 0)
             join(stream, found->pdata[i++]);
         frame_stream_sort(stream);
-        Pacing *pacing = pacing_new(analysis, stream);
-        pacing->is_app = analysis_is_app(analysis, stream->process);
-        if (pacing->count)
-            g_ptr_array_add(all, pacing);
-        else
-            pacing_free(pacing);
+        g_ptr_array_add(all, presents_new(stream));
     }
+}
+
+DEFINE_CACHE(GPtrArray, cached_presents, g_ptr_array_unref)
+
+/* Presents *, of every source. */
+static const GPtrArray *all_presents(Analysis *analysis) {
+    GPtrArray *all = cached_presents_find(analysis->cache, CACHE_ONLY);
+    if (all)
+        return all;
+    all = g_ptr_array_new_with_free_func((GDestroyNotify)presents_free);
+    const Source *source = NULL;
+    for (guint i = 0; (source = analysis_source(analysis, i)); i++)
+        add_source(analysis, source, all);
+    hangs_find(analysis, all);
+    return cached_presents_keep(analysis->cache, CACHE_ONLY, all);
 }
 
 static int most_frames_first(gconstpointer a, gconstpointer b) {
@@ -121,18 +132,41 @@ static gboolean is_repeat(const Census *census, const Pacing *pacing) {
     return FALSE;
 }
 
-static guint find_main(const Analysis *analysis, const GPtrArray *all) {
+static gboolean is_of_system(const FrameStream *stream) {
+    const char *process = stream->process ? stream->process : "";
+    return g_str_has_suffix(process, "ndroid.systemui") || g_str_equal(process, "system_server") ||
+           strstr(stream->name, " - animation-leash");
+}
+
+/* They redraw for every gesture and every minute, whatever is being tested. */
+static gboolean is_system_bar(const FrameStream *stream) {
+    static const char *const bars[] = {"NavigationBar", "StatusBar", "Taskbar", "ScreenDecor"};
+    for (guint i = 0; i < G_N_ELEMENTS(bars); i++)
+        if (g_str_has_prefix(stream->name, bars[i]))
+            return TRUE;
+    return stream->kind == FRAMES_SWAPS && is_of_system(stream);
+}
+
+static guint find_main(const Analysis *analysis, Streams *streams) {
+    const GPtrArray *all = streams->all;
     g_autoptr(GHashTable) by_process = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     Census census = {by_process};
     for (guint i = 0; i < all->len; i++)
         census_add(&census, all->pdata[i]);
+    const char *app = analysis->options->app;
+    guint bar = all->len;
     for (guint i = 0; i < all->len; i++) {
         const Pacing *pacing = all->pdata[i];
-        if ((!analysis->options->app || pacing->is_app || !pacing->stream->process) &&
-            !is_repeat(&census, pacing))
+        if ((app && !pacing->is_app && pacing->stream->process) || is_repeat(&census, pacing))
+            continue;
+        if (!app && is_system_bar(pacing->stream)) {
+            bar = MIN(bar, i);
+        } else if (bar == all->len || (pacing->times->len && !is_of_system(pacing->stream))) {
+            streams->bars_passed_over = bar < all->len;
             return i;
+        }
     }
-    return all->len;
+    return bar;
 }
 
 static void streams_free(gpointer data) {
@@ -148,11 +182,16 @@ const Streams *analysis_streams(Analysis *analysis) {
         return streams;
     streams = g_new0(Streams, 1);
     GPtrArray *all = streams->all = g_ptr_array_new_with_free_func((GDestroyNotify)pacing_free);
-    const Source *source = NULL;
-    for (guint i = 0; (source = analysis_source(analysis, i)); i++)
-        add_source(analysis, source, all);
+    const GPtrArray *found = all_presents(analysis);
+    for (guint i = 0; i < found->len; i++) {
+        Pacing *pacing = pacing_new(analysis, found->pdata[i]);
+        if (pacing->count)
+            g_ptr_array_add(all, pacing);
+        else
+            pacing_free(pacing);
+    }
     g_ptr_array_sort(all, most_frames_first);
-    guint main = find_main(analysis, all);
+    guint main = find_main(analysis, streams);
     if (main < all->len) {
         g_ptr_array_insert(all, 0, g_ptr_array_steal_index(all, main));
         streams->main = all->pdata[0];

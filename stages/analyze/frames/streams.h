@@ -4,8 +4,9 @@
 #include "stages/analyze/frames/pacing.h"
 
 typedef struct {
-    GPtrArray *all;     /* Pacing *: the main one, then the most frames first */
-    const Pacing *main; /* NULL when there is none, or `app` is set and has none */
+    GPtrArray *all;            /* Pacing *: the main one, then the most frames first */
+    const Pacing *main;        /* NULL when there is none, or `app` is set and has none */
+    gboolean bars_passed_over; /* a bar of the system has more frames than the main one */
 } Streams;
 
 /* The running phase keeps them. */

@@ -71,7 +71,7 @@ static gboolean measure(Analysis *analysis, const Module *module, G_GNUC_UNUSED 
         g_autofree char *scope = frequency_state_scope(stay->state);
         analysis_add_metric(analysis, sampled->source, module->metrics[RESIDENCY_METRIC].name,
                             scope, share_of(sampled, stay), sampled->coverage,
-                            sampled_basis(sampled));
+                            sampled_basis(sampled), .correction = sampled->correction);
     }
     return TRUE;
 }

@@ -30,10 +30,12 @@ static void add_metrics(Analysis *analysis, TrackKind kind, const MetricInfo *in
     g_autoptr(GPtrArray) processes = sampled_rank_by_peak(analysis, kind);
     for (guint i = 0; i < processes->len; i++) {
         const Sampled *process = processes->pdata[i];
+        g_autofree char *caveat = sampled_caveat(process);
         if (analysis_keeps(analysis, info->name, process->name, i))
             analysis_add_metric(analysis, process->source, info->name, process->name, process->max,
                                 process->coverage,
-                                .headline = info->headline && processes->len == 1);
+                                .headline = info->headline && processes->len == 1,
+                                .caveat = caveat);
     }
 }
 

@@ -5,16 +5,37 @@
 
 DEFINE_CACHE(GPtrArray, cached_tracks, g_ptr_array_unref)
 
+static gboolean last_holds(const Track *track) {
+    return track->on_change && !track->polled;
+}
+
+static Interval held_time(const Source *source, const Track *track) {
+    Interval time = track->samples.extent;
+    if (last_holds(track))
+        time.end_ns = MAX(time.end_ns, source_span(source).end_ns);
+    return time;
+}
+
+static Correction correction_of(const Track *track, const Span *span, const Average *held) {
+    if (!last_holds(track))
+        return RULE_NEVER_CORRECTED;
+    return corrected_if(span->whole.end_ns > track->samples.extent.end_ns && held->min < held->max);
+}
+
 Span *sampled_span(Analysis *analysis, const Sampled *sampled) {
-    return analysis_span_over(analysis, sampled->source, sampled->track->samples.extent);
+    return analysis_span_over(analysis, sampled->source,
+                              held_time(sampled->source, sampled->track));
 }
 
 static Sampled *measure(Analysis *analysis, const Source *source, const Track *track) {
-    g_autoptr(Span) span = analysis_span_over(analysis, source, track->samples.extent);
+    g_autoptr(Span) span = analysis_span_over(analysis, source, held_time(source, track));
     Average held = AVERAGE_EMPTY;
     g_auto(Steps) steps = steps_of_track(span, track);
-    while (steps_next(&steps))
+    double zero_ns = 0;
+    while (steps_next(&steps)) {
         average_add(&held, steps.value, interval_length(steps.time));
+        zero_ns += steps.value == 0 ? (double)interval_length(steps.time) : 0;
+    }
     Average each = AVERAGE_EMPTY;
     g_auto(SpoolCursor) cursor = spool_cursor(&track->samples);
     const TrackValue *sample = NULL;
@@ -35,13 +56,14 @@ static Sampled *measure(Analysis *analysis, const Source *source, const Track *t
         .min = fmin(held.min, each.min),
         .max = fmax(held.max, each.max),
         .coverage = whole_ns ? MIN(held.known_ns / (double)whole_ns, 1) : 1,
+        .zero_share = held.known_ns > 0 ? zero_ns / held.known_ns : 0,
+        .correction = correction_of(track, span, &held),
     };
     return sampled;
 }
 
 gboolean sampled_is_more_exact(const Sampled *sampled, const Sampled *other) {
-    /* Events come only on a change, so a steady value can leave most of the time unknown. */
-
+    /* Events come only on a change, so a steady value is unknown until the first. */
     if ((sampled->coverage >= USABLE_COVERAGE) != (other->coverage >= USABLE_COVERAGE))
         return sampled->coverage >= USABLE_COVERAGE;
     if (sampled->track->polled != other->track->polled)
@@ -100,12 +122,26 @@ GPtrArray *sampled_rank_by_peak(Analysis *analysis, TrackKind kind) {
     return ranked;
 }
 
+char *sampled_caveat(const Sampled *sampled) {
+    enum { ENOUGH_READINGS = 10 };
+    const double much = 0.1;
+    if (sampled->track->kind == TRACK_GPU_FREQ && sampled->zero_share >= much)
+        return g_strdup_printf("includes %.1f%% of the time at 0 MHz, powered off",
+                               100 * sampled->zero_share);
+    return last_holds(sampled->track) ? NULL
+                                      : caveat_if_few(sampled->samples, ENOUGH_READINGS, "reading");
+}
+
 void sampled_add_metrics(Analysis *analysis, const Sampled *sampled, const MetricInfo *infos,
                          const char *scope, double scale) {
     const double values[] = {sampled->mean, sampled->min, sampled->max};
-    for (guint i = 0; i < G_N_ELEMENTS(values); i++)
+    g_autofree char *caveat = sampled_caveat(sampled);
+    for (guint i = 0; i < G_N_ELEMENTS(values); i++) {
+        Correction correction = i == 0 ? sampled->correction : RULE_NEVER_CORRECTED;
         analysis_add_metric(analysis, sampled->source, infos[i].name, scope, values[i] * scale,
-                            sampled->coverage, sampled_basis(sampled), &infos[i]);
+                            sampled->coverage, sampled_basis(sampled), &infos[i], .caveat = caveat,
+                            .correction = sampled->track->rescaled ? RULE_CORRECTED : correction);
+    }
 }
 
 void sampled_write(const GPtrArray *all, const char *name_column, const char *unit, Table *table) {
@@ -137,7 +173,7 @@ static void plot_sampled(Chart *chart, const Sampled *sampled, const Span *span,
     g_auto(Steps) steps = steps_of_track(span, sampled->track);
     while (steps_next(&steps))
         step_plot_add(&plot, steps.time, steps.value * scale);
-    /* The last sample holds for no time, and may still be the peak. */
+    /* The last sample can hold for no time, and still be the peak. */
     g_auto(SpoolCursor) cursor = spool_cursor(&sampled->track->samples);
     const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor)))

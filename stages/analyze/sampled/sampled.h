@@ -1,4 +1,5 @@
-/* Tracks by name, in which a sample holds until the next and the last has no weight. */
+/* Tracks by name, in which a sample holds until the next. The last holds to the end of the span if
+ * the track is logged on change, and else has no weight. */
 #pragma once
 
 #include "stages/analyze/time/steps.h"
@@ -13,6 +14,8 @@ typedef struct {
     double min; /* of every sample */
     double max;
     double coverage;
+    double zero_share;     /* of the known time */
+    Correction correction; /* of the mean and residency, by the last sample's hold */
 } Sampled;
 
 /* Sampled *: the run's tracks of that kind that have data, in natural order of their names. Of
@@ -21,7 +24,7 @@ typedef struct {
 GPtrArray *sampled_find_all(Analysis *analysis, TrackKind kind);
 /* The same, with the highest peak first. */
 GPtrArray *sampled_rank_by_peak(Analysis *analysis, TrackKind kind);
-/* From its first sample to its last, within the trim. */
+/* From its first sample to where its last stops holding, within the trim. */
 Span *sampled_span(Analysis *analysis, const Sampled *sampled);
 /* Of two tracks for one quantity: events beat polls, and then more samples beat fewer. */
 gboolean sampled_is_more_exact(const Sampled *sampled, const Sampled *other);
@@ -31,6 +34,8 @@ static inline const char *sampled_basis(const Sampled *sampled) {
     return sampled->track->polled ? "from=polls" : NULL;
 }
 
+/* For its metrics: how few polls they rest on, or how long a clock was off. Can be NULL. */
+char *sampled_caveat(const Sampled *sampled);
 /* `infos` are those of .avg, .min and .max, in that order. Values are multiplied by `scale`. */
 void sampled_add_metrics(Analysis *analysis, const Sampled *sampled, const MetricInfo *infos,
                          const char *scope, double scale);

@@ -55,8 +55,10 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
     if (!zones->len)
         return TRUE;
     const Sampled *hottest = zones->pdata[0];
+    g_autofree char *caveat = sampled_caveat(hottest);
     analysis_add_metric(analysis, hottest->source, "thermal.max", hottest->name, hottest->max,
-                        hottest->coverage, sampled_basis(hottest), .headline = TRUE);
+                        hottest->coverage, sampled_basis(hottest), .headline = TRUE,
+                        .caveat = caveat);
     for (guint i = 0; i < zones->len; i++) {
         const Sampled *zone = zones->pdata[i];
         sampled_add_metrics(analysis, zone, metrics, zone->name, 1);

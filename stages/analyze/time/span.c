@@ -162,6 +162,10 @@ gint64 span_counted_ns(const Span *span, Interval interval) {
     return overlap_ns(span->parts, interval);
 }
 
+gint64 analysis_awake_ns(const Analysis *analysis, const Source *source, Interval interval) {
+    return interval_length(interval) - overlap_ns(suspends_of(analysis, source), interval);
+}
+
 double analysis_recorded_share(Analysis *analysis, const Source *source) {
     const Span *span = analysis_span(analysis, source);
     double lost_ns = 0;

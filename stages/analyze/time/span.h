@@ -29,6 +29,8 @@ gint64 span_kept_ns(const Span *span, Interval interval);
 /* How much of it lies in the span's parts. */
 gint64 span_counted_ns(const Span *span, Interval interval);
 
+/* How much of the interval the device was not suspended for, whatever the trim. */
+gint64 analysis_awake_ns(const Analysis *analysis, const Source *source, Interval interval);
 /* The share of the source's span in which no event was being lost, averaged over its CPUs. */
 double analysis_recorded_share(Analysis *analysis, const Source *source);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "stages/analyze/time/span.h"
-#include "stages/store/model/slices.h"
+#include "stages/analyze/trace/open_slices.h"
 #include "stages/store/model/timer_summaries.h"
 
 typedef struct {
@@ -14,8 +14,9 @@ typedef struct {
 typedef struct {
     Analysis *analysis;
     TimerTally *tally;
-    Timer **totals;        /* by NameId */
-    GHashTable *by_thread; /* thread label and NameId -> Timer * */
+    const TimerNames *names; /* every NameId here is one of these */
+    Timer **totals;          /* by NameId */
+    GHashTable *by_thread;   /* thread label and NameId -> Timer * */
 
     /* The thread that is being walked. */
     const Source *source;
@@ -34,14 +35,15 @@ static void timer_free(gpointer data) {
 
 static Timer *add_timer(Walk *walk, GPtrArray *timers, NameId name, const char *thread) {
     Timer *timer = g_new(Timer, 1);
-    *timer = (Timer){names_text(walk->analysis->store->names, name), thread, walk->source,
-                     walk->coverage};
+    *timer = (Timer){names_text(walk->names->names, name), thread, walk->source, walk->coverage};
     g_ptr_array_add(timers, timer);
     return timer;
 }
 
-/* NULL when another source has the name. */
+/* NULL when another source has the name, or it is not wanted. */
 static Timer *total_named(Walk *walk, NameId name) {
+    if (name == NAME_NONE)
+        return NULL;
     if (!walk->totals[name])
         walk->totals[name] = add_timer(walk, walk->tally->by_name, name, NULL);
     return walk->totals[name]->source == walk->source ? walk->totals[name] : NULL;
@@ -109,7 +111,7 @@ static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
     gint64 kept_ns = span_kept_ns(span, (Interval){slice->ts_ns, slice->ts_ns + slice->dur_ns});
     if (!kept_ns && (slice->dur_ns || !span_keeps(span, slice->ts_ns)))
         return;
-    Timer *timer = current_named(walk, slice->name);
+    Timer *timer = current_named(walk, walk->names->of_slice[slice->name]);
     if (timer) {
         timer->count++;
         timer->self_ns += (double)kept_ns;
@@ -121,14 +123,30 @@ static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
         timer->total_ns += (double)kept_ns;
 }
 
+static void add_hangs(Walk *walk, const Span *span, const OpenSlices *open) {
+    g_autoptr(GArray) hangs = open_slices_hangs(walk->analysis, open);
+    for (guint i = 0; i < hangs->len; i++) {
+        const OpenSlice *hang = &g_array_index(hangs, OpenSlice, i);
+        double kept_ns = (double)span_kept_ns(span, hang->time);
+        enter_thread(walk, hang->thread);
+        Timer *timer = kept_ns > 0 ? current_named(walk, hang->timer) : NULL;
+        if (timer)
+            timer->hang_ns = MAX(timer->hang_ns, kept_ns);
+    }
+    leave_thread(walk);
+}
+
 static void add_slices(Walk *walk) {
     const Span *span = analysis_span(walk->analysis, walk->source);
     walk->coverage = analysis_recorded_share(walk->analysis, walk->source);
+    g_autoptr(OpenSlices) open = open_slices_new(walk->source, names_bound(walk->names->names));
     for (guint i = 0; i < walk->source->tasks->all->len; i++) {
         const Task *task = walk->source->tasks->all->pdata[i];
         g_auto(SpoolCursor) cursor = spool_cursor(&task->slices);
         const Slice *slice = NULL;
         while ((slice = spool_next(&cursor))) {
+            if (slice->depth >= 0)
+                open_slices_see(open, task, slice, walk->names->of_slice[slice->name]);
             if (slice->dur_ns == SLICE_UNFINISHED || slice->depth == DEPTH_INSTANT)
                 continue;
             if (task_thread_at(task, slice->ts_ns) != walk->thread)
@@ -137,14 +155,18 @@ static void add_slices(Walk *walk) {
         }
         leave_thread(walk);
     }
+    add_hangs(walk, span, open);
 }
 
 static void finish_timer(Timer *timer, Scratch *scratch) {
-    gint64 percentiles_ns[DURATION_PERCENTILES];
-    durations_percentiles(&timer->durations, scratch, percentiles_ns);
+    gint64 percentiles_ns[DURATION_PERCENTILES] = {0};
+    if (timer->count)
+        durations_percentiles(&timer->durations, scratch, percentiles_ns);
     for (int i = 0; i < DURATION_PERCENTILES; i++)
-        timer->percentiles_ns[i] = (double)percentiles_ns[i];
-    timer->longest_ns = (double)timer->durations.longest_ns;
+        timer->percentiles_ns[i] = timer->count ? (double)percentiles_ns[i] : NAN;
+    timer->longest_ns = MAX((double)timer->durations.longest_ns, timer->hang_ns);
+    if (!timer->count)
+        timer->total_ns = timer->self_ns = NAN;
     durations_clear(&timer->durations);
 }
 
@@ -152,12 +174,17 @@ static void add_up_threads(Walk *walk) {
     Store *store = walk->analysis->store;
     for (guint i = 0; i < walk->tally->by_thread->len; i++) {
         Timer *timer = walk->tally->by_thread->pdata[i];
-        Timer *total = walk->totals[names_find(store->names, text_of(timer->name))];
+        Timer *total = walk->totals[names_find(walk->names->names, text_of(timer->name))];
         timer->self_ns = MAX(timer->self_ns, 0);
         total->count += timer->count;
         total->total_ns += timer->total_ns;
         total->self_ns += timer->self_ns;
-        durations_include(&total->durations, &timer->durations);
+        if (timer->count)
+            durations_include(&total->durations, &timer->durations);
+        if (timer->hang_ns > total->hang_ns) {
+            total->hang_ns = timer->hang_ns;
+            total->hung_thread = timer->thread;
+        }
         finish_timer(timer, store->scratch);
     }
     g_ptr_array_foreach(walk->tally->by_name, (GFunc)finish_timer, store->scratch);
@@ -169,7 +196,7 @@ static void add_summaries(Walk *walk) {
         analysis_report_untrimmed(walk->analysis, walk->source, "a table of timer statistics");
     for (guint i = 0; i < summaries->len; i++) {
         const TimerSummary *given = &g_array_index(summaries, TimerSummary, i);
-        Timer *timer = total_named(walk, given->name);
+        Timer *timer = total_named(walk, walk->names->of_slice[given->name]);
         if (timer)
             *timer = (Timer){.name = timer->name,
                              .source = timer->source,
@@ -182,17 +209,18 @@ static void add_summaries(Walk *walk) {
     }
 }
 
-TimerTally *timer_tally_new(Analysis *analysis) {
+TimerTally *timer_tally_new(Analysis *analysis, const TimerNames *names) {
     TimerTally *tally = g_new(TimerTally, 1);
     *tally = (TimerTally){g_ptr_array_new_with_free_func(timer_free),
                           g_ptr_array_new_with_free_func(timer_free), names_new()};
-    g_autofree Timer **totals = g_new0(Timer *, names_bound(analysis->store->names));
-    g_autofree Timer **current = g_new0(Timer *, names_bound(analysis->store->names));
+    g_autofree Timer **totals = g_new0(Timer *, names_bound(names->names));
+    g_autofree Timer **current = g_new0(Timer *, names_bound(names->names));
     g_autoptr(GHashTable) by_thread = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
     g_autoptr(GArray) met = g_array_new(FALSE, FALSE, sizeof(NameId));
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Enclosing));
-    Walk walk = {analysis,           tally,      totals,        by_thread, .thread = THREAD_UNKNOWN,
-                 .current = current, .met = met, .stack = stack};
+    Walk walk = {
+        analysis,           tally,      names,         totals, by_thread, .thread = THREAD_UNKNOWN,
+        .current = current, .met = met, .stack = stack};
     for (guint i = 0; (walk.source = analysis_source(analysis, i)); i++)
         add_slices(&walk);
     add_up_threads(&walk);

@@ -1,8 +1,8 @@
 /* Adds up a run's slices by name, and by name and thread. */
 #pragma once
 
-#include "stages/analyze/analysis.h"
 #include "stages/analyze/trace/durations.h"
+#include "stages/analyze/trace/timer_names.h"
 
 /* What is not known is NaN. */
 typedef struct {
@@ -15,6 +15,8 @@ typedef struct {
     double self_ns;
     double percentiles_ns[DURATION_PERCENTILES];
     double longest_ns;
+    double hang_ns; /* of the longest slice that hangs (open_slices.h), or 0 */
+    const char *hung_thread;
 
     Durations durations;
     guint open; /* slices of this name on the stack that is being walked */
@@ -27,6 +29,6 @@ typedef struct {
 } TimerTally;
 
 /* A name that several sources have counts only in the first, as they may hold the same slices. */
-TimerTally *timer_tally_new(Analysis *analysis);
+TimerTally *timer_tally_new(Analysis *analysis, const TimerNames *names);
 void timer_tally_free(TimerTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TimerTally, timer_tally_free)

@@ -5,7 +5,7 @@
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/trace/timer_tally.h"
 
-enum { COUNT, TOTAL, SELF, FIGURES = 7 };
+enum { COUNT, TOTAL, SELF, LONGEST = 6, FIGURES };
 
 static const MetricInfo metrics[FIGURES + 1] = {
     {"timer.count", "", BETTER_LOWER, OVERALL_NONE, "name", "Finished slices of that name"},
@@ -15,7 +15,7 @@ static const MetricInfo metrics[FIGURES + 1] = {
     {"timer.p50", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Median time of one slice"},
     {"timer.p95", "ms", BETTER_LOWER, OVERALL_NONE, "name", "95th percentile of that time"},
     {"timer.p99", "ms", BETTER_LOWER, OVERALL_NONE, "name", "99th percentile of that time"},
-    {"timer.max", "ms", BETTER_LOWER, OVERALL_NONE, "name", "The longest slice"},
+    {"timer.max", "ms", BETTER_LOWER, OVERALL_NONE, "name", "The longest slice, or hang"},
 };
 
 static double figure_of(const Timer *timer, int figure) {
@@ -59,6 +59,30 @@ static void add_table(Analysis *analysis, const GPtrArray *timers, gboolean by_t
     }
 }
 
+static char *hang_caveat(const Timer *timer) {
+    if (!timer->hung_thread)
+        return NULL;
+    return g_strdup_printf("a hang: %s was still in it when the recording ended",
+                           timer->hung_thread);
+}
+
+static void add_timer(Analysis *analysis, const Timer *timer) {
+    g_autofree char *hang = hang_caveat(timer);
+    for (int figure = 0; figure < FIGURES; figure++)
+        analysis_add_metric(analysis, timer->source, metrics[figure].name, timer->name,
+                            figure_of(timer, figure), timer->coverage,
+                            .headline = hang && figure == LONGEST,
+                            .caveat = figure == LONGEST ? hang : NULL);
+}
+
+/* For a check whose scope names an id. */
+static void add_with_ids(Analysis *analysis) {
+    const TimerNames *names = timer_names_with_ids(analysis);
+    g_autoptr(TimerTally) tally = names ? timer_tally_new(analysis, names) : NULL;
+    for (guint i = 0; tally && i < tally->by_name->len; i++)
+        add_timer(analysis, tally->by_name->pdata[i]);
+}
+
 /* Leaves the timers ranked by total time. */
 static void add_metrics(Analysis *analysis, GPtrArray *timers) {
     g_autoptr(GHashTable) most_self = g_hash_table_new(NULL, NULL);
@@ -69,11 +93,10 @@ static void add_metrics(Analysis *analysis, GPtrArray *timers) {
     rank_by(timers, TOTAL);
     for (guint rank = 0; rank < timers->len; rank++) {
         const Timer *timer = timers->pdata[rank];
-        gboolean kept = g_hash_table_contains(most_self, timer) ||
-                        analysis_keeps(analysis, "timer.total", timer->name, rank);
-        for (int figure = 0; kept && figure < FIGURES; figure++)
-            analysis_add_metric(analysis, timer->source, metrics[figure].name, timer->name,
-                                figure_of(timer, figure), timer->coverage);
+        if (g_hash_table_contains(most_self, timer) || timer->hung_thread ||
+            timer_is_frame(timer->name) ||
+            analysis_keeps(analysis, "timer.total", timer->name, rank))
+            add_timer(analysis, timer);
     }
 }
 
@@ -92,12 +115,11 @@ static Chart *chart_of(const Module *module, const GPtrArray *timers) {
 DEFINE_CACHE(TimerTally, cached_tally, timer_tally_free)
 
 static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
-    TimerTally *tally =
-        cached_tally_keep(analysis->phase->cache, CACHE_ONLY, timer_tally_new(analysis));
-    if (!scratch_check(analysis->store->scratch, error))
-        return FALSE;
+    TimerTally *tally = cached_tally_keep(analysis->phase->cache, CACHE_ONLY,
+                                          timer_tally_new(analysis, timer_names_get(analysis)));
     add_metrics(analysis, tally->by_name);
-    return TRUE;
+    add_with_ids(analysis);
+    return scratch_check(analysis->store->scratch, error);
 }
 
 static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {

@@ -27,12 +27,23 @@ static void add(DumpLog *log, const Battery *battery, int index, Text name, cons
         dump_log_add(log, TRACK_COUNTER, name, unit, battery->values[index]);
 }
 
+/* Some vendors give volts. */
+static void add_voltage(DumpLog *log, Battery *battery) {
+    const double lowest_mv = 100;
+    const Text name = TEXT("battery/voltage");
+    if (battery->values[VOLTAGE] > 0 && battery->values[VOLTAGE] < lowest_mv) {
+        battery->values[VOLTAGE] *= 1000;
+        source_named_track(log->source, TRACK_COUNTER, name)->rescaled = TRUE;
+    }
+    add(log, battery, VOLTAGE, name, "mV");
+}
+
 static void end(DumpLog *log, gpointer state) {
     Battery *battery = state;
     if (battery->values[SCALE] > 0)
         battery->values[LEVEL] = 100 * battery->values[LEVEL] / battery->values[SCALE];
     add(log, battery, LEVEL, TEXT("battery/level"), "%");
-    add(log, battery, VOLTAGE, TEXT("battery/voltage"), "mV");
+    add_voltage(log, battery);
     add(log, battery, CHARGE, TEXT("battery/charge"), "µAh");
     add(log, battery, CURRENT, TEXT("battery/current"), ""); /* the vendor's unit and sign */
     add(log, battery, PLUGGED, TEXT("battery/plugged"), "");

@@ -68,9 +68,12 @@ gboolean framestats_read_row(DumpLog *log, Framestats *table, Text line) {
         table->after_damage = TRUE;
         return FALSE;
     }
-    if (values[FLAGS] & FLAG_SKIPPED || values[INTENDED] <= 0 ||
-        !completes(values[INTENDED], values[COMPLETED]))
+    if (values[FLAGS] & FLAG_SKIPPED || values[INTENDED] <= 0)
         return FALSE;
+    if (!completes(values[INTENDED], values[COMPLETED])) {
+        ring_add_unfinished(table->ring, values[INTENDED]);
+        return FALSE;
+    }
     ring_add(table->ring, values[INTENDED], values[SYNC_START],
              (Frame){values[COMPLETED], values[INTENDED], TRUE, verdict_of(values),
                      table->after_damage});

@@ -20,10 +20,11 @@ struct Ring {
     char *name;
     char *process;
     gint64 pid;
-    GArray *rows;   /* Row */
-    guint distinct; /* how many there were when repeats were last removed */
-    GArray *dumps;  /* Dump */
-    Interval keys;  /* of the dump being read */
+    GArray *rows;       /* Row */
+    guint distinct;     /* how many there were when repeats were last removed */
+    GArray *dumps;      /* Dump */
+    GArray *unfinished; /* gint64: keys */
+    Interval keys;      /* of the dump being read */
 };
 
 struct Rings {
@@ -38,6 +39,7 @@ static void ring_free(gpointer data) {
     g_free(ring->process);
     g_array_unref(ring->rows);
     g_array_unref(ring->dumps);
+    g_array_unref(ring->unfinished);
     g_free(ring);
 }
 
@@ -69,6 +71,7 @@ Ring *rings_find(Rings *rings, FrameKind kind, const char *name, const char *pro
                    .pid = pid,
                    .rows = g_array_new(FALSE, FALSE, sizeof(Row)),
                    .dumps = g_array_new(FALSE, FALSE, sizeof(Dump)),
+                   .unfinished = g_array_new(FALSE, FALSE, sizeof(gint64)),
                    .keys = INTERVAL_NONE};
     g_ptr_array_add(rings->all, ring);
     g_hash_table_insert(rings->by_identity, g_steal_pointer(&identity), ring);
@@ -80,6 +83,10 @@ void ring_add(Ring *ring, gint64 key_ns, gint64 subkey, Frame frame) {
     g_array_append_val(ring->rows, row);
     interval_include(&ring->keys, key_ns);
     interval_include(&ring->rings->extent, frame.present_ns);
+}
+
+void ring_add_unfinished(Ring *ring, gint64 key_ns) {
+    g_array_append_val(ring->unfinished, key_ns);
 }
 
 static int by_key(gconstpointer a, gconstpointer b) {
@@ -140,8 +147,21 @@ static gboolean mark_gaps(Ring *ring) {
     return agree;
 }
 
+static void mark_unfinished(Ring *ring) {
+    g_array_sort(ring->unfinished, order_leading_int64);
+    Row *rows = (Row *)ring->rows->data;
+    for (guint i = 0, next = 0; i < ring->unfinished->len; i++) {
+        gint64 key_ns = g_array_index(ring->unfinished, gint64, i);
+        while (next < ring->rows->len && rows[next].key_ns < key_ns)
+            next++;
+        if (next && next < ring->rows->len && rows[next].key_ns > key_ns)
+            rows[next].frame.after_gap = TRUE;
+    }
+}
+
 static void write_ring(Ring *ring, Source *source, gint64 offset_ns) {
     remove_repeats(ring);
+    mark_unfinished(ring);
     if (!mark_gaps(ring) && ring->kind == FRAMES_LATENCY) {
         source_add_issue(source, ISSUE_CORRUPT,
                          "the dumps of %s overlap in time with different frames, so they are left "

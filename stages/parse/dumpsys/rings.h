@@ -17,6 +17,8 @@ Ring *rings_find(Rings *rings, FrameKind kind, const char *name, const char *pro
 /* `key_ns` rises from frame to frame, and with `subkey` tells a frame from any other. Of the rows
  * for one frame, the last counts. */
 void ring_add(Ring *ring, gint64 key_ns, gint64 subkey, Frame frame);
+/* A frame that was drawn and has no time. Unless another dump has it whole, it leaves a gap. */
+void ring_add_unfinished(Ring *ring, gint64 key_ns);
 /* Ends a dump that had `rows`, usable or not. A full ring may have lost frames before its first. */
 void ring_end_dump(Ring *ring, guint rows, gboolean full);
 

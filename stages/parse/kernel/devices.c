@@ -6,10 +6,20 @@ static Track *add(Source *source, TrackKind kind, Text name, gint64 ts_ns, doubl
     return track;
 }
 
+static Track *add_change(Source *source, TrackKind kind, Text name, gint64 ts_ns, double value) {
+    Track *track = add(source, kind, name, ts_ns, value);
+    track->on_change = TRUE;
+    return track;
+}
+
 void device_gpu_frequency(Source *source, gint64 ts_ns, gint64 gpu_id, double freq_khz) {
     char name[32];
     g_snprintf(name, sizeof name, "gpu%" G_GINT64_FORMAT, gpu_id);
-    add(source, TRACK_GPU_FREQ, text_of(name), ts_ns, freq_khz);
+    add_change(source, TRACK_GPU_FREQ, text_of(name), ts_ns, freq_khz);
+}
+
+void device_gpu_poll(Source *source, gint64 ts_ns, double freq_khz) {
+    add(source, TRACK_GPU_FREQ, TEXT("gpu0"), ts_ns, freq_khz);
 }
 
 static TrackKind kind_of_device(Text name) {
@@ -33,15 +43,15 @@ Track *device_devfreq(Source *source, gint64 ts_ns, Text name, double value) {
     /* Drivers report kHz or Hz without saying which. No clock runs at 15 GHz, or under 15 MHz. */
     const double lowest_hz = 15e6;
     TrackKind kind = kind_of_device(name);
-    return add(source, kind, name, ts_ns,
-               kind != TRACK_COUNTER && value >= lowest_hz ? value / 1000 : value);
+    return add_change(source, kind, name, ts_ns,
+                      kind != TRACK_COUNTER && value >= lowest_hz ? value / 1000 : value);
 }
 
 void device_clock_rate(Source *source, gint64 ts_ns, Text name, double value) {
     if (text_find(name, TEXT("devfreq")))
         device_devfreq(source, ts_ns, name, value);
     else
-        add(source, TRACK_COUNTER, name, ts_ns, value);
+        add_change(source, TRACK_COUNTER, name, ts_ns, value);
 }
 
 Track *device_temperature(Source *source, gint64 ts_ns, Text zone, double celsius) {

@@ -18,14 +18,15 @@ typedef struct {
     gint64 display_token;
     gint64 start_ns;
     gint64 losses; /* how many came before it */
-    FrameVerdict verdict;
+    guint32 jank_types;
     gboolean dropped;
 } SurfaceFrame;
 
 struct FrameTimeline {
     GArray *surfaces;     /* SurfaceFrame */
     GHashTable *streams;  /* "pid layer" -> FrameStreamId */
-    GHashTable *expected; /* these three are sets of Entry. Token -> intended start */
+    GHashTable *expected; /* these four are sets of Entry. Token -> intended start */
+    GHashTable *due;      /* token -> the cookie of its expected frame */
     GHashTable *displays; /* token -> cookie */
     GHashTable *ends;     /* cookie -> time */
     gint64 losses;
@@ -48,7 +49,10 @@ FrameTimeline *frame_timeline_new(void) {
     FrameTimeline *timeline = g_new(FrameTimeline, 1);
     *timeline = (FrameTimeline){g_array_new(FALSE, FALSE, sizeof(SurfaceFrame)),
                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                entries_new(), entries_new(), entries_new()};
+                                entries_new(),
+                                entries_new(),
+                                entries_new(),
+                                entries_new()};
     return timeline;
 }
 
@@ -63,11 +67,16 @@ static FrameStreamId stream_of(PerfettoReader *reader, Text layer, gint32 pid) {
     return stream;
 }
 
-static FrameVerdict verdict_of(gint64 jank_type) {
-    enum { NO_JANK = 1, BUFFER_STUFFING = 128 };
-    if (!jank_type)
+static FrameVerdict verdict_of(guint32 jank_types) {
+    if (!jank_types)
         return FRAME_UNJUDGED;
-    return jank_type & ~(gint64)(NO_JANK | BUFFER_STUFFING) ? FRAME_MISSED : FRAME_ON_TIME;
+    return jank_types & ~(guint32)(JANK_TYPES_ON_TIME | JANK_TYPES_EXCUSED) ? FRAME_MISSED
+                                                                            : FRAME_ON_TIME;
+}
+
+static void add_expected(FrameTimeline *timeline, gint64 ts_ns, const ProtoFlat *event) {
+    put(timeline->expected, event->ints[TOKEN], ts_ns);
+    put(timeline->due, event->ints[TOKEN], event->ints[COOKIE]);
 }
 
 static void add_surface(PerfettoReader *reader, gint64 ts_ns, const ProtoFlat *event) {
@@ -78,7 +87,7 @@ static void add_surface(PerfettoReader *reader, gint64 ts_ns, const ProtoFlat *e
                           event->ints[DISPLAY_TOKEN],
                           ts_ns,
                           reader->frames->losses,
-                          verdict_of(event->ints[JANK]),
+                          (guint32)event->ints[JANK],
                           event->ints[PRESENT_TYPE] == DROPPED};
     g_array_append_val(reader->frames->surfaces, frame);
 }
@@ -94,7 +103,7 @@ gboolean perfetto_frame_event(PerfettoReader *reader, gint64 ts_ns, Text message
         if (field.number == ACTUAL_DISPLAY)
             put(timeline->displays, event.ints[TOKEN], event.ints[COOKIE]);
         else if (field.number == EXPECTED_SURFACE)
-            put(timeline->expected, event.ints[TOKEN], ts_ns);
+            add_expected(timeline, ts_ns, &event);
         else if (field.number == ACTUAL_SURFACE)
             add_surface(reader, ts_ns, &event);
         else if (field.number == FRAME_END)
@@ -115,6 +124,12 @@ static const gint64 *present_of(const FrameTimeline *timeline, const SurfaceFram
     return cookie ? get(timeline->ends, *cookie) : NULL;
 }
 
+/* 0 when the trace does not say. */
+static gint64 end_of(const FrameTimeline *timeline, const gint64 *cookie) {
+    const gint64 *end_ns = cookie ? get(timeline->ends, *cookie) : NULL;
+    return end_ns ? *end_ns : 0;
+}
+
 /* `losses` has, for each stream, how many came before its last frame, or -1 if that had no time. */
 static void add_frame(PerfettoReader *reader, const SurfaceFrame *surface, GHashTable *losses) {
     const gint64 *present_ns = present_of(reader->frames, surface);
@@ -123,9 +138,15 @@ static void add_frame(PerfettoReader *reader, const SurfaceFrame *surface, GHash
     Frame frame = {.present_ns = present_ns ? *present_ns : surface->start_ns,
                    .intended_ns = intended_ns ? *intended_ns : surface->start_ns,
                    .has_intended = TRUE,
-                   .verdict = surface->verdict,
+                   .verdict = verdict_of(surface->jank_types),
                    .after_gap = earlier_losses && *earlier_losses != surface->losses,
-                   .dropped = surface->dropped || !present_ns};
+                   .dropped = surface->dropped || !present_ns,
+                   .jank_types = surface->jank_types,
+                   .vsync_id = MAX(surface->token, 0),
+                   .expected_end_ns =
+                       end_of(reader->frames, get(reader->frames->due, surface->token)),
+                   .actual_start_ns = surface->start_ns,
+                   .actual_end_ns = end_of(reader->frames, &surface->cookie)};
     put(losses, surface->stream, present_ns || surface->dropped ? surface->losses : -1);
     Interval extent = reader->source->extent;
     source_add_frame(reader->source, surface->stream, frame);
@@ -142,6 +163,7 @@ void perfetto_close_frames(PerfettoReader *reader) {
     g_array_unref(timeline->surfaces);
     g_hash_table_unref(timeline->streams);
     g_hash_table_unref(timeline->expected);
+    g_hash_table_unref(timeline->due);
     g_hash_table_unref(timeline->displays);
     g_hash_table_unref(timeline->ends);
     g_clear_pointer(&reader->frames, g_free);

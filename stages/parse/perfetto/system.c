@@ -134,7 +134,7 @@ static gboolean read_sys_stats(PerfettoReader *reader, gint64 ts_ns, Text messag
         poll_cpu(source, TRACK_CPU_FREQ_POLL, (int)cpu, ts_ns, freq_khz ? (double)freq_khz : NAN);
     }
     if (gpus_mhz->len)
-        device_gpu_frequency(source, ts_ns, 0, (double)g_array_index(gpus_mhz, guint64, 0) * 1000);
+        device_gpu_poll(source, ts_ns, (double)g_array_index(gpus_mhz, guint64, 0) * 1000);
     return whole && !proto.broken;
 }
 

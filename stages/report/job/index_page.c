@@ -185,6 +185,8 @@ static void put_run_row(const Index *index, const KeyRow *row, const GPtrArray *
         json_put_string(json, key_values_find(row->labels, keys->pdata[i]));
     for (guint i = 0; i < index->numbers->columns->len; i++)
         page_put_rounded(index->page, key_row_value(row, i), CELL_DIGITS);
+    g_autofree char *notes = key_row_notes_text(index->numbers, row);
+    json_put_string(json, notes);
     json_close_array(json);
 }
 
@@ -201,6 +203,7 @@ static void add_runs(const Index *index) {
         g_autofree char *name = key_column_name(metric);
         page_add_column(page, name, metric->unit);
     }
+    page_add_column(page, "notes", NULL);
     page_start_rows(page);
     for (guint i = 0; i < index->numbers->rows->len; i++)
         put_run_row(index, row_at(index, i), keys);

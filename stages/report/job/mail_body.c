@@ -1,5 +1,6 @@
 #include "stages/report/job/mail_body.h"
 
+#include "stages/report/job/check_remark.h"
 #include "stages/report/job/check_text.h"
 #include "stages/report/job/verdict_notes.h"
 #include "stages/report/text/printable.h"
@@ -67,7 +68,7 @@ static void add_causes(Body *body, const Check *check) {
         add_line(body, &cause_line, "%s", (const char *)causes->pdata[i]);
 }
 
-static void add_failed_check(Body *body, const Check *check) {
+static void add_failed_check(Body *body, const JobResult *job, const Check *check) {
     const char *device = key_values_find(check->labels, "device");
     g_autofree char *onset = check_onset(check);
     Check undated = *check;
@@ -76,14 +77,18 @@ static void add_failed_check(Body *body, const Check *check) {
     add_line(body, &item, "%s%s%s", device ? device : "", device ? ": " : "", what);
     add_line(body, &detail, "%s%s%s", onset, check->stale ? "; stale, last seen in " : "",
              check->stale ? check->build : "");
+    g_autofree char *remark = check_remark(job, check);
+    if (*remark)
+        add_line(body, &detail, "%s: %s", check->metric, remark);
     add_followers(body, check);
 }
 
-static void add_group(Body *body, const FailureGroup *group, const char *trend_id) {
+static void add_group(Body *body, const JobResult *job, const FailureGroup *group,
+                      const char *trend_id) {
     const Check *worst = group->checks->pdata[0];
     add_line(body, &heading, "%s", group->title);
     for (guint i = 0; i < MIN(group->checks->len, MAX_DEVICES); i++)
-        add_failed_check(body, group->checks->pdata[i]);
+        add_failed_check(body, job, group->checks->pdata[i]);
     add_overflow(body, &item, group->checks->len, MAX_DEVICES);
     if (trend_id)
         g_string_append_printf(body->html,
@@ -143,7 +148,7 @@ void mail_body(const Findings *findings, const MailExtras *extras, GString *text
     add_line(&body, &banners[job_has_only_suspects(job) ? JOB_INCOMPLETE : job->status],
              "%s: %s %s", job_verdict(job), job->name, job->verdicts->build);
     for (guint i = 0; i < MIN(findings->failures->len, MAIL_MAX_GROUPS); i++)
-        add_group(&body, findings->failures->pdata[i], extras->trend_ids[i]);
+        add_group(&body, job, findings->failures->pdata[i], extras->trend_ids[i]);
     add_overflow(&body, &closing, findings->failures->len, MAIL_MAX_GROUPS);
     add_missing(&body, findings->missing);
     add_suspects(&body, findings->suspects);

@@ -12,6 +12,7 @@ static void add_run_columns(Sheet *sheet, const KeyNumbers *numbers, const GPtrA
         sheet_add_column(sheet, name, metric->unit);
     }
     sheet_add_column(sheet, "issues", NULL);
+    sheet_add_column(sheet, "notes", NULL);
 }
 
 static void add_runs(Book *book, const KeyNumbers *numbers) {
@@ -28,6 +29,8 @@ static void add_runs(Book *book, const KeyNumbers *numbers) {
             sheet_put_real(sheet, key_row_value(row, j),
                            g_array_index(numbers->columns, Metric, j).unit);
         sheet_put_int(sheet, row->issues->len, NULL);
+        g_autofree char *notes = key_row_notes_text(numbers, row);
+        sheet_put_text(sheet, *notes ? notes : NULL);
     }
     if (numbers->overflowed)
         sheet_add_note(sheet, "Only the first %d key numbers are here; summary.json has them all.",

@@ -37,6 +37,9 @@ static void add_value(KeyNumbers *numbers, KeyRow *row, const Metric *metric) {
     while (row->values->len <= column)
         g_array_append_val(row->values, absent);
     g_array_index(row->values, double, column) = metric->value;
+    g_autofree char *remark = metric_remark(metric, NOTABLE_COVERAGE);
+    if (*remark)
+        g_array_append_vals(row->remarks, &(KeyRemark){column, keep(numbers, remark)}, 1);
 }
 
 void key_numbers_add(KeyNumbers *numbers, const RunEntry *entry, const RunResult *run) {
@@ -44,7 +47,8 @@ void key_numbers_add(KeyNumbers *numbers, const RunEntry *entry, const RunResult
                   .status = run->status,
                   .labels = g_array_copy(run->labels),
                   .issues = g_array_copy(run->issues),
-                  .values = g_array_new(FALSE, FALSE, sizeof(double))};
+                  .values = g_array_new(FALSE, FALSE, sizeof(double)),
+                  .remarks = g_array_new(FALSE, FALSE, sizeof(KeyRemark))};
     const char *page = key_values_find(run->outputs, "page");
     g_autofree char *path = page ? g_build_filename(entry->folder, page, NULL) : NULL;
     row.unread_line = run->unread_line ? keep(numbers, run->unread_line) : NULL;
@@ -71,6 +75,7 @@ static void key_row_clear(gpointer data) {
     g_array_unref(row->labels);
     g_array_unref(row->issues);
     g_array_unref(row->values);
+    g_array_unref(row->remarks);
 }
 
 KeyNumbers *key_numbers_new(void) {
@@ -109,4 +114,28 @@ char *key_column_name(const Metric *column) {
 
 double key_row_value(const KeyRow *row, guint column) {
     return column < row->values->len ? g_array_index(row->values, double, column) : NAN;
+}
+
+GPtrArray *key_row_notes(const KeyNumbers *numbers, const KeyRow *row, const gboolean *shown) {
+    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+    const KeyRemark *remarks = (const KeyRemark *)row->remarks->data;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < row->remarks->len; i++) {
+        if (!shown || shown[remarks[i].column]) {
+            g_autofree char *name =
+                key_column_name(&g_array_index(numbers->columns, Metric, remarks[i].column));
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
+        }
+        if (names->len && (i + 1 == row->remarks->len || remarks[i + 1].text != remarks[i].text)) {
+            g_ptr_array_add(notes, g_strconcat(names->str, ": ", remarks[i].text, NULL));
+            g_string_truncate(names, 0);
+        }
+    }
+    return notes;
+}
+
+char *key_row_notes_text(const KeyNumbers *numbers, const KeyRow *row) {
+    g_autoptr(GPtrArray) notes = key_row_notes(numbers, row, NULL);
+    g_ptr_array_add(notes, NULL);
+    return g_strjoinv(". ", (char **)notes->pdata);
 }

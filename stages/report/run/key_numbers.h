@@ -9,6 +9,11 @@
 enum { MAX_KEY_COLUMNS = 250 };
 
 typedef struct {
+    guint column;
+    const char *text; /* from metric_remark() */
+} KeyRemark;
+
+typedef struct {
     const char *name;
     const char *page; /* its report.html, below the output folder; can be NULL */
     RunStatus status;
@@ -16,6 +21,7 @@ typedef struct {
     GArray *issues;          /* RunIssue */
     const char *unread_line; /* can be NULL */
     GArray *values;          /* double, by column; see key_row_value() */
+    GArray *remarks;         /* KeyRemark */
 } KeyRow;
 
 typedef struct {
@@ -37,6 +43,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(KeyNumbers, key_numbers_free)
 char *key_column_name(const Metric *column);
 /* NaN when the run lacks that metric. */
 double key_row_value(const KeyRow *row, guint column);
+
+/* char *: "frames.fps, frames.p95: of StatusBar", for the columns that are `shown`; NULL is all. */
+GPtrArray *key_row_notes(const KeyNumbers *numbers, const KeyRow *row, const gboolean *shown);
+/* All of those, as one text. */
+char *key_row_notes_text(const KeyNumbers *numbers, const KeyRow *row);
 
 static inline Tone run_status_tone(RunStatus status) {
     return status == RUN_OK ? TONE_GOOD : status == RUN_DEGRADED ? TONE_WARNING : TONE_BAD;

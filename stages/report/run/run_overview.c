@@ -22,10 +22,9 @@ static void add_issues(Sheet *sheet, const RunResult *run) {
 }
 
 static void add_key_number(Sheet *sheet, const Metric *metric) {
-    g_autofree char *remark = metric->coverage < 0.995
-                                  ? g_strdup_printf("%s   (known for %.0f%% of the time)",
-                                                    metric->unit, metric->coverage * 100)
-                                  : g_strdup(metric->unit);
+    g_autofree char *note = metric_remark(metric, 0.995);
+    g_autofree char *remark =
+        *note ? g_strdup_printf("%s   (%s)", metric->unit, note) : g_strdup(metric->unit);
     sheet_put_text(sheet, metric->name);
     sheet_put_text(sheet, metric->scope);
     sheet_put_real(sheet, metric->value, metric->unit);

@@ -37,7 +37,8 @@ static void add_key_numbers(Page *page, const GArray *metrics) {
         json_put_string(json_key(json, "scope"), metric->scope);
         json_put_real(json_key(json, "value"), metric->value);
         json_put_string(json_key(json, "unit"), metric->unit);
-        json_put_real(json_key(json, "coverage"), metric->coverage);
+        g_autofree char *note = metric_remark(metric, 0.995);
+        json_put_string(json_key(json, "note"), note);
         json_close_object(json);
     }
     page_close_section(page);
@@ -108,8 +109,8 @@ static void add_metrics(Page *page, const GArray *metrics) {
         return;
     page_open_section(page, "Metrics");
     JsonWriter *json = page_open_table(page, "All metrics", TRUE);
-    page_add_columns(
-        page, (const char *const[]){"name", "scope", "value", "unit", "better", "coverage", NULL});
+    page_add_columns(page, (const char *const[]){"name", "scope", "value", "unit", "better",
+                                                 "coverage", "note", NULL});
     page_start_rows(page);
     for (guint i = 0; i < MIN(metrics->len, MAX_METRIC_ROWS); i++) {
         const Metric *metric = &g_array_index(metrics, Metric, i);
@@ -120,6 +121,8 @@ static void add_metrics(Page *page, const GArray *metrics) {
         json_put_string(json, metric->unit);
         json_put_string(json, better_name(metric->better));
         page_put_rounded(page, metric->coverage, 3);
+        g_autofree char *remark = metric_remark(metric, 0);
+        json_put_string(json, remark);
         json_close_array(json);
     }
     g_autofree char *note = g_strdup_printf("Reduced to the first %d rows. capture.db has all %u.",

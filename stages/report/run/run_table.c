@@ -93,8 +93,8 @@ static gboolean is_first_of_module(const GArray *metrics, guint index) {
 }
 
 /* Each module's first key number is offered the room before any module's second. */
-static void add_number_columns(GArray *columns, const KeyNumbers *numbers, guint room) {
-    gboolean chosen[MAX_KEY_COLUMNS] = {0};
+static void add_number_columns(GArray *columns, const KeyNumbers *numbers, guint room,
+                               gboolean *chosen) {
     guint count = 0;
     for (int firsts = TRUE; firsts >= FALSE; firsts--)
         for (guint i = 0; i < numbers->columns->len && count < MAX_NUMBERS; i++) {
@@ -123,6 +123,38 @@ static void print_line(const GArray *columns, guint index, FILE *stream) {
         fprintf(stream, "%s\n", line->str);
 }
 
+/* Each note is given once, and says which runs it is of unless that is all. */
+static void print_notes(const KeyNumbers *numbers, const gboolean *shown, FILE *stream) {
+    enum { MAX_NOTES = 12 };
+    g_autoptr(GHashTable) runs =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < numbers->rows->len; i++) {
+        const KeyRow *row = &g_array_index(numbers->rows, KeyRow, i);
+        g_autoptr(GPtrArray) notes = key_row_notes(numbers, row, shown);
+        for (guint j = 0; j < notes->len; j++) {
+            if (!g_hash_table_contains(runs, notes->pdata[j])) {
+                g_ptr_array_add(all, g_strdup(notes->pdata[j]));
+                g_hash_table_insert(runs, all->pdata[all->len - 1], g_ptr_array_new());
+            }
+            g_ptr_array_add(g_hash_table_lookup(runs, notes->pdata[j]), (gpointer)row->name);
+        }
+    }
+    for (guint i = 0; i < MIN(all->len, MAX_NOTES); i++) {
+        const GPtrArray *names = g_hash_table_lookup(runs, all->pdata[i]);
+        g_autofree char *first = printable_within(names->pdata[0], NAME_WIDTH);
+        g_autofree char *note = printable_within(all->pdata[i], ISSUE_WIDTH);
+        if (names->len == numbers->rows->len)
+            fprintf(stream, "  %s\n", note);
+        else if (names->len == 1)
+            fprintf(stream, "  in %s, %s\n", first, note);
+        else
+            fprintf(stream, "  in %s and %u more, %s\n", first, names->len - 1, note);
+    }
+    if (all->len > MAX_NOTES)
+        fprintf(stream, "  and %u more notes in summary.xlsx\n", all->len - MAX_NOTES);
+}
+
 static void print_table(const KeyNumbers *numbers, FILE *stream) {
     TextColumn names = column_new("run", "", FALSE);
     TextColumn statuses = column_new("status", "", FALSE);
@@ -135,9 +167,12 @@ static void print_table(const KeyNumbers *numbers, FILE *stream) {
     g_array_set_clear_func(columns, column_clear);
     g_array_append_val(columns, names);
     g_array_append_val(columns, statuses);
-    add_number_columns(columns, numbers, LINE_WIDTH - names.width - COLUMN_GAP - statuses.width);
+    gboolean shown[MAX_KEY_COLUMNS] = {0};
+    add_number_columns(columns, numbers, LINE_WIDTH - names.width - COLUMN_GAP - statuses.width,
+                       shown);
     for (guint line = 0; line < HEADER_LINES + numbers->rows->len; line++)
         print_line(columns, line, stream);
+    print_notes(numbers, shown, stream);
 }
 
 static void print_count_of_rest(const GPtrArray *all, const GPtrArray *shown, FILE *stream) {

@@ -65,7 +65,7 @@ static void add_charts(Contents *contents, const char *module, Sheet *sheet) {
 static void add_metrics(Contents *contents, const GArray *metrics) {
     Sheet *sheet = book_add_sheet(contents->book, "metrics");
     sheet_add_columns(sheet, (const char *const[]){"name", "scope", "value", "unit", "better",
-                                                   "coverage (%)", NULL});
+                                                   "coverage (%)", "note", NULL});
     for (guint i = 0; i < MIN(metrics->len, MAX_METRIC_ROWS); i++) {
         const Metric *metric = &g_array_index(metrics, Metric, i);
         sheet_put_text(sheet, metric->name);
@@ -74,6 +74,8 @@ static void add_metrics(Contents *contents, const GArray *metrics) {
         sheet_put_text(sheet, metric->unit);
         sheet_put_text(sheet, better_name(metric->better));
         sheet_put_real(sheet, metric->coverage * 100, "%");
+        g_autofree char *remark = metric_remark(metric, 0);
+        sheet_put_text(sheet, *remark ? remark : NULL);
     }
     if (metrics->len > MAX_METRIC_ROWS)
         sheet_add_note(sheet,

@@ -6,7 +6,9 @@
 DECLARE_TABLE(frame_stream,
               "id INTEGER PRIMARY KEY, source INT, kind TEXT, name TEXT, process TEXT, pid INT,"
               " UNIQUE (source, kind, name, process, pid)");
-DECLARE_TABLE(frame, "stream INT, ts INT, intended_ts INT, missed INT, after_gap INT, dropped INT");
+DECLARE_TABLE(frame,
+              "stream INT, ts INT, intended_ts INT, missed INT, after_gap INT, dropped INT,"
+              " jank_types INT, vsync_id INT, expected_end INT, actual_ts INT, actual_end INT");
 
 static const char *const kind_names[] = {
     [FRAMES_TIMELINE] = "frame timeline", [FRAMES_LATENCY] = "SurfaceFlinger",
@@ -18,9 +20,23 @@ const char *frame_kind_name(FrameKind kind) {
     return kind_names[kind];
 }
 
+/* The id is a Java hash code. A short one must have a digit, as "facade" is a word. */
+Text layer_without_id(Text name) {
+    enum { SHORTEST = 5, UNLIKE_A_WORD = 7, LONGEST = 8 };
+    size_t size = 0;
+    gboolean has_digit = FALSE;
+    for (; size < name.size && g_ascii_isxdigit(name.at[size]) && !g_ascii_isupper(name.at[size]);
+         size++)
+        has_digit |= g_ascii_isdigit(name.at[size]);
+    gboolean is_id = size >= (has_digit ? SHORTEST : UNLIKE_A_WORD) && size <= LONGEST &&
+                     size + 1 < name.size && name.at[size] == ' ';
+    return is_id ? text_after(name, size + 1) : name;
+}
+
 static Text without_run_details(Text name) {
     name = text_trim(name);
     text_take(&name, TEXT("TX - "));
+    name = layer_without_id(name);
     size_t size = name.size;
     while (size && g_ascii_isdigit(name.at[size - 1]))
         size--;
@@ -48,7 +64,9 @@ void source_add_frame(Source *source, FrameStreamId stream, Frame frame) {
     table_insert(source->store->database, &frame_table, stream, frame.present_ns,
                  sql_int_if(frame.has_intended, frame.intended_ns),
                  sql_int_if(frame.verdict != FRAME_UNJUDGED, frame.verdict == FRAME_MISSED),
-                 frame.after_gap, frame.dropped);
+                 frame.after_gap, frame.dropped, sql_int_unless(frame.jank_types, 0),
+                 sql_int_unless(frame.vsync_id, 0), sql_int_unless(frame.expected_end_ns, 0),
+                 sql_int_unless(frame.actual_start_ns, 0), sql_int_unless(frame.actual_end_ns, 0));
 }
 
 FrameStream *frame_stream_new(const Source *source, FrameKind kind, const char *name,
@@ -80,7 +98,12 @@ static Frame frame_of(Query *row) {
                    .has_intended = sqlite3_column_type(row, 2) != SQLITE_NULL,
                    .verdict = judged ? verdict : FRAME_UNJUDGED,
                    .after_gap = sqlite3_column_int(row, 4),
-                   .dropped = sqlite3_column_int(row, 5)};
+                   .dropped = sqlite3_column_int(row, 5),
+                   .jank_types = (guint32)sqlite3_column_int64(row, 6),
+                   .vsync_id = sqlite3_column_int64(row, 7),
+                   .expected_end_ns = sqlite3_column_int64(row, 8),
+                   .actual_start_ns = sqlite3_column_int64(row, 9),
+                   .actual_end_ns = sqlite3_column_int64(row, 10)};
 }
 
 /* Adds an empty FrameStream for each of the source's to `streams`, and indexes them by id. */

@@ -14,6 +14,34 @@ typedef enum {
 
 typedef enum { FRAME_UNJUDGED, FRAME_ON_TIME, FRAME_MISSED } FrameVerdict;
 
+/* SurfaceFlinger's reasons, of which a frame can have several. */
+typedef enum {
+    JANK_TYPE_NONE = 1,
+    JANK_TYPE_SF_SCHEDULING = 2,
+    JANK_TYPE_PREDICTION_ERROR = 4,
+    JANK_TYPE_DISPLAY_HAL = 8,
+    JANK_TYPE_SF_CPU_DEADLINE = 16,
+    JANK_TYPE_SF_GPU_DEADLINE = 32,
+    JANK_TYPE_APP_DEADLINE = 64,
+    JANK_TYPE_BUFFER_STUFFING = 128,
+    JANK_TYPE_UNKNOWN = 256,
+    JANK_TYPE_SF_STUFFING = 512,
+    JANK_TYPE_DROPPED = 1024,
+    JANK_TYPE_NON_ANIMATING = 2048,
+    JANK_TYPE_APP_RESYNCED_JITTER = 4096,
+    JANK_TYPE_DISPLAY_NOT_ON = 8192,
+    JANK_TYPE_MODE_CHANGE = 16384,
+    JANK_TYPE_POWER_MODE_CHANGE = 32768,
+} JankType;
+
+/* The types that nobody sees as a jank. */
+enum {
+    JANK_TYPES_ON_TIME = JANK_TYPE_NONE | JANK_TYPE_BUFFER_STUFFING,
+    JANK_TYPES_EXCUSED = JANK_TYPE_SF_STUFFING | JANK_TYPE_NON_ANIMATING |
+                         JANK_TYPE_DISPLAY_NOT_ON | JANK_TYPE_MODE_CHANGE |
+                         JANK_TYPE_POWER_MODE_CHANGE,
+};
+
 /* Only `present_ns` is required: zero is right for the rest where a capture does not say. */
 typedef struct {
     gint64 present_ns;
@@ -22,11 +50,21 @@ typedef struct {
     FrameVerdict verdict; /* the platform's */
     gboolean after_gap;   /* frames may be missing before it, so it has no frame time */
     gboolean dropped;     /* drawn but never shown: it counts as a frame, and is no present */
+
+    /* From the frame timeline. */
+    guint32 jank_types;     /* a set of JankType */
+    gint64 vsync_id;        /* which its doFrame and DrawFrames slices have in their names */
+    gint64 expected_end_ns; /* when the app's work was due; it was expected from `intended_ns` */
+    gint64 actual_start_ns; /* the app's work */
+    gint64 actual_end_ns;
 } Frame;
 
 typedef gint64 FrameStreamId;
 
-/* Finds or adds a stream. A leading "TX - " and a trailing "#N" are not part of its name.
+/* "StatusBar" for "ab12cd3 StatusBar": the window manager's id changes with every start. */
+Text layer_without_id(Text name);
+
+/* Finds or adds a stream. A leading "TX - " or id and a trailing "#N" are not part of its name.
  * `process` is empty and `pid` 0 when unknown; with only a pid, the source's tasks name it.
  * A stream of no known process can stand for the app's. */
 FrameStreamId source_frame_stream(Source *source, FrameKind kind, Text name, Text process,

@@ -35,12 +35,14 @@ typedef struct {
     gint64 key;
     int id;
     TrackKind kind;
-    int cpu;           /* -1 on a track by name */
-    NameId name;       /* NAME_NONE on a track by CPU */
-    NameId unit;       /* follows from the kind, but for a TRACK_COUNTER, whose parser can set it */
-    int number;        /* set by parsers: a thermal zone's; else -1 */
-    gboolean polled;   /* set by parsers: read at intervals, so less exact than events */
-    GArray *steps_khz; /* gint64: the frequency table, rising; NULL when there is none */
+    int cpu;         /* -1 on a track by name */
+    NameId name;     /* NAME_NONE on a track by CPU */
+    NameId unit;     /* follows from the kind, but for a TRACK_COUNTER, whose parser can set it */
+    int number;      /* set by parsers: a thermal zone's; else -1 */
+    gboolean polled; /* set by parsers: read at intervals, so less exact than events */
+    gboolean on_change; /* set by parsers: logged whenever it changes, unless `polled` */
+    gboolean rescaled;  /* set by parsers: the capture had it in an unusual unit */
+    GArray *steps_khz;  /* gint64: the frequency table, rising; NULL when there is none */
     const Task *writer; /* the main task of the process whose own counter it is, or NULL */
     Spool samples;      /* TrackValue; in time order once the input is closed */
 } Track;

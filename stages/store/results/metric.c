@@ -2,8 +2,9 @@
 
 #include "stages/store/db/declared_table.h"
 
-DECLARE_TABLE(metric, "name TEXT, scope TEXT, value REAL, unit TEXT, better TEXT, coverage REAL,"
-                      " module TEXT, fingerprint TEXT, overall INT, headline INT");
+DECLARE_TABLE(metric,
+              "name TEXT, scope TEXT, value REAL, unit TEXT, better TEXT, coverage REAL,"
+              " module TEXT, fingerprint TEXT, overall INT, headline INT, owner TEXT, caveat TEXT");
 
 static const char *const better_names[] = {"lower", "higher", "neither"};
 
@@ -11,16 +12,47 @@ const char *better_name(Better better) {
     return better_names[better];
 }
 
+/* Returns the length without the ending. */
+static size_t before_ending(const char *fingerprint) {
+    size_t length = strlen(fingerprint);
+    if (g_str_has_suffix(fingerprint, FINGERPRINT_UNAFFECTED))
+        return length - strlen(FINGERPRINT_UNAFFECTED);
+    if (g_str_has_suffix(fingerprint, FINGERPRINT_CORRECTED))
+        return length - strlen(FINGERPRINT_CORRECTED);
+    return length;
+}
+
+gboolean fingerprints_match(const char *a, const char *b) {
+    size_t length = before_ending(a);
+    if (length != before_ending(b) || memcmp(a, b, length) != 0)
+        return FALSE;
+    if (a[length] && b[length])
+        return TRUE;
+    return !g_str_equal(a[length] ? a + length : b + length, FINGERPRINT_CORRECTED);
+}
+
+char *metric_remark(const Metric *metric, double least_coverage) {
+    GString *text = g_string_new(NULL);
+    if (*metric->owner)
+        g_string_append_printf(text, "; of %s", metric->owner);
+    if (*metric->caveat)
+        g_string_append_printf(text, "; %s", metric->caveat);
+    if (metric->coverage < least_coverage)
+        g_string_append_printf(text, "; known for %.0f%% of the time", metric->coverage * 100);
+    return g_string_free(g_string_erase(text, 0, text->len ? 2 : 0), FALSE);
+}
+
 void metric_save(Database *database, const Metric *metric) {
     table_insert(database, &metric_table, metric->name, metric->scope, metric->value, metric->unit,
                  better_name(metric->better), metric->coverage, metric->module, metric->fingerprint,
-                 metric->overall, metric->headline);
+                 metric->overall, metric->headline, metric->owner, metric->caveat);
 }
 
 void metrics_load(Database *database, GArray *metrics, GStringChunk *texts) {
     g_autoptr(Query) rows =
         database_query(database, "SELECT name, scope, value, unit, better, coverage,"
-                                 " module, fingerprint, overall, headline FROM metric");
+                                 " module, fingerprint, overall, headline, ifnull(owner, ''), "
+                                 "ifnull(caveat, '') FROM metric");
     while (database_next(database, rows)) {
         Metric metric = {
             .name = query_keep(rows, 0, texts),
@@ -33,6 +65,8 @@ void metrics_load(Database *database, GArray *metrics, GStringChunk *texts) {
             .fingerprint = query_keep(rows, 7, texts),
             .overall = sqlite3_column_int(rows, 8),
             .headline = sqlite3_column_int(rows, 9),
+            .owner = query_keep(rows, 10, texts),
+            .caveat = query_keep(rows, 11, texts),
         };
         g_array_append_val(metrics, metric);
     }

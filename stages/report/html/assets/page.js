@@ -4,9 +4,9 @@
 VIEWS.note = ({status, text}) => make('p', {className: status ? `notice ${status}` : 'remark'}, text);
 
 /** @param {NumberBlock} metric */
-VIEWS.number = ({name, scope, value, unit, coverage}) => make('div', {className: 'tile'},
+VIEWS.number = ({name, scope, value, unit, note}) => make('div', {className: 'tile'},
     make('div', {}, name), make('b', {}, quantity(value, unit)), remark(scope),
-    remark(coverage < 0.995 ? `known for ${Math.round(coverage * 100)}% of the time` : null));
+    remark(note));
 
 /** @param {FailureBlock} failure */
 VIEWS.failure = ({series, text, verdict, onset, followers, causes, runs}) => make('div',

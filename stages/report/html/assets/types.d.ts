@@ -11,7 +11,7 @@ interface Content {
     sections: { title: string; blocks: { type: string }[] }[];
 }
 interface NoteBlock { status: string | null; text: string }
-interface NumberBlock { name: string; scope: string; value: number; unit: string; coverage: number }
+interface NumberBlock { name: string; scope: string; value: number; unit: string; note: string }
 interface FailureBlock {
     series: string;
     text: string;

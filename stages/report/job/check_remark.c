@@ -1,0 +1,21 @@
+#include "stages/report/job/check_remark.h"
+
+static const RunEntry *judged_run(const JobResult *job, const Check *check) {
+    for (guint i = 0; i < job->runs->len; i++) {
+        const RunEntry *entry = job->runs->pdata[i];
+        if (g_ptr_array_find_with_equal_func(check->runs, entry->name, g_str_equal, NULL))
+            return entry;
+    }
+    return NULL;
+}
+
+char *check_remark(const JobResult *job, const Check *check) {
+    const RunEntry *entry = judged_run(job, check);
+    g_autoptr(RunResult) run = entry ? run_entry_load(entry) : NULL;
+    for (guint i = 0; run && i < run->metrics->len; i++) {
+        const Metric *metric = &g_array_index(run->metrics, Metric, i);
+        if (g_str_equal(metric->name, check->metric) && g_str_equal(metric->scope, check->scope))
+            return metric_remark(metric, NOTABLE_COVERAGE);
+    }
+    return g_strdup("");
+}
