@@ -92,7 +92,7 @@ static void add_runs(Planner *planner, const RunFolder *folder, GTree *labels,
         PlannedRun *run = g_new(PlannedRun, 1);
         *run = (PlannedRun){entry, repeat ? g_ptr_array_ref(repeat->recordings) : g_ptr_array_new(),
                             g_ptr_array_ref(folder->unreadable),
-                            problem ? g_strdup(problem->message) : NULL};
+                            problem ? g_strdup(problem->message) : NULL, planner->plan->walk->memo};
         g_ptr_array_add(planner->plan->runs, run);
     }
 }

@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *recordings; /* each a GPtrArray of the CaptureFile * that make one source */
     GPtrArray *unreadable; /* CaptureFile * */
     char *label_problem;   /* fails the run; can be NULL */
+    FileMemo *memo;        /* the walk's */
 } PlannedRun;
 
 typedef struct {

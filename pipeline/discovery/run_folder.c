@@ -1,6 +1,7 @@
 #include "pipeline/discovery/run_folder.h"
 
 #include "pipeline/discovery/bundle.h"
+#include "pipeline/discovery/remembered_probe.h"
 #include "stages/store/model/instruments.h"
 
 RunFolder *run_folder_new(const char *root, const char *name) {
@@ -41,7 +42,7 @@ gboolean has_capture_name(const char *name) {
 void run_folder_add_file(Walk *walk, RunFolder *folder, const char *path, const char *name,
                          gboolean required) {
     g_autoptr(GPtrArray) found = capture_files_new();
-    parse_identify(path, name, walk->assumed_format, found);
+    identify_with_memo(walk->memo, path, name, walk->assumed_format, found);
     for (guint i = 0; i < found->len; i++) {
         CaptureFile *file = found->pdata[i];
         if (file->format && file->format->role == ROLE_DUPLICATE)

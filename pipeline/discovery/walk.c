@@ -155,8 +155,11 @@ static void walk_root(Walker *walker) {
 Walk *walk_roots(const GPtrArray *roots, const char *output, const Format *assumed_format) {
     Walk *walk = g_new(Walk, 1);
     *walk = (Walk){g_ptr_array_new_with_free_func(run_folder_free),
-                   g_array_new(FALSE, FALSE, sizeof(KeyValue)), g_string_chunk_new(4096),
-                   bundle_exports_new(), .assumed_format = assumed_format};
+                   g_array_new(FALSE, FALSE, sizeof(KeyValue)),
+                   g_string_chunk_new(4096),
+                   bundle_exports_new(),
+                   .assumed_format = assumed_format,
+                   .memo = output ? file_memo_load(output) : NULL};
     g_autofree char *real_output = output ? path_resolve(output) : NULL;
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < roots->len; i++) {
@@ -173,5 +176,6 @@ void walk_free(Walk *walk) {
     g_array_unref(walk->skipped);
     g_string_chunk_free(walk->texts);
     g_ptr_array_unref(walk->exports);
+    file_memo_free(walk->memo);
     g_free(walk);
 }

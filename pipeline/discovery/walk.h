@@ -1,6 +1,7 @@
 /* Walks folders of captures, and finds the folders that are runs. */
 #pragma once
 
+#include "pipeline/discovery/file_memo.h"
 #include "stages/parse/parse.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     GPtrArray *exports;           /* the temporary files that bundles were exported to */
     gboolean incomplete;          /* a root is missing, so runs may be */
     const Format *assumed_format; /* of a file that no probe claims; can be NULL */
+    FileMemo *memo;               /* of the output folder; NULL without one */
 } Walk;
 
 /* Each of `roots` (char *) is a folder or a file. Nothing in the `output` folder is looked at. */

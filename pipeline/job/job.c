@@ -63,6 +63,7 @@ static Judgement *judge_job(const GPtrArray *entries, const Config *config, Judg
 
 static ExitCode run_whole(const Config *config, const Plan *plan, const JobOptions *options) {
     schedule_runs(plan->runs, config, &options->schedule);
+    file_memo_save(plan->walk->memo, options->only != NULL);
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     for (guint i = 0; i < plan->runs->len; i++)
         g_ptr_array_add(entries, ((const PlannedRun *)plan->runs->pdata[i])->entry);

@@ -33,8 +33,7 @@ static void draw_bar(guint done, guint count) {
 
 static void announce(const RunEntry *entry, guint done, guint count) {
     if (entry->status != RUN_FAILED) {
-        message("[%u/%u] %s: %s%s", done, count, entry->name, run_status_name(entry->status),
-                entry->cached ? ", unchanged" : "");
+        message("[%u/%u] %s: %s", done, count, entry->name, run_status_name(entry->status));
         return;
     }
     g_autoptr(RunResult) result = run_entry_load(entry);
@@ -55,16 +54,21 @@ void schedule_runs(const GPtrArray *runs, const Config *config, const ScheduleOp
         g_thread_pool_push(pool, runs->pdata[i], NULL);
 
     gboolean has_bar = !options->quiet && file_is_terminal(stderr);
+    guint unchanged = 0;
     for (guint done = 0; done < runs->len; done++) {
         if (has_bar)
             draw_bar(done, runs->len);
         const PlannedRun *run = g_async_queue_pop(finished);
         if (has_bar)
             clear_bar();
-        if (run->entry->status == RUN_FAILED || (!has_bar && !options->quiet))
+        unchanged += run->entry->cached;
+        if (run->entry->status == RUN_FAILED ||
+            (!has_bar && !options->quiet && !run->entry->cached))
             announce(run->entry, done + 1, runs->len);
         if (run->entry->report_failure)
             message("%s: a report is missing: %s", run->entry->name, run->entry->report_failure);
     }
     g_thread_pool_free(pool, FALSE, TRUE);
+    if (unchanged && !options->quiet)
+        message("%u %s unchanged", unchanged, unchanged == 1 ? "run is" : "runs are");
 }

@@ -12,8 +12,10 @@ typedef struct {
     AnalyzeOptions options;
     char *folder;
     char *database;
-    char *file_state;     /* from before anything was read */
-    gboolean has_reports; /* they were found drawn */
+    char *file_state;       /* from before anything was read */
+    char *memo_key;         /* likewise; can be NULL */
+    gboolean knows_content; /* from the memo */
+    gboolean has_reports;   /* they were found drawn */
 } Work;
 
 static gboolean save_label(gpointer key, gpointer value, gpointer store) {
@@ -38,9 +40,12 @@ static void describe_run(Store *store, const Work *work) {
 }
 
 static gpointer identify(gpointer data) {
-    const Work *work = data;
+    Work *work = data;
     RunEntry *entry = work->run->entry;
-    entry->content = run_cache_content(work->run);
+    g_autoptr(GVariant) known =
+        work->context->force ? NULL : file_memo_find(work->run->memo, work->memo_key, "s");
+    work->knows_content = known != NULL;
+    entry->content = known ? g_variant_dup_string(known, NULL) : run_cache_content(work->run);
     entry->key =
         run_cache_key(work->run, work->context->config, work->context->environment, entry->content);
     return NULL;
@@ -88,7 +93,14 @@ static gboolean find_or_produce(Work *work, GError **error) {
     if (earlier && !work->context->force) {
         identify(work);
         entry->status = run_status_load(earlier);
-        entry->cached = entry->status != RUN_FAILED && run_cache_holds(earlier, entry->key);
+        char *key = entry->status == RUN_FAILED
+                        ? NULL
+                        : run_cache_find(earlier, entry->key, work->context->config);
+        entry->cached = key != NULL;
+        if (key) {
+            g_free(entry->key);
+            entry->key = key;
+        }
         work->has_reports =
             entry->cached && report_cache_holds(earlier, work->folder, work->context->reports.key);
     }
@@ -100,14 +112,18 @@ void one_run_do(PlannedRun *run, const RunContext *context) {
     g_autofree char *folder = g_build_filename(context->config->output, entry->folder, NULL);
     g_autofree char *database = g_build_filename(folder, "capture.db", NULL);
     g_autofree char *file_state = run_cache_file_state(run);
-    Work work = {run,    context,  analysis_keys_for(&context->config->analysis, entry->labels),
-                 folder, database, file_state};
+    g_autofree char *memo_key = run_cache_memo_key(run);
+    Work work = {run,     context,  analysis_keys_for(&context->config->analysis, entry->labels),
+                 folder,  database, file_state,
+                 memo_key};
     g_autoptr(GError) error = NULL;
     if (!find_or_produce(&work, &error)) {
         entry->status = RUN_FAILED;
         entry->failure = g_strdup(error->message);
         return;
     }
+    if (entry->status != RUN_FAILED && !work.knows_content)
+        file_memo_add(run->memo, memo_key, g_variant_new_string(entry->content));
     if (!work.has_reports && !run_reports_write(database, NULL, &context->reports, &error))
         entry->report_failure = g_strdup(error->message);
     entry->database = g_steal_pointer(&database);

@@ -8,6 +8,7 @@
 #include "base/program.h"
 #include "pipeline/run/report_cache.h"
 #include "stages/analyze/cpu/groups.h"
+#include "stages/analyze/left_out.h"
 #include "stages/analyze/time/span.h"
 #include "stages/store/model/schema.h"
 
@@ -73,6 +74,21 @@ char *run_cache_content(const PlannedRun *run) {
     return hash_captures(run, add_content);
 }
 
+char *run_cache_memo_key(const PlannedRun *run) {
+    g_autoptr(GString) question = g_string_new("content");
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (guint i = 0; i < run->recordings->len; i++) {
+        const GPtrArray *files = run->recordings->pdata[i];
+        for (guint j = 0; j < files->len; j++) {
+            const CaptureFile *file = files->pdata[j];
+            g_string_append_printf(question, " %d", file->member);
+            g_ptr_array_add(paths, file->path);
+        }
+    }
+    g_ptr_array_add(paths, NULL);
+    return file_memo_key(run->memo, question->str, (const char *const *)paths->pdata);
+}
+
 static void add_state(Hash *hash, const CaptureFile *file) {
     FileState state = file_state(file->path);
     add_number(hash, (gint64)state.identity);
@@ -116,11 +132,17 @@ static void add_settings(Hash *hash, const Config *config, GTree *labels) {
         add_node(hash, node_get(config->root, *key));
     for (guint i = 0; i < options.needed->len; i++)
         add_text(hash, ((const Module *)options.needed->pdata[i])->name);
-    for (guint i = 0; i < options.checked_scopes->len; i++) {
-        const KeyValue *check = &g_array_index(options.checked_scopes, KeyValue, i);
-        add_text(hash, check->key);
-        add_text(hash, check->value);
+}
+
+/* The part of a key after its "+". Two results that differ only in it serve each other's checks,
+ * unless one left out a scope. */
+static char *hash_checks(const GArray *checked) {
+    g_autoptr(Hash) hash = hash_new();
+    for (guint i = 0; i < checked->len; i++) {
+        add_text(hash, g_array_index(checked, KeyValue, i).key);
+        add_text(hash, g_array_index(checked, KeyValue, i).value);
     }
+    return hash_text(hash);
 }
 
 char *run_cache_key(const PlannedRun *run, const Config *config, const char *environment,
@@ -135,12 +157,19 @@ char *run_cache_key(const PlannedRun *run, const Config *config, const char *env
     add_number(hash, run->unreadable->len);
     g_tree_foreach(run->entry->labels, add_label, hash);
     add_settings(hash, config, run->entry->labels);
-    return hash_text(hash);
+    g_autofree char *measured = hash_text(hash);
+    g_autofree char *checks = hash_checks(config->analysis.defaults.checked_scopes);
+    return g_strjoin("+", measured, checks, NULL);
 }
 
-gboolean run_cache_holds(Database *database, const char *key) {
-    return database_int(database, "SELECT 1 FROM property WHERE key = 'cache_key' AND value = ?",
-                        "s", key) != 0;
+char *run_cache_find(Database *database, const char *key, const Config *config) {
+    g_autoptr(Query) row =
+        database_query(database, "SELECT value FROM property WHERE key = 'cache_key'");
+    const char *earlier = database_next(database, row) ? query_text(row, 0) : NULL;
+    gboolean serves = earlier && strncmp(earlier, key, strcspn(key, "+") + 1) == 0 &&
+                      (g_str_equal(earlier, key) &&
+                       !left_out_any(database, config->analysis.defaults.checked_scopes));
+    return serves && database_check(database, NULL) ? g_strdup(earlier) : NULL;
 }
 
 void run_cache_evict(const char *folder) {

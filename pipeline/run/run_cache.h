@@ -1,5 +1,5 @@
 /* Tells whether a run was already measured with the same captures, settings, labels and
- * program. Captures are compared by content, never by file time. */
+ * program. Captures are compared by content, which file_memo.h saves reading again. */
 #pragma once
 
 #include "pipeline/discovery/plan.h"
@@ -9,6 +9,8 @@ char *run_cache_environment(void);
 
 /* A hash of the contents of the run's captures, without their names. */
 char *run_cache_content(const PlannedRun *run);
+/* Under which the memo has that hash, or NULL. */
+char *run_cache_memo_key(const PlannedRun *run);
 /* Changes when a capture is written to, replaced or removed. Cheap, and only good within a job. */
 char *run_cache_file_state(const PlannedRun *run);
 
@@ -16,7 +18,7 @@ char *run_cache_file_state(const PlannedRun *run);
 char *run_cache_key(const PlannedRun *run, const Config *config, const char *environment,
                     const char *content);
 
-/* Whether `database` was made under that key. */
-gboolean run_cache_holds(Database *database, const char *key);
+/* The key that `database` was made under, if it serves in place of one made under `key`. */
+char *run_cache_find(Database *database, const char *key, const Config *config);
 /* Removes the files of an earlier result, its database first. */
 void run_cache_evict(const char *folder);

@@ -150,8 +150,8 @@ Judgement *judge_runs(const GPtrArray *runs, const JudgeRules *rules, const Judg
     *judgement =
         (Judgement){.verdicts = verdicts_new(), .warnings = g_ptr_array_new_with_free_func(g_free)};
     start_job(database, request->name, judgement);
-    g_autoptr(GArray) job_runs =
-        record_runs(database, judgement->job, runs, request->partial, judgement->verdicts->texts);
+    g_autoptr(GArray) job_runs = record_runs(database, judgement->job, runs, request->partial,
+                                             rules, judgement->verdicts->texts);
     g_autoptr(History) history = history_load(database);
     Judge judge = {history, rules, request, NULL, judgement->verdicts};
     judge_history(&judge, job_runs, judgement);

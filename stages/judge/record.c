@@ -5,6 +5,7 @@
 #include "stages/judge/build_order.h"
 #include "stages/judge/history_file.h"
 #include "stages/judge/judge.h"
+#include "stages/judge/retention.h"
 #include "stages/judge/salvage.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     GStringChunk *texts;
     GHashTable *subjects; /* name and scope -> id */
     GHashTable *shapes;   /* the same for a shape's fields */
+    const JudgeRules *rules;
     gboolean has_new_label;
 } Recorder;
 
@@ -55,7 +57,7 @@ static void place_runs(Recorder *recorder, const GPtrArray *runs) {
             g_hash_table_insert(contents, entry->origin, g_checksum_new(G_CHECKSUM_SHA256));
         JobRun job_run = place_by_labels(recorder, entry);
         if (entry->database) {
-            job_run.stamp = entry->key;
+            job_run.stamp = keep(recorder, retention_stamp(entry->key, recorder->rules));
             g_checksum_update(g_hash_table_lookup(contents, entry->origin),
                               (const guchar *)entry->content, -1);
         }
@@ -217,6 +219,7 @@ static gboolean record_run(Recorder *recorder, JobRun *job_run) {
         job_run->salvage = salvage_take(database, job_run->id, result);
         delete_run(database, job_run->id);
     }
+    retention_limit_counters(result->metrics, recorder->rules);
     job_run->id = insert_run(recorder, build, job_run, result);
     return !known && result->metrics->len;
 }
@@ -241,11 +244,11 @@ static void delete_replaced_repeats(Database *database, const GArray *new_runs,
 }
 
 GArray *record_runs(Database *database, gint64 job, const GPtrArray *runs, gboolean partial,
-                    GStringChunk *texts) {
+                    const JudgeRules *rules, GStringChunk *texts) {
     g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Recorder recorder = {database, job,      g_array_new(FALSE, FALSE, sizeof(JobRun)),
-                         texts,    subjects, shapes};
+    Recorder recorder = {database, job,  g_array_new(FALSE, FALSE, sizeof(JobRun)), texts, subjects,
+                         shapes,   rules};
     place_runs(&recorder, runs);
     refuse_unordered_hashes(&recorder);
     g_autoptr(GArray) new_runs = g_array_new(FALSE, FALSE, sizeof(gint64));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stages/judge/history.h"
+#include "stages/judge/rules.h"
 
 /* A run of this job, and its place in the history. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
 /* Returns a JobRun for each RunEntry *, with text in `texts`. With `partial`, a folder's other
  * repeats may be missing from `runs`. Failures show in database_check(). */
 GArray *record_runs(Database *database, gint64 job, const GPtrArray *runs, gboolean partial,
-                    GStringChunk *texts);
+                    const JudgeRules *rules, GStringChunk *texts);
 
 /* Puts back the values that only an earlier attempt gave. A run that was judged gets them after
  * its verdicts, and the next job that has it will take them out again. */

@@ -1,14 +1,13 @@
 #include "pipeline/commands/init/fitted_config.h"
 
-#include <stdlib.h>
-
+#include "base/files.h"
 #include "pipeline/commands/init/fitted_keys.h"
 #include "pipeline/commands/init/layout_guess.h"
 #include "pipeline/config/quoting.h"
 #include "pipeline/message.h"
 
 static char *resolved(const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = path_resolve(path);
     return real ? real : g_canonicalize_filename(path, NULL);
 }
 

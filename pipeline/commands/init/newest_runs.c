@@ -1,7 +1,6 @@
 #include "pipeline/commands/init/newest_runs.h"
 
-#include <glib/gstdio.h>
-
+#include "base/files.h"
 #include "base/order.h"
 #include "stages/judge/build_order.h"
 #include "stages/judge/judge.h"
@@ -12,9 +11,7 @@ static const char *label_of(const PlannedRun *run, const char *key) {
 
 static gint64 written_at(const PlannedRun *run) {
     const GPtrArray *files = run->recordings->pdata[0];
-    GStatBuf status = {0};
-    g_stat(((const CaptureFile *)files->pdata[0])->path, &status);
-    return status.st_mtim.tv_sec * (gint64)G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+    return file_state(((const CaptureFile *)files->pdata[0])->path).written_ns;
 }
 
 static Build build_of(const PlannedRun *run) {
