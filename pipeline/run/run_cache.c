@@ -167,7 +167,7 @@ char *run_cache_find(Database *database, const char *key, const Config *config) 
         database_query(database, "SELECT value FROM property WHERE key = 'cache_key'");
     const char *earlier = database_next(database, row) ? query_text(row, 0) : NULL;
     gboolean serves = earlier && strncmp(earlier, key, strcspn(key, "+") + 1) == 0 &&
-                      (g_str_equal(earlier, key) &&
+                      (g_str_equal(earlier, key) ||
                        !left_out_any(database, config->analysis.defaults.checked_scopes));
     return serves && database_check(database, NULL) ? g_strdup(earlier) : NULL;
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "stages/analyze/left_out.h"
 #include "stages/store/results/run_result.h"
 #include "stages/store/results/saved_charts.h"
 
@@ -135,8 +136,11 @@ gboolean analysis_checks(const Analysis *analysis, const char *metric, const cha
 
 gboolean analysis_keeps(const Analysis *analysis, const char *metric, const char *scope,
                         guint rank) {
-    return rank < TOP_SCOPES || analysis_is_app(analysis, scope) ||
-           analysis_checks(analysis, metric, scope, NULL);
+    if (rank < TOP_SCOPES || analysis_is_app(analysis, scope) ||
+        analysis_checks(analysis, metric, scope, NULL))
+        return TRUE;
+    left_out_add(analysis->store->database, metric, scope);
+    return FALSE;
 }
 
 static gboolean lists(GPtrArray *modules, const Module *module) {

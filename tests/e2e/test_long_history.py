@@ -63,13 +63,35 @@ def test_a_change_shows_though_size_and_time_are_kept(sppipe):
     assert cached(sppipe) == [True]
 
 
+def test_a_new_check_redoes_only_the_runs_that_left_its_scope_out(sppipe):
+    for build, timers in (("b1", 300), ("b2", 3)):
+        sppipe.write(f"r/{build}/t.csv", "Name,Count,Incl,I.Avg,Excl\nSmall,1,0.001,0,0.001\n" +
+                     "".join(f"T{index},1,{index + 1},0,{index + 1}\n" for index in range(timers)))
+    sppipe.write("c.yaml", CONFIG)
+    assert cached(sppipe) == [False, False]
+    budget = "budgets=[{metric: timer.total, scope: %s, max: 1e9}]"
+    assert cached(sppipe, "--set", budget % "'T299*'", "--build", "b1") == [True, True]
+    assert cached(sppipe, "--set", budget % "Small") == [False, True]
+    assert history(sppipe, "SELECT build FROM metric WHERE name = 'timer.total' AND scope = 'Small'"
+                           " ORDER BY 1") == [("b1",), ("b2",)]
+
+
+def test_the_console_is_about_tonight(sppipe):
+    sppipe.write("c.yaml", CONFIG)
+    for build in ("b1", "b2", "b3"):
+        sppipe.write(f"r/{build}/own.csv", "metric,value\nscore,1\n")
+        done = sppipe("run", "c.yaml")
+    assert "b3" in done.stdout and "2 runs are unchanged" in done.stderr
+    assert "b1" not in done.stdout + done.stderr
+
+
 def test_the_history_keeps_500_counters_and_the_checked_ones(sppipe):
     sppipe.write("r/b1/trace.txt", counters(600))
     sppipe.write("c.yaml", CONFIG)
     assert len(sppipe.run("c.yaml").values("counter.avg")) == 600
     count = "SELECT count(DISTINCT scope) FROM metric WHERE name LIKE 'counter.%'"
     assert history(sppipe, count) == [(500,)]
-    cached(sppipe, "--set", "budgets=[{metric: counter.max, scope: c599, max: 1}]")
+    assert cached(sppipe, "--set", "budgets=[{metric: counter.max, scope: c599, max: 1}]") == [True]
     assert history(sppipe, count) == [(501,)]
     assert [check["verdict"] for check in sppipe.summary()["checks"]] == ["pass"]
 

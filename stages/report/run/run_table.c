@@ -16,6 +16,17 @@ typedef struct {
     gboolean numeric;
 } TextColumn;
 
+/* For a run that no check is about. */
+static gboolean is_tonights(const JobResult *job, const RunEntry *entry, gboolean has_checks) {
+    const char *build = g_tree_lookup(entry->labels, "build");
+    if (has_checks && entry->status == RUN_OK)
+        return FALSE;
+    if (!build || g_str_equal(build, job->verdicts->build))
+        return TRUE;
+    return entry->status == RUN_FAILED ? g_ptr_array_find(job->verdicts->failed_runs, entry, NULL)
+                                       : !entry->cached;
+}
+
 static GPtrArray *runs_of_interest(const JobResult *job) {
     const GPtrArray *checks = job->verdicts->checks;
     g_autoptr(GHashTable) judged = g_hash_table_new(g_str_hash, g_str_equal);
@@ -27,8 +38,8 @@ static GPtrArray *runs_of_interest(const JobResult *job) {
     GPtrArray *runs = g_ptr_array_new();
     for (guint i = 0; i < job->runs->len; i++) {
         RunEntry *entry = job->runs->pdata[i];
-        if (g_hash_table_size(judged) == 0 || entry->status != RUN_OK ||
-            g_hash_table_contains(judged, entry->name))
+        if (g_hash_table_contains(judged, entry->name) ||
+            is_tonights(job, entry, g_hash_table_size(judged) > 0))
             g_ptr_array_add(runs, entry);
     }
     return runs;
