@@ -224,3 +224,21 @@ def test_text_on_another_clock(sppipe, key, unnamed):
     assert {name: run.sql("SELECT clock FROM source")[0][0] for name, run in runs.items()} == {
         "unnamed": unnamed, "mono": "own", "list": "own", "boot": "boot", "systrace": "own"}
     assert [run.value("cpu_load.avg", "cpu0") for run in runs.values()] == [25] * 5
+
+
+def test_binder_messages_join_their_receipts_across_cpus(sppipe):
+    kernel = Kernel()
+    kernel.switch(ms(0), 0, GAME)
+    kernel.switch(ms(0), 1, SERVER)
+    kernel.log(ms(1), 1, "binder_transaction_received", transaction=6)
+    for time, cpu, number, reply, flags in ((2, 0, 7, 0, 16), (5, 1, 8, 1, 0), (9, 0, 9, 0, 17)):
+        kernel.log(ms(time), cpu, "binder_transaction", transaction=number, dest_node=1,
+                   dest_proc=0, dest_thread=0, reply=reply, flags=flags, code=3)
+    kernel.log(ms(3), 1, "binder_transaction_received", transaction=7)
+    kernel.log(ms(7), 0, "binder_transaction_received", transaction=8)
+    text = ftrace.write(kernel.events).replace(b"flags=17", b"flags=0x11")
+    for name, run in in_each_format(sppipe, kernel.events, text).items():
+        assert run.sql("SELECT ts, dur, a.tid, b.tid, kind, code FROM binder_message JOIN thread a"
+                       " ON a.id = sender LEFT JOIN thread b ON b.id = receiver ORDER BY ts") == [
+            (ms(2), MS, 100, 200, 0, 3), (ms(5), 2 * MS, 200, 100, 2, 3),
+            (ms(9), None, 100, None, 1, 3)], name

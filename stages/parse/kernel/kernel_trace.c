@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/order.h"
+#include "stages/parse/kernel/binder_pairs.h"
 #include "stages/store/model/unread.h"
 
 typedef enum { MACHINE_SUSPEND, TIMEKEEPING_FREEZE, SUSPEND_ACTIONS } SuspendAction;
@@ -19,6 +20,7 @@ KernelTrace *kernel_trace_new(Source *source) {
     trace->kinds = g_ptr_array_new_with_free_func(g_free);
     trace->kind_index = g_hash_table_new(NULL, NULL);
     trace->suspend_edges = g_array_new(FALSE, FALSE, sizeof(SuspendEdge));
+    spool_init(&trace->binder_ends, source->store->scratch, sizeof(BinderEnd));
     return trace;
 }
 
@@ -41,6 +43,8 @@ void kernel_trace_close(KernelTrace *trace) {
         if (trace->cpus[cpu].losing)
             kernel_end_loss(trace, cpu, TIME_LIMIT_NS);
     pair_suspends(trace);
+    binder_add_messages(trace->source, &trace->binder_ends);
+    spool_clear(&trace->binder_ends);
     for (guint i = 0; i < trace->kinds->len; i++) {
         const KernelKind *kind = trace->kinds->pdata[i];
         if (kind->unread)

@@ -30,6 +30,7 @@ typedef struct {
     GPtrArray *kinds;       /* KernelKind *, as first seen */
     GHashTable *kind_index; /* by EventTally * */
     GArray *suspend_edges;
+    Spool binder_ends;           /* BinderEnd (binder_pairs.h) */
     gint64 renewed_tid;          /* the last whose life began or ended, for a reader's caches */
     EndState letter_states[128]; /* 0 until that letter is seen */
     KernelCpu cpus[MAX_CPUS];
