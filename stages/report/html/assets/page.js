@@ -13,7 +13,7 @@ VIEWS.failure = ({series, text, verdict, onset, followers, causes, runs}) => mak
     {className: `notice ${verdict}`},
     make('h3', {}, series ? `${series}: ${text}` : text),
     ...followers.map(follower => make('div', {}, `With it: ${follower}`)),
-    make('div', {className: 'tools'}, onset, ...runs.map(marked)),
+    make('div', {className: 'tools'}, marked({text: verdict, status: verdict}), onset, ...runs.map(marked)),
     remark(causes.length ? 'What else moved, the likeliest cause first:' : null),
     make('ol', {}, ...causes.map(cause => make('li', {}, cause))));
 
