@@ -171,6 +171,15 @@ def simpleperf(words):
         count += 1
 
 
+def app_has_died():
+    """With the setting `answers`, the app dies after that many dumps."""
+    if "answers" not in SETTINGS:
+        return False
+    with open(f"{HOME}/dumps", "ab") as dumps:
+        dumps.write(b".")
+        return dumps.tell() > SETTINGS["answers"]
+
+
 def dumpsys(words):
     milliseconds = int(now() * 1000)
     heading = f"Uptime: {milliseconds} Realtime: {milliseconds}\n"
@@ -189,7 +198,7 @@ def dumpsys(words):
             print(*[frame * 20_000_000 if frame >= first else 0] * 3, sep="\t")
     elif words[0] not in ("gfxinfo", "meminfo") or words[2:] not in ([], ["framestats"], ["reset"]):
         sys.exit("Unknown argument")
-    elif words[1] != APP:
+    elif words[1] != APP or app_has_died():
         print(f"No process found for: {words[1]}")
     elif words[0] == "gfxinfo":
         print(f"Applications Graphics Acceleration Info:\n{heading}\n"

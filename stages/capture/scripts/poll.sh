@@ -26,10 +26,15 @@ keep_polling() {
 }
 
 # Prints the dump $3 under its heading if it holds the pattern $2, and otherwise as a complaint.
+# Once there has been an answer, a poll without one leaves its heading, to show how long it went on.
+answered=''
 print_dump() {
     case $3 in
-    *$2*) printf '# poll %s %s\n%s\n' "$now_ns" "$1" "$3" ;;
-    *) printf '%s\n' "$3" >&2 ;;
+    *$2*) printf '# poll %s %s\n%s\n' "$now_ns" "$1" "$3" && answered=yes ;;
+    *)
+        [ -z "$3" ] || printf '%s\n' "$3" >&2
+        [ -z "$answered" ] || printf '# poll %s %s\n' "$now_ns" "$1"
+        ;;
     esac
 }
 

@@ -30,5 +30,5 @@ start() {
 # A layer without frames gives one line and no tab.
 poll() {
     layer=${LAYER:-$(find_layer)}
-    [ -z "$layer" ] || print_dump "$layer" '	' "$(dumpsys SurfaceFlinger --latency "$layer")"
+    print_dump "$layer" '	' "$([ -z "$layer" ] || dumpsys SurfaceFlinger --latency "$layer")"
 }

@@ -25,8 +25,7 @@ typedef struct {
     gboolean in_summary;
     RenderSummary summary;
     Framestats framestats;
-    gboolean after_mark;     /* the line before was the mark that stands around framestats */
-    gint64 open_table_line;  /* of the header of a table whose second mark has not come; else 0 */
+    gint64 open_table_line;  /* of a ---PROFILEDATA--- that has not been closed; else 0 */
     guint stage_columns;     /* 0 outside a table of stages */
     GArray *stages;          /* Stages */
     GHashTable *last_stages; /* a window -> its table in the dump before */
@@ -178,8 +177,6 @@ static gboolean read_stages(DumpLog *log, Gfxinfo *gfx, Text line) {
 static gboolean begin_table(DumpLog *log, Gfxinfo *gfx, Text line) {
     if (framestats_is_header(line)) {
         end_section(log, gfx);
-        check_table_closed(log, gfx);
-        gfx->open_table_line = gfx->after_mark ? log->line.number : 0;
         framestats_begin(log, &gfx->framestats, line,
                          rings_find(log->rings, FRAMES_GFXINFO, window_of(log, gfx),
                                     process_of(log, gfx), gfx->pid,
@@ -202,15 +199,12 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
         return read_stages(log, gfx, line);
     if (g_ascii_isdigit(*line.at) && fields_split(line, NULL, 0) == gfx->framestats.column_count)
         dump_log_damage(log, "rows of framestats that another line cut off from their header");
+    if (text_equal(line, TABLE_MARK))
+        gfx->open_table_line = gfx->open_table_line || gfx->framestats.ring ? 0 : log->line.number;
     framestats_end(&gfx->framestats);
     end_stages(log, gfx);
-    gboolean had_data = !dump_log_uptime(log, line) && !read_heading(log, gfx, line) &&
-                        !begin_table(log, gfx, line) && read_summary(log, gfx, line);
-    gboolean is_mark = text_equal(line, TABLE_MARK);
-    gfx->after_mark = is_mark && !gfx->open_table_line;
-    if (is_mark)
-        gfx->open_table_line = 0;
-    return had_data;
+    return !dump_log_uptime(log, line) && !read_heading(log, gfx, line) &&
+           !begin_table(log, gfx, line) && read_summary(log, gfx, line);
 }
 
 static gboolean opens(Text line) {

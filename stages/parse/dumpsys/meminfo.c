@@ -11,6 +11,7 @@ typedef struct {
     Part part;
     char *process;
     gboolean has_pss;
+    gboolean has_rows; /* an app that fails to dump leaves only the heading */
 } Meminfo;
 
 static gboolean opens(Text line) {
@@ -92,8 +93,12 @@ static gboolean read_listed(DumpLog *log, Meminfo *info, Text line) {
     return TRUE;
 }
 
-static void end(G_GNUC_UNUSED DumpLog *log, gpointer state) {
+static void end(DumpLog *log, gpointer state) {
     Meminfo *info = state;
+    if (info->part == PART_SUMMARY ||
+        (info->part == PART_TABLE && !info->has_pss && info->has_rows))
+        source_count_damage(log->source, ISSUE_TRUNCATED, "dumps that end before their TOTAL",
+                            "line", log->line.number);
     g_free(info->process);
     *info = (Meminfo){0};
 }
@@ -122,6 +127,7 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
     double kib = 0;
     if (read_heading(log, info, line))
         return FALSE;
+    info->has_rows = TRUE;
     if (info->part == PART_PSS_LIST || info->part == PART_RSS_LIST)
         return read_listed(log, info, line);
     if (info->part == PART_SUMMARY)

@@ -1,6 +1,7 @@
 /* systrace's HTML: megabytes of viewer, then ftrace text and ps listings inside script elements. */
 #include "stages/parse/ftrace/reader.h"
 #include "stages/parse/input/scan.h"
+#include "stages/store/model/unread.h"
 
 typedef enum {
     BLOCK_NONE,
@@ -54,8 +55,10 @@ static gboolean parse(Input *input, Source *source, const ParseOptions *options,
             page_ended |= text_ends(text_trim(line.text), TEXT("</html>"));
         }
         if (block == BLOCK_SCRIPT && reader->context == IN_PREAMBLE &&
-            text_starts(line.text, TEXT("{")))
+            text_starts(line.text, TEXT("{"))) {
             block = BLOCK_JSON;
+            source_count_unread(source, TEXT("JSON block"), 1);
+        }
         if (block == BLOCK_NONE)
             continue;
         gboolean ends = unwrap(block, &line.text);

@@ -4,6 +4,7 @@
 
 #include "stages/parse/damage.h"
 #include "stages/store/model/tracks.h"
+#include "stages/store/model/unread.h"
 
 /* Of CPUs and of thermal zones. */
 enum { MAX_MEMBERS = MAX_CPUS };
@@ -214,6 +215,7 @@ static gboolean read_device(const Record *record, Text metric, json_object *data
         if (text_equal(rest, TEXT("_freq_table")))
             return add_steps(named_track(record, devices[i].kind, devices[i].name), data);
     }
+    source_count_unread(record->samples->source, metric, 1);
     return TRUE;
 }
 

@@ -231,16 +231,18 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GString) metadata = g_string_new(NULL);
     Scanner scanner = {.name = name, .metadata = metadata};
-    for (;;) {
+    for (Line line = {0};;) {
         g_autoptr(GError) fault = NULL;
         if (!at_line_end(input_peek(input, MAX_VALUE_BYTES)) &&
             !read_tree(input, &scanner, source, &fault) && fault->code != ERROR_CORRUPT) {
             g_propagate_error(error, g_steal_pointer(&fault));
             return FALSE;
         }
-        Line line;
-        if (!input_line(input, &line))
+        if (!input_line(input, &line)) {
+            if (fault)
+                damage_in_line(source, UNREADABLE_LINES, line.number + 1, TRUE);
             return TRUE;
+        }
         gboolean is_banner = !timing_of(source)->scopes && !text_find(line.text, TEXT("\":"));
         if (fault && !is_banner)
             damage_in_line(source, "trees that could not be read to their end", line.number,

@@ -59,6 +59,13 @@ def test_what_is_missing_is_named_and_the_rest_goes_on(sppipe, trace, device, fo
     assert sppipe.run(folder).value("cpu_load.avg", "cpu0") == pytest.approx(25)
 
 
+def test_polls_after_the_app_died_are_in_the_recording(sppipe, trace, device, folder):
+    device.set(answers=1)
+    trace("memory(100ms)", "--app", APP, "-d", "2s")
+    run = sppipe.run(folder, "--set", "outputs=[]")
+    assert run.metrics["memory.pss", APP]["coverage"] < .1
+
+
 def test_a_run_in_which_nothing_can_start_leaves_no_folder(trace, device, folder):
     device.set(abi="x86_64")
     assert re.search("is x86_64; use --sampling-mode online", trace("cpu_load2", code=3))
