@@ -11,13 +11,13 @@
 
 #include "base/error.h"
 
-struct Child {
+struct ChildProcess {
     GPid pid;
     int output;
 };
 
-Child *child_start(const char *const *arguments, const Scratch *input, GError **error) {
-    Child child;
+ChildProcess *child_start(const char *const *arguments, const Scratch *input, GError **error) {
+    ChildProcess child;
     if (!g_spawn_async_with_pipes_and_fds(
             NULL, arguments, NULL,
             G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL | G_SPAWN_CLOEXEC_PIPES, NULL,
@@ -27,7 +27,8 @@ Child *child_start(const char *const *arguments, const Scratch *input, GError **
     return g_memdup2(&child, sizeof child);
 }
 
-gssize child_read(Child *child, char *buffer, size_t size, int max_silence_ms, GError **error) {
+gssize child_read(ChildProcess *child, char *buffer, size_t size, int max_silence_ms,
+                  GError **error) {
     struct pollfd output = {child->output, POLLIN};
     if (TEMP_FAILURE_RETRY(poll(&output, 1, max_silence_ms)) == 0) {
         g_set_error(error, SPPIPE_ERROR, ERROR_CORRUPT, "it made no progress for %g s",
@@ -40,7 +41,7 @@ gssize child_read(Child *child, char *buffer, size_t size, int max_silence_ms, G
     return got;
 }
 
-void child_free(Child *child) {
+void child_free(ChildProcess *child) {
     kill(child->pid, SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
     close(child->output);

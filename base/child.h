@@ -7,14 +7,15 @@
 
 #include "base/scratch.h"
 
-typedef struct Child Child;
+typedef struct ChildProcess ChildProcess;
 
 /* It reads `input`, which can be NULL, and its standard error is dropped. */
-Child *child_start(const char *const *arguments, const Scratch *input, GError **error);
+ChildProcess *child_start(const char *const *arguments, const Scratch *input, GError **error);
 /* Reads what it prints. Returns 0 at the end, and -1 on a failure or after that long a silence. */
-gssize child_read(Child *child, char *buffer, size_t size, int max_silence_ms, GError **error);
+gssize child_read(ChildProcess *child, char *buffer, size_t size, int max_silence_ms,
+                  GError **error);
 /* Kills it first. */
-void child_free(Child *child);
+void child_free(ChildProcess *child);
 
 /* These three are called in such a child. */
 

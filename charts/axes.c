@@ -29,7 +29,7 @@ void axis_draw_x_title(Canvas *canvas, const ChartAxis *axis, Box plot, double y
                 (TextStyle){FONT_BODY, INK, ALIGN_CENTRE, box_width(plot)});
 }
 
-void axis_draw_y_title(Canvas *canvas, const ChartAxis *axis, Box plot, Side side, double x) {
+void axis_draw_y_title(Canvas *canvas, const ChartAxis *axis, Box plot, AxisSide side, double x) {
     g_autofree char *title = title_of(axis);
     double inset = (side == SIDE_LEFT ? 1 : -1) * LINE_HEIGHT / 2.0;
     double room = box_height(plot) + 2 * LINE_HEIGHT;
@@ -52,7 +52,7 @@ double axis_y_ticks_width(Canvas *canvas, const Scale *scale) {
     return widest_tick(canvas, scale) + LABEL_GAP;
 }
 
-void axis_draw_y_ticks(Canvas *canvas, const Scale *scale, Box plot, Side side) {
+void axis_draw_y_ticks(Canvas *canvas, const Scale *scale, Box plot, AxisSide side) {
     gboolean left = side == SIDE_LEFT;
     double edge = left ? plot.left - 1 : plot.right;
     double tick = left ? edge - TICK_LENGTH : edge + 1;

@@ -13,16 +13,16 @@ enum {
     LAST_TICK_OVERHANG = 16, /* room for the half of an x label that lies past the plot */
 };
 
-typedef enum { SIDE_LEFT, SIDE_RIGHT } Side;
+typedef enum { SIDE_LEFT, SIDE_RIGHT } AxisSide;
 
 /* 0 for an axis with neither label nor unit. */
 double axis_title_size(const ChartAxis *axis);
 /* "Load (%)", centred on the plot. `x` and `y` are the outer edge of its room. */
 void axis_draw_x_title(Canvas *canvas, const ChartAxis *axis, Box plot, double y);
-void axis_draw_y_title(Canvas *canvas, const ChartAxis *axis, Box plot, Side side, double x);
+void axis_draw_y_title(Canvas *canvas, const ChartAxis *axis, Box plot, AxisSide side, double x);
 
 double axis_y_ticks_width(Canvas *canvas, const Scale *scale);
-void axis_draw_y_ticks(Canvas *canvas, const Scale *scale, Box plot, Side side);
+void axis_draw_y_ticks(Canvas *canvas, const Scale *scale, Box plot, AxisSide side);
 void axis_draw_x_ticks(Canvas *canvas, const Scale *scale, Box plot);
 void axis_draw_y_grid(Canvas *canvas, const Scale *scale, Box plot);
 void axis_draw_x_grid(Canvas *canvas, const Scale *scale, Box plot);

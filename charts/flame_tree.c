@@ -11,23 +11,23 @@ typedef struct {
     const char *name; /* from FlameTree.names, so equal names have one address */
     double weight;
     double before;
-} Node;
+} CallNode;
 
 struct FlameTree {
-    GPtrArray *nodes; /* Node *, by id: a caller comes before its callees */
+    GPtrArray *nodes; /* CallNode *, by id: a caller comes before its callees */
     GHashTable *index;
     GStringChunk *names;
     gboolean differential;
 };
 
 static guint hash_node(gconstpointer key) {
-    const Node *node = key;
+    const CallNode *node = key;
     return g_direct_hash(node->name) * 31 + node->caller * 0x9e3779b1U;
 }
 
 static gboolean equal_nodes(gconstpointer a, gconstpointer b) {
-    const Node *first = a;
-    const Node *second = b;
+    const CallNode *first = a;
+    const CallNode *second = b;
     return first->caller == second->caller && first->name == second->name;
 }
 
@@ -35,7 +35,7 @@ FlameTree *flame_tree_new(void) {
     FlameTree *tree = g_new(FlameTree, 1);
     *tree = (FlameTree){g_ptr_array_new_with_free_func(g_free),
                         g_hash_table_new(hash_node, equal_nodes), g_string_chunk_new(16384)};
-    g_ptr_array_add(tree->nodes, g_new0(Node, 1));
+    g_ptr_array_add(tree->nodes, g_new0(CallNode, 1));
     return tree;
 }
 
@@ -49,8 +49,8 @@ void flame_tree_free(FlameTree *tree) {
 }
 
 FlameNode flame_tree_call(FlameTree *tree, FlameNode caller, const char *name) {
-    Node wanted = {tree->nodes->len, caller, g_string_chunk_insert_const(tree->names, name)};
-    Node *node = g_hash_table_lookup(tree->index, &wanted);
+    CallNode wanted = {tree->nodes->len, caller, g_string_chunk_insert_const(tree->names, name)};
+    CallNode *node = g_hash_table_lookup(tree->index, &wanted);
     if (!node) {
         node = g_memdup2(&wanted, sizeof wanted);
         g_ptr_array_add(tree->nodes, node);
@@ -60,11 +60,11 @@ FlameNode flame_tree_call(FlameTree *tree, FlameNode caller, const char *name) {
 }
 
 void flame_tree_add(FlameTree *tree, FlameNode node, double weight) {
-    ((Node *)tree->nodes->pdata[node])->weight += weight;
+    ((CallNode *)tree->nodes->pdata[node])->weight += weight;
 }
 
 void flame_tree_add_before(FlameTree *tree, FlameNode node, double weight) {
-    ((Node *)tree->nodes->pdata[node])->before += weight;
+    ((CallNode *)tree->nodes->pdata[node])->before += weight;
     tree->differential = TRUE;
 }
 
@@ -78,7 +78,7 @@ typedef struct {
 static Extent *measure(const FlameTree *tree) {
     Extent *extents = g_new0(Extent, tree->nodes->len);
     for (FlameNode id = tree->nodes->len; id-- > 0;) {
-        const Node *node = tree->nodes->pdata[id];
+        const CallNode *node = tree->nodes->pdata[id];
         extents[id].width += node->weight;
         extents[id].before += node->before;
         if (id != FLAME_ROOT) {
@@ -91,8 +91,8 @@ static Extent *measure(const FlameTree *tree) {
 
 /* A node's caller has a lower id than it has, so this also puts parents before their children. */
 static int by_caller_and_name(gconstpointer a, gconstpointer b) {
-    const Node *first = *(Node *const *)a;
-    const Node *second = *(Node *const *)b;
+    const CallNode *first = *(CallNode *const *)a;
+    const CallNode *second = *(CallNode *const *)b;
     if (first->caller != second->caller)
         return first->caller < second->caller ? -1 : 1;
     return strcmp(first->name, second->name);
@@ -121,7 +121,7 @@ Chart *flame_tree_chart(const FlameTree *tree, const char *name, const char *tit
     chart->x.max = whole;
     g_autoptr(GHashTable) categories = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < visible->len; i++) {
-        const Node *node = visible->pdata[i];
+        const CallNode *node = visible->pdata[i];
         Extent *own = &extents[node->id];
         Extent *caller = &extents[node->caller];
         FlameBox box = {caller->next_start, own->width,

@@ -1,8 +1,8 @@
 /* Any installed font can be Pango's fallback, so the identity covers them all. It lists the font
  * folders itself, because starting fontconfig would take longer than the rest of a cached run. */
-#include <glib/gstdio.h>
 #include <pango/pangocairo.h>
 
+#include "base/files.h"
 #include "charts/png.h"
 
 enum { MAX_DEPTH = 5 };
@@ -13,11 +13,11 @@ static guint64 hash_folder(const char *path, int depth) {
     guint64 hash = 0;
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *child = g_build_filename(path, name, NULL);
-        GStatBuf status;
-        if (name[0] == '.' || g_stat(child, &status) != 0)
+        FileState file = file_state(child);
+        if (name[0] == '.' || file.kind == FILE_ABSENT)
             continue;
-        hash += S_ISDIR(status.st_mode) ? hash_folder(child, depth + 1)
-                                        : g_str_hash(name) * (2 * (guint64)status.st_size + 1);
+        hash += file.kind == FILE_FOLDER ? hash_folder(child, depth + 1)
+                                         : g_str_hash(name) * (2 * (guint64)file.size + 1);
     }
     return hash;
 }

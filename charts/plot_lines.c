@@ -18,7 +18,7 @@ typedef struct {
     Scale y[2];
     gboolean uses[2];
     gboolean has_data;
-} Frame;
+} PlotScales;
 
 typedef struct {
     Canvas *canvas;
@@ -71,7 +71,7 @@ static GArray *points_to_trace(const Series *series, const Scale *x) {
     return thinned.points;
 }
 
-static void draw_line(Canvas *canvas, const Chart *chart, guint index, const Frame *frame,
+static void draw_line(Canvas *canvas, const Chart *chart, guint index, const PlotScales *frame,
                       const Scale *x_scale) {
     const Series *series = chart->series->pdata[index];
     const Scale *y_scale = &frame->y[series->axis];
@@ -103,7 +103,7 @@ static void draw_line(Canvas *canvas, const Chart *chart, guint index, const Fra
     stroke_paint(stroke, canvas, pen);
 }
 
-static void draw_series(Canvas *canvas, const Chart *chart, guint index, const Frame *frame,
+static void draw_series(Canvas *canvas, const Chart *chart, guint index, const PlotScales *frame,
                         const Scale *x) {
     const Series *series = chart->series->pdata[index];
     const Scale *y = &frame->y[series->axis];
@@ -116,7 +116,8 @@ static void draw_series(Canvas *canvas, const Chart *chart, guint index, const F
         marks_draw(canvas, series, x, y, series_colour(chart, index));
 }
 
-static void draw_bands(Canvas *canvas, const Chart *chart, const Frame *frame, const Scale *x) {
+static void draw_bands(Canvas *canvas, const Chart *chart, const PlotScales *frame,
+                       const Scale *x) {
     for (guint i = 0; i < chart->series->len; i++) {
         const Series *series = chart->series->pdata[i];
         if (series->style == SERIES_BAND)
@@ -125,9 +126,9 @@ static void draw_bands(Canvas *canvas, const Chart *chart, const Frame *frame, c
 }
 
 /* All but the plot's left and right, which the panels must agree on. */
-static Frame fit_frame(const Panel *panel, double x_axis_height) {
+static PlotScales fit_frame(const Panel *panel, double x_axis_height) {
     const Chart *chart = panel->chart;
-    Frame frame = {.plot = panel->area};
+    PlotScales frame = {.plot = panel->area};
     frame.plot.bottom -= x_axis_height;
     for (guint i = 0; i < chart->series->len; i++)
         frame.uses[((const Series *)chart->series->pdata[i])->axis] = TRUE;
@@ -142,7 +143,8 @@ static Frame fit_frame(const Panel *panel, double x_axis_height) {
     return frame;
 }
 
-static double margin_of(Canvas *canvas, const Chart *chart, const Frame *frame, Side side) {
+static double margin_of(Canvas *canvas, const Chart *chart, const PlotScales *frame,
+                        AxisSide side) {
     if (!frame->uses[side])
         return LAST_TICK_OVERHANG;
     return axis_title_size(&chart->y[side]) + axis_y_ticks_width(canvas, &frame->y[side]);
@@ -161,7 +163,8 @@ static Scale fit_shared_x(const Panel *panels, guint count, double left, double 
     return scale_fit(&unfixed, shared, ENDS_AT_DATA, left, right, X_TICK_SPACING);
 }
 
-static void draw_panel(Canvas *canvas, const Panel *panel, const Frame *frame, const Scale *x) {
+static void draw_panel(Canvas *canvas, const Panel *panel, const PlotScales *frame,
+                       const Scale *x) {
     const Chart *chart = panel->chart;
     Box plot = frame->plot;
     draw_bands(canvas, chart, frame, x);
@@ -169,7 +172,7 @@ static void draw_panel(Canvas *canvas, const Panel *panel, const Frame *frame, c
         axis_draw_x_grid(canvas, x, plot);
     axis_draw_y_grid(canvas, &frame->y[frame->uses[SIDE_LEFT] ? SIDE_LEFT : SIDE_RIGHT], plot);
     canvas_fill(canvas, (Box){plot.left, plot.bottom, plot.right, plot.bottom + 1}, AXIS_INK);
-    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+    for (AxisSide side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         if (!frame->uses[side])
             continue;
         axis_draw_y_ticks(canvas, &frame->y[side], plot, side);
@@ -187,7 +190,7 @@ void plot_line_panels(Canvas *canvas, const Panel *panels, guint count) {
         return;
     const Panel *last = &panels[count - 1];
     double x_axis_height = X_TICKS_HEIGHT + axis_title_size(&last->chart->x);
-    g_autofree Frame *frames = g_new(Frame, count);
+    g_autofree PlotScales *frames = g_new(PlotScales, count);
     double left = last->area.left;
     double right = last->area.right;
     for (guint i = 0; i < count; i++) {

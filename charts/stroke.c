@@ -16,19 +16,19 @@ static const guint16 DASHES[] = {0x07ff, 0x1f1f, 0x18ff, 0x3333};
 typedef struct {
     float top; /* above bottom unless empty */
     float bottom;
-} Span;
+} InkColumn;
 
-static const Span NO_SPAN = {INFINITY, -INFINITY};
+static const InkColumn NO_SPAN = {INFINITY, -INFINITY};
 
 struct Stroke {
     Box bounds;
     int count;
-    Span slices[]; /* `count`, between empty margins that the pen can reach into */
+    InkColumn slices[]; /* `count`, between empty margins that the pen can reach into */
 };
 
 Stroke *stroke_new(Box bounds) {
     int count = (int)fmax(box_width(bounds), 0) * SLICES + 1;
-    Stroke *stroke = g_malloc(sizeof *stroke + (count + 2 * MARGIN) * sizeof(Span));
+    Stroke *stroke = g_malloc(sizeof *stroke + (count + 2 * MARGIN) * sizeof(InkColumn));
     stroke->bounds = bounds;
     stroke->count = count;
     for (int i = 0; i < count + 2 * MARGIN; i++)
@@ -40,7 +40,7 @@ void stroke_free(Stroke *stroke) {
     g_free(stroke);
 }
 
-static inline void span_join(Span *span, float top, float bottom) {
+static inline void span_join(InkColumn *span, float top, float bottom) {
     span->top = MIN(span->top, top);
     span->bottom = MAX(span->bottom, bottom);
 }
@@ -108,10 +108,10 @@ static gboolean is_inked(guint pattern, int x, int y, int top, int bottom) {
     return (DASHES[(pattern - 1) % G_N_ELEMENTS(DASHES)] >> ((steep ? y : x) % 16)) & 1;
 }
 
-static void paint_column(Painter *painter, int x, const Span spans[SLICES]) {
+static void paint_column(Painter *painter, int x, const InkColumn spans[SLICES]) {
     const Pen pen = painter->pen;
     int slice_alpha = (int)(256 * pen.opacity / SLICES);
-    Span whole = NO_SPAN;
+    InkColumn whole = NO_SPAN;
     for (int i = 0; i < SLICES; i++) {
         if (spans[i].top > spans[i].bottom)
             continue;
@@ -158,9 +158,9 @@ void stroke_paint(const Stroke *stroke, Canvas *canvas, Pen pen) {
         int x = (int)stroke->bounds.left + column;
         if (x < 0 || x >= cairo_image_surface_get_width(image))
             continue;
-        Span spans[SLICES];
+        InkColumn spans[SLICES];
         for (int i = 0; i < SLICES; i++) {
-            const Span *centre = &stroke->slices[MARGIN + column * SLICES + i];
+            const InkColumn *centre = &stroke->slices[MARGIN + column * SLICES + i];
             spans[i] = NO_SPAN;
             for (int side = -radius; side <= radius; side++)
                 span_join(&spans[i], centre[side].top - rise[ABS(side)],

@@ -1,6 +1,7 @@
 #include <gio/gio.h>
 #include <stdio.h>
 
+#include "pipeline/commands/command.h"
 #include "pipeline/tracecat/stage.h"
 #include "stages/analyze/cpu/app_load.h"
 #include "stages/report/html/pages.h"
@@ -10,7 +11,7 @@
 typedef struct {
     gboolean as_png;
     ChartPage page;
-} Drawing;
+} ChartOptions;
 
 static gboolean check(Stage *stage, GError **error) {
     return chart_request_check(stage->request, &stage->config->analysis, error);
@@ -62,7 +63,7 @@ static void open_on_desktop(const char *path) {
 }
 
 static gboolean work(Stage *stage, GError **error) {
-    const Drawing *drawing = stage->data;
+    const ChartOptions *drawing = stage->data;
     AnalyzeOptions options = stage->config->analysis.defaults;
     for (guint i = 0; !options.window_ns && i < stage->calls->len; i++)
         options.window_ns =
@@ -88,7 +89,7 @@ static gboolean work(Stage *stage, GError **error) {
     return TRUE;
 }
 
-static gboolean read_size(const char *size, Drawing *drawing, GError **error) {
+static gboolean read_size(const char *size, ChartOptions *drawing, GError **error) {
     enum { SMALLEST = 200, LARGEST = 8000 };
     Text text = text_of(size);
     gint64 width = 0;
@@ -101,7 +102,7 @@ static gboolean read_size(const char *size, Drawing *drawing, GError **error) {
         return FAIL(error, ERROR_USAGE,
                     "--export takes WIDTH,HEIGHT, each from %d to %d, not \"%s\"", SMALLEST,
                     LARGEST, size);
-    *drawing = (Drawing){TRUE, {.width = (int)width, .height = (int)height}};
+    *drawing = (ChartOptions){TRUE, {.width = (int)width, .height = (int)height}};
     return TRUE;
 }
 
@@ -130,10 +131,10 @@ static ExitCode run(const Command *command, char **arguments) {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) completed = complete_export(arguments);
     g_auto(GStrv) operands = command_parse(command, completed, flags, 1, 2, &error);
-    Drawing drawing = {0};
+    ChartOptions drawing = {0};
     if (!operands || ((size || all) && !read_size(size ? size : DEFAULT_SIZE, &drawing, &error)))
         return message_error(error);
-    return stage_run(command, operands, all, check, work, &drawing);
+    return stage_run(command->name, operands, all, check, work, &drawing);
 }
 
 const Command chart_command = {

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/output_file.h"
+#include "pipeline/commands/command.h"
 #include "pipeline/config/values.h"
 #include "pipeline/tracecat/stage.h"
 #include "stages/analyze/tracecat/tables.h"
@@ -105,7 +106,8 @@ static ExitCode run(const Command *command, char **arguments) {
                                   {0}};
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) operands = command_parse(command, arguments, flags, 1, 2, &error);
-    return operands ? stage_run(command, operands, all, check, work, NULL) : message_error(error);
+    return operands ? stage_run(command->name, operands, all, check, work, NULL)
+                    : message_error(error);
 }
 
 const Command parse_command = {

@@ -19,14 +19,14 @@ typedef struct {
     CaptureRequest *request;
     char **parts; /* its parameters, split at | */
     guint count;
-} Call;
+} RecipeCall;
 
 struct Recipe {
     const char *name;
-    gboolean (*add)(Call *call, GError **error);
+    gboolean (*add)(RecipeCall *call, GError **error);
     const char *usage; /* its parameters. Without any, those of `parse` are passed over */
     int targets;
-    TraceEvents events;
+    EventGroups events;
     NodeMetric metric; /* what it samples */
     NodeMetric extra;  /* what is read once for it; 0 for nothing */
 };
@@ -42,12 +42,12 @@ gboolean capture_period_parse(const char *text, gint64 *period_ms, GError **erro
            FAIL(error, ERROR_USAGE, "a period is whole milliseconds from 1ms to 1h, not %s", text);
 }
 
-static gboolean misused(const Call *call, GError **error) {
+static gboolean misused(const RecipeCall *call, GError **error) {
     return FAIL(error, ERROR_USAGE, "the form is %s(%s)", call->recipe->name, call->recipe->usage);
 }
 
 /* Takes the last part, if it is a number with a unit. */
-static gboolean take_period(Call *call, gint64 *period_ms, GError **error) {
+static gboolean take_period(RecipeCall *call, gint64 *period_ms, GError **error) {
     if (!call->count || !g_regex_match_simple("^[\\d.]+\\s*[a-z]+$", call->parts[call->count - 1],
                                               G_REGEX_CASELESS, 0))
         return TRUE;
@@ -55,7 +55,7 @@ static gboolean take_period(Call *call, gint64 *period_ms, GError **error) {
 }
 
 /* `own_ms` is 0 unless the module gives a period; capture_modules_read() fills in the rest. */
-static gboolean want_samples(const Call *call, gint64 own_ms, GError **error) {
+static gboolean want_samples(const RecipeCall *call, gint64 own_ms, GError **error) {
     CaptureRequest *request = call->request;
     NodeMetric metric = call->recipe->metric;
     if (own_ms && request->period_ms[metric] && request->period_ms[metric] != own_ms)
@@ -66,7 +66,7 @@ static gboolean want_samples(const Call *call, gint64 own_ms, GError **error) {
     return TRUE;
 }
 
-static gboolean add_zones(Call *call, const char *list, GError **error) {
+static gboolean add_zones(RecipeCall *call, const char *list, GError **error) {
     g_auto(GStrv) items = g_strsplit(list, ",", -1);
     for (char **item = items; *item; item++) {
         g_auto(GStrv) ends = g_strsplit(*item, "-", 2);
@@ -80,7 +80,7 @@ static gboolean add_zones(Call *call, const char *list, GError **error) {
     return TRUE;
 }
 
-static gboolean add_sampled(Call *call, GError **error) {
+static gboolean add_sampled(RecipeCall *call, GError **error) {
     gint64 own_ms = 0;
     if (!take_period(call, &own_ms, error))
         return FALSE;
@@ -90,36 +90,37 @@ static gboolean add_sampled(Call *call, GError **error) {
            want_samples(call, own_ms, error);
 }
 
-static gboolean add_traced(Call *call, G_GNUC_UNUSED GError **error) {
+static gboolean add_traced(RecipeCall *call, G_GNUC_UNUSED GError **error) {
     call->request->events |= call->recipe->events;
     call->request->wants_metric[call->recipe->extra] |= call->recipe->extra != 0;
     return TRUE;
 }
 
 /* On this machine, where a trace needs root, samples stand in for it. */
-static gboolean add_traced_or_sampled(Call *call, GError **error) {
+static gboolean add_traced_or_sampled(RecipeCall *call, GError **error) {
     return call->request->target == TARGET_LOCAL && !call->request->use_ftrace
                ? want_samples(call, 0, error)
                : add_traced(call, error);
 }
 
 /* A summary is of whichever load is recorded anyway. */
-static gboolean add_summary(Call *call, GError **error) {
+static gboolean add_summary(RecipeCall *call, GError **error) {
     return call->request->wants_metric[NODE_STAT] || add_traced_or_sampled(call, error);
 }
 
-static gboolean add_ftrace(Call *call, G_GNUC_UNUSED GError **error) {
+static gboolean add_ftrace(RecipeCall *call, G_GNUC_UNUSED GError **error) {
     call->request->use_ftrace = TRUE;
     return TRUE;
 }
 
-static gboolean add_profiler(Call *call, G_GNUC_UNUSED GError **error) {
+static gboolean add_profiler(RecipeCall *call, G_GNUC_UNUSED GError **error) {
     call->request->profiler = TRUE;
     return TRUE;
 }
 
 /* A name must not pass for a flag, or break the heading of a poll. */
-static gboolean keep_name(const Call *call, const char *name, const char **kept, GError **error) {
+static gboolean keep_name(const RecipeCall *call, const char *name, const char **kept,
+                          GError **error) {
     if (name && (!*name || *name == '-' || strpbrk(name, "\r\n")))
         return FAIL(error, ERROR_USAGE, "\"%s\" is not a name that %s can use", name,
                     call->recipe->name);
@@ -127,20 +128,20 @@ static gboolean keep_name(const Call *call, const char *name, const char **kept,
     return TRUE;
 }
 
-static gboolean claim(const Call *call, AppSource *source, const char *app, GError **error) {
+static gboolean claim(const RecipeCall *call, AppSource *source, const char *app, GError **error) {
     if (source->wanted)
         return FAIL(error, ERROR_USAGE, "%s can be named only once", call->recipe->name);
     source->wanted = TRUE;
     return keep_name(call, app, &source->app, error);
 }
 
-static const char *app_of(const Call *call) {
+static const char *app_of(const RecipeCall *call) {
     return call->count ? call->parts[0] : call->defaults->app;
 }
 
 /* For a source that cannot do without an app. A `period_ms` of 0 means that it is not polled. */
-static gboolean claim_for_app(Call *call, AppSource *source, gint64 period_ms, guint most_parts,
-                              GError **error) {
+static gboolean claim_for_app(RecipeCall *call, AppSource *source, gint64 period_ms,
+                              guint most_parts, GError **error) {
     source->period_ms = period_ms;
     if (period_ms && !take_period(call, &source->period_ms, error))
         return FALSE;
@@ -152,26 +153,26 @@ static gboolean claim_for_app(Call *call, AppSource *source, gint64 period_ms, g
     return claim(call, source, app_of(call), error);
 }
 
-static gboolean add_frames(Call *call, GError **error) {
+static gboolean add_frames(RecipeCall *call, GError **error) {
     AppSource *source = &call->request->frames;
     return claim_for_app(call, source, FRAMES_PERIOD_MS, 2, error) &&
            keep_name(call, call->count == 2 ? call->parts[1] : NULL, &source->detail, error);
 }
 
-static gboolean add_memory(Call *call, GError **error) {
+static gboolean add_memory(RecipeCall *call, GError **error) {
     return claim_for_app(call, &call->request->memory, MEMORY_PERIOD_MS, 1, error);
 }
 
-static gboolean add_heap(Call *call, GError **error) {
+static gboolean add_heap(RecipeCall *call, GError **error) {
     return claim_for_app(call, &call->request->heap, 0, 1, error);
 }
 
-static gboolean add_hotspots(Call *call, GError **error) {
+static gboolean add_hotspots(RecipeCall *call, GError **error) {
     return call->count > 1 ? misused(call, error)
                            : claim(call, &call->request->hotspots, app_of(call), error);
 }
 
-static gboolean add_timers(Call *call, GError **error) {
+static gboolean add_timers(RecipeCall *call, GError **error) {
     if (call->request->use_ftrace)
         return FAIL(error, ERROR_USAGE, "timers needs Perfetto, so it cannot go with ftrace");
     if (call->count > 1)
@@ -180,7 +181,7 @@ static gboolean add_timers(Call *call, GError **error) {
            add_traced(call, error);
 }
 
-static gboolean add_counters(Call *call, GError **error) {
+static gboolean add_counters(RecipeCall *call, GError **error) {
     AppSource *source = &call->request->counters;
     source->period_ms = COUNTERS_PERIOD_MS;
     if (!take_period(call, &source->period_ms, error))
@@ -278,7 +279,7 @@ static gboolean add_mention(const Mention *mention, const ModuleDefaults *defaul
     g_auto(GStrv) parts = g_strsplit(mention->parameters, "|", -1);
     for (char **part = parts; *part; part++)
         g_strstrip(*part);
-    Call call = {recipe, defaults, request, parts, g_strv_length(parts)};
+    RecipeCall call = {recipe, defaults, request, parts, g_strv_length(parts)};
     GError *cause = NULL;
     return !recipe->add || recipe->add(&call, &cause) ||
            node_fail_from(mention->node, error, cause);

@@ -15,7 +15,7 @@ static gboolean read_node_path(const Node *entry, DeviceNode *node, GError **err
     if (metric->numbered && !star)
         return node_fail(value, error, "a path for %s needs a * for the CPU's or zone's number",
                          metric->name);
-    if (star && !metric->numbered && metric->kind != VALUE_FREQUENCY)
+    if (star && !metric->numbered && metric->kind != CONTENT_FREQUENCY)
         return node_fail(value, error, "a path for %s cannot have a *", metric->name);
     if (star != strrchr(path, '*'))
         return node_fail(value, error, "a path can have only one *");
@@ -48,8 +48,8 @@ static gboolean read_match(const Node *match, DeviceNode *node, GError **error) 
 static gboolean read_entry(const Node *entry, NodeMetric metric, GArray *nodes, GError **error) {
     g_array_append_vals(nodes, &(DeviceNode){metric, .khz = 1}, 1);
     DeviceNode *node = &g_array_index(nodes, DeviceNode, nodes->len - 1);
-    ValueKind kind = node_metrics[metric].kind;
-    gboolean has_unit = kind == VALUE_FREQUENCY || kind == VALUE_TABLE;
+    NodeContent kind = node_metrics[metric].kind;
+    gboolean has_unit = kind == CONTENT_FREQUENCY || kind == CONTENT_TABLE;
     return read_map(entry, has_unit ? KEYS("path", "unit", "match") : KEYS("path", "match"),
                     error) &&
            read_node_path(entry, node, error) && (!has_unit || read_unit(entry, node, error)) &&

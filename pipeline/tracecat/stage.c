@@ -65,20 +65,20 @@ static gboolean check_names(Stage *stage, GError **error) {
     return TRUE;
 }
 
-static ExitCode do_run(const Command *command, char **operands, Stage *stage, StageWork work) {
+static ExitCode do_run(const char *command, char **operands, Stage *stage, StageWork work) {
     g_autoptr(GError) error = NULL;
     g_autofree char *results = g_build_filename(stage->folder, "modules", NULL);
     g_autoptr(Store) store = load_run_in_part(stage->folder, stage->config, &error);
     stage->results = results;
     stage->store = store;
     gboolean whole = store && run_status_load(store->database) != RUN_FAILED;
-    if (store && work(stage, &error) && run_log_add(stage->folder, command->name, operands, &error))
+    if (store && work(stage, &error) && run_log_add(stage->folder, command, operands, &error))
         return whole ? EXIT_PASSED : EXIT_INCOMPLETE;
     g_prefix_error(&error, "%s: ", stage->folder);
     return message_error(error);
 }
 
-ExitCode stage_run(const Command *command, char **operands, gboolean all, StageWork check,
+ExitCode stage_run(const char *command, char **operands, gboolean all, StageWork check,
                    StageWork work, gconstpointer data) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);

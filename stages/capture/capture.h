@@ -3,8 +3,7 @@
 
 #include "stages/capture/target.h"
 
-/* Tells the user one line. */
-typedef void (*Say)(const char *format, ...) G_GNUC_PRINTF(1, 2);
+#include "stages/capture/say.h"
 
 typedef enum {
     CAPTURE_WHOLE,
@@ -16,6 +15,3 @@ typedef enum {
  * SIGINT, SIGTERM and SIGHUP end the recording early, and keep it. */
 CaptureOutcome capture_record(const CaptureRequest *request, const Target *target,
                               const char *folder, Say say);
-
-/* This machine is sampled by `sppipe trace`, this flag, and the arguments of sampler_main(). */
-#define CAPTURE_SAMPLER_FLAG "--as-sampler"

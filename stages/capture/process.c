@@ -13,7 +13,7 @@ typedef struct {
     gpointer reader;
 } Pipe;
 
-struct Process {
+struct JobProcess {
     Recording *recording;
     const Job *job;
     GHookFunc changed;
@@ -26,7 +26,7 @@ struct Process {
 };
 
 static void read_error_line(gpointer data, Text line) {
-    Process *process = data;
+    JobProcess *process = data;
     GString *complaint = process->complaint;
     line = text_trim(line);
     if (text_ends(line, TEXT("sppipe-started"))) {
@@ -65,7 +65,7 @@ static void append_pull_command(GString *problem, const Target *target, const Jo
     append_quoted(problem, job->output);
 }
 
-static void report(Process *process) {
+static void report(JobProcess *process) {
     const Job *job = process->job;
     const Target *target = process->recording->target;
     gboolean empty = remove_empty_output(job->output);
@@ -85,14 +85,14 @@ static void report(Process *process) {
 }
 
 static void on_end(gpointer data, G_GNUC_UNUSED const GError *failure) {
-    Process *process = data;
+    JobProcess *process = data;
     g_clear_pointer(&process->child, detached_child_free);
     report(process);
     process->changed(process->data);
 }
 
 static void on_bytes(gpointer data, ChildStream stream, Text bytes) {
-    Process *process = data;
+    JobProcess *process = data;
     Pipe *pipe = stream == CHILD_ERRORS ? &process->errors : &process->output;
     g_string_append_len(pipe->pending, bytes.at, (gssize)bytes.size);
     Text rest = {pipe->pending->str, pipe->pending->len};
@@ -101,7 +101,7 @@ static void on_bytes(gpointer data, ChildStream stream, Text bytes) {
     g_string_erase(pipe->pending, 0, rest.at - pipe->pending->str);
 }
 
-static gboolean spawn(Process *process, GError **error) {
+static gboolean spawn(JobProcess *process, GError **error) {
     g_autofree char *script = g_strconcat(process->job->script->str, "supervise", NULL);
     g_auto(GStrv) command = target_command(process->recording->target, script);
     ChildRequest request = {(const char *const *)command, NULL,   on_bytes,
@@ -110,9 +110,9 @@ static gboolean spawn(Process *process, GError **error) {
     return process->child != NULL;
 }
 
-Process *process_start(Recording *recording, const Job *job, GHookFunc changed, gpointer data) {
-    Process *process = g_new(Process, 1);
-    *process = (Process){recording, job, changed, data, .status = -1};
+JobProcess *process_start(Recording *recording, const Job *job, GHookFunc changed, gpointer data) {
+    JobProcess *process = g_new(JobProcess, 1);
+    *process = (JobProcess){recording, job, changed, data, .status = -1};
     process->complaint = g_string_new(NULL);
     process->errors = (Pipe){g_string_new(NULL), read_error_line, process};
     process->output = (Pipe){g_string_new(NULL), job->read_line, job->reader};
@@ -128,7 +128,7 @@ Process *process_start(Recording *recording, const Job *job, GHookFunc changed, 
     return process;
 }
 
-void process_free(Process *process) {
+void process_free(JobProcess *process) {
     if (!process)
         return;
     g_string_free(process->output.pending, TRUE);
@@ -137,20 +137,20 @@ void process_free(Process *process) {
     g_free(process);
 }
 
-gboolean process_is_under_way(const Process *process) {
+gboolean process_is_under_way(const JobProcess *process) {
     return process->started || process_has_ended(process);
 }
 
-gboolean process_has_ended(const Process *process) {
+gboolean process_has_ended(const JobProcess *process) {
     return !process->child;
 }
 
-void process_stop(Process *process) {
+void process_stop(JobProcess *process) {
     if (process->child)
         detached_child_close_input(process->child);
 }
 
-void process_kill(Process *process) {
+void process_kill(JobProcess *process) {
     if (process->child)
         detached_child_stop(process->child, TRUE);
 }

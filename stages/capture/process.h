@@ -3,18 +3,18 @@
 
 #include "stages/capture/recording.h"
 
-typedef struct Process Process;
+typedef struct JobProcess JobProcess;
 
 /* Starts the job. `changed` is called from the main loop when it is under way and when it ends. */
-Process *process_start(Recording *recording, const Job *job, GHookFunc changed, gpointer data);
+JobProcess *process_start(Recording *recording, const Job *job, GHookFunc changed, gpointer data);
 /* Only for one that has ended. */
-void process_free(Process *process);
+void process_free(JobProcess *process);
 
 /* The job is recording, or has ended. */
-gboolean process_is_under_way(const Process *process);
-gboolean process_has_ended(const Process *process);
+gboolean process_is_under_way(const JobProcess *process);
+gboolean process_has_ended(const JobProcess *process);
 
 /* Asks the job to stop and hand over what it has. */
-void process_stop(Process *process);
+void process_stop(JobProcess *process);
 /* Gives up on it. */
-void process_kill(Process *process);
+void process_kill(JobProcess *process);

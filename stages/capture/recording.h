@@ -1,7 +1,8 @@
 /* A recording in the making: what the sources add their jobs to. */
 #pragma once
 
-#include "stages/capture/capture.h"
+#include "stages/capture/say.h"
+#include "stages/capture/target.h"
 
 /* One of scripts/, run on the target under supervise.sh. */
 typedef struct {

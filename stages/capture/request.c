@@ -1,16 +1,16 @@
 #include "stages/capture/request.h"
 
 const NodeMetricInfo node_metrics[NODE_METRIC_COUNT] = {
-    [NODE_STAT] = {"stat", VALUE_TICKS},
-    [NODE_CPU_FREQ] = {"cpu_freq", VALUE_FREQUENCY, TRUE},
-    [NODE_GPU_FREQ] = {"gpu_freq", VALUE_FREQUENCY},
-    [NODE_DDR_FREQ] = {"ddr_freq", VALUE_FREQUENCY},
-    [NODE_DSU_FREQ] = {"dsu_freq", VALUE_FREQUENCY},
-    [NODE_THERMAL_ZONE] = {"thermal_zone", VALUE_NUMBER, TRUE},
-    [NODE_CPU_FREQ_TABLE] = {"cpu_freq_table", VALUE_TABLE, TRUE},
-    [NODE_GPU_FREQ_TABLE] = {"gpu_freq_table", VALUE_TABLE},
-    [NODE_DDR_FREQ_TABLE] = {"ddr_freq_table", VALUE_TABLE},
-    [NODE_THERMAL_ZONE_NAME] = {"thermal_zone_name", VALUE_NAME, TRUE},
+    [NODE_STAT] = {"stat", CONTENT_TICKS},
+    [NODE_CPU_FREQ] = {"cpu_freq", CONTENT_FREQUENCY, TRUE},
+    [NODE_GPU_FREQ] = {"gpu_freq", CONTENT_FREQUENCY},
+    [NODE_DDR_FREQ] = {"ddr_freq", CONTENT_FREQUENCY},
+    [NODE_DSU_FREQ] = {"dsu_freq", CONTENT_FREQUENCY},
+    [NODE_THERMAL_ZONE] = {"thermal_zone", CONTENT_NUMBER, TRUE},
+    [NODE_CPU_FREQ_TABLE] = {"cpu_freq_table", CONTENT_TABLE, TRUE},
+    [NODE_GPU_FREQ_TABLE] = {"gpu_freq_table", CONTENT_TABLE},
+    [NODE_DDR_FREQ_TABLE] = {"ddr_freq_table", CONTENT_TABLE},
+    [NODE_THERMAL_ZONE_NAME] = {"thermal_zone_name", CONTENT_NAME, TRUE},
 };
 
 static void device_node_clear(gpointer data) {

@@ -22,11 +22,17 @@ typedef enum {
     NODE_METRIC_COUNT,
 } NodeMetric;
 
-typedef enum { VALUE_TICKS, VALUE_FREQUENCY, VALUE_TABLE, VALUE_NUMBER, VALUE_NAME } ValueKind;
+typedef enum {
+    CONTENT_TICKS,
+    CONTENT_FREQUENCY,
+    CONTENT_TABLE,
+    CONTENT_NUMBER,
+    CONTENT_NAME
+} NodeContent;
 
 typedef struct {
     const char *name;
-    ValueKind kind;
+    NodeContent kind;
     gboolean numbered; /* it has a value for each CPU or zone, so its paths need a * */
 } NodeMetricInfo;
 
@@ -45,7 +51,7 @@ typedef enum {
     EVENTS_FREQ = 1 << 1,
     EVENTS_IDLE = 1 << 2,
     EVENTS_SLICES = 1 << 3,
-} TraceEvents;
+} EventGroups;
 
 /* A source that can be about one app. */
 typedef struct {
@@ -63,7 +69,7 @@ typedef struct {
     gint64 duration_ms;
     const char *workload; /* optional: a shell command for this machine */
 
-    TraceEvents events;
+    EventGroups events;
     gboolean use_ftrace;       /* in place of Perfetto */
     const char *slices_app;    /* NULL for every app */
     const char *perfetto_conf; /* optional: the user's config, as text */

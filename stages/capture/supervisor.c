@@ -9,30 +9,30 @@ enum { HANDOVER_MS = 10 * 60 * 1000, WORKLOAD_EXIT_MS = 5000 };
 
 /* Each is entered when the one before has nothing left to wait for. */
 typedef enum {
-    PHASE_OPENING,   /* the jobs that surround the others are starting */
-    PHASE_STARTING,  /* the others are */
-    PHASE_RECORDING, /* the workload runs too */
-    PHASE_CLOSING,   /* the surrounding jobs and the workload are being stopped */
-    PHASE_DONE,
-} Phase;
+    STATE_OPENING,   /* the jobs that surround the others are starting */
+    STATE_STARTING,  /* the others are */
+    STATE_RECORDING, /* the workload runs too */
+    STATE_CLOSING,   /* the surrounding jobs and the workload are being stopped */
+    STATE_DONE,
+} SupervisorState;
 
 typedef struct {
     Recording *recording;
-    GPtrArray *outer, *inner; /* Process * */
-    Phase phase;
+    GPtrArray *outer, *inner; /* JobProcess * */
+    SupervisorState state;
     gboolean stopping;
     DetachedChild *workload; /* NULL unless it runs */
     guint timer;
 } Supervisor;
 
-static gboolean all_are(const GPtrArray *processes, gboolean (*test)(const Process *)) {
+static gboolean all_are(const GPtrArray *processes, gboolean (*test)(const JobProcess *)) {
     for (guint i = 0; i < processes->len; i++)
         if (!test(processes->pdata[i]))
             return FALSE;
     return TRUE;
 }
 
-static void tell_all(const GPtrArray *processes, void (*action)(Process *)) {
+static void tell_all(const GPtrArray *processes, void (*action)(JobProcess *)) {
     for (guint i = 0; i < processes->len; i++)
         action(processes->pdata[i]);
 }
@@ -61,7 +61,7 @@ static void stop_everything(Supervisor *supervisor) {
 static gboolean on_timer(gpointer data) {
     Supervisor *supervisor = data;
     supervisor->timer = 0;
-    if (supervisor->phase == PHASE_CLOSING && supervisor->workload) {
+    if (supervisor->state == STATE_CLOSING && supervisor->workload) {
         stop_workload(supervisor, TRUE);
         set_timer(supervisor, HANDOVER_MS);
     } else {
@@ -83,7 +83,7 @@ static void advance(gpointer data);
 
 static void on_workload_end(gpointer data, const GError *failure) {
     Supervisor *supervisor = data;
-    if (failure && supervisor->phase == PHASE_RECORDING && !supervisor->stopping)
+    if (failure && supervisor->state == STATE_RECORDING && !supervisor->stopping)
         recording_fail(supervisor->recording, "the workload failed: %s", failure->message);
     g_clear_pointer(&supervisor->workload, detached_child_free);
     advance(supervisor);
@@ -116,14 +116,14 @@ static void start_jobs(Supervisor *supervisor, gboolean surrounding) {
 static void advance(gpointer data) {
     Supervisor *supervisor = data;
     const CaptureRequest *request = supervisor->recording->request;
-    if (supervisor->phase == PHASE_OPENING && all_are(supervisor->outer, process_is_under_way)) {
-        supervisor->phase = PHASE_STARTING;
+    if (supervisor->state == STATE_OPENING && all_are(supervisor->outer, process_is_under_way)) {
+        supervisor->state = STATE_STARTING;
         start_jobs(supervisor, FALSE);
         if (supervisor->stopping)
             tell_all(supervisor->inner, process_stop);
     }
-    if (supervisor->phase == PHASE_STARTING && all_are(supervisor->inner, process_is_under_way)) {
-        supervisor->phase = PHASE_RECORDING;
+    if (supervisor->state == STATE_STARTING && all_are(supervisor->inner, process_is_under_way)) {
+        supervisor->state = STATE_RECORDING;
         if (!supervisor->stopping && !all_are(supervisor->inner, process_has_ended)) {
             supervisor->recording->say("recording %s for %g s",
                                        supervisor->recording->target->device,
@@ -132,15 +132,15 @@ static void advance(gpointer data) {
                 start_workload(supervisor);
         }
     }
-    if (supervisor->phase == PHASE_RECORDING && all_are(supervisor->inner, process_has_ended)) {
-        supervisor->phase = PHASE_CLOSING;
+    if (supervisor->state == STATE_RECORDING && all_are(supervisor->inner, process_has_ended)) {
+        supervisor->state = STATE_CLOSING;
         tell_all(supervisor->outer, process_stop);
         stop_workload(supervisor, FALSE);
         set_timer(supervisor, supervisor->workload ? WORKLOAD_EXIT_MS : OVERTIME_MS);
     }
-    if (supervisor->phase == PHASE_CLOSING && !supervisor->workload &&
+    if (supervisor->state == STATE_CLOSING && !supervisor->workload &&
         all_are(supervisor->outer, process_has_ended))
-        supervisor->phase = PHASE_DONE;
+        supervisor->state = STATE_DONE;
 }
 
 void supervise_jobs(Recording *recording) {
@@ -151,7 +151,7 @@ void supervise_jobs(Recording *recording) {
     set_timer(&supervisor, recording->request->duration_ms + OVERTIME_MS);
     start_jobs(&supervisor, TRUE);
     advance(&supervisor);
-    while (supervisor.phase != PHASE_DONE)
+    while (supervisor.state != STATE_DONE)
         g_main_context_iteration(NULL, TRUE);
     g_clear_handle_id(&supervisor.timer, g_source_remove);
 }

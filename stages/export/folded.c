@@ -7,11 +7,11 @@ typedef struct {
     guint32 parent; /* 0 for a thread */
     NameId name;
     gint64 weight;
-} Node;
+} NameNode;
 
 typedef struct {
     const Profile *profile;
-    GArray *nodes;   /* Node, from 1 */
+    GArray *nodes;   /* NameNode, from 1 */
     GHashTable *ids; /* parent and name -> the node */
     GArray *path;    /* NameId, the innermost first */
 } Tree;
@@ -24,7 +24,7 @@ static guint32 child_of(Tree *tree, guint32 parent, NameId name) {
     gpointer key = GSIZE_TO_POINTER((guint64)parent << 32 | name);
     guint32 id = GPOINTER_TO_UINT(g_hash_table_lookup(tree->ids, key));
     if (!id) {
-        Node node = {parent, name};
+        NameNode node = {parent, name};
         id = tree->nodes->len;
         g_array_append_val(tree->nodes, node);
         g_hash_table_insert(tree->ids, key, GUINT_TO_POINTER(id));
@@ -39,12 +39,12 @@ static void add_sample(Tree *tree, NameId thread, const StackSample *sample) {
     guint32 id = child_of(tree, 0, thread);
     for (guint i = path->len; i-- > 0;)
         id = child_of(tree, id, g_array_index(path, NameId, i));
-    Node *node = &g_array_index(tree->nodes, Node, id);
+    NameNode *node = &g_array_index(tree->nodes, NameNode, id);
     node->weight += MIN(sample->weight, G_MAXINT64 - node->weight);
 }
 
 static void write_line(Tree *tree, guint32 leaf, GString *line, FILE *stream) {
-    const Node *nodes = (const Node *)tree->nodes->data;
+    const NameNode *nodes = (const NameNode *)tree->nodes->data;
     GArray *path = g_array_set_size(tree->path, 0);
     for (guint32 id = leaf; id; id = nodes[id].parent)
         g_array_append_vals(path, &nodes[id].name, 1);
@@ -68,7 +68,7 @@ gboolean export_folded(Store *store, const char *event, FILE *stream, GError **e
     int chosen = sampled_event_find(profile, event, error);
     if (chosen < 0)
         return FALSE;
-    g_autoptr(GArray) nodes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Node)), 1);
+    g_autoptr(GArray) nodes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(NameNode)), 1);
     g_autoptr(GHashTable) ids = g_hash_table_new(hash_pair, NULL);
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(NameId));
     Tree tree = {profile, nodes, ids, path};
@@ -82,7 +82,7 @@ gboolean export_folded(Store *store, const char *event, FILE *stream, GError **e
     }
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint32 id = 1; id < nodes->len; id++)
-        if (g_array_index(nodes, Node, id).weight)
+        if (g_array_index(nodes, NameNode, id).weight)
             write_line(&tree, id, line, stream);
     return store_check(store, error);
 }

@@ -2,7 +2,7 @@
  * selected scopes only. Holds no more than the stack around the current one. */
 #pragma once
 
-#include "stages/export/timing.h"
+#include "stages/export/timing_options.h"
 #include "stages/store/model/slices.h"
 
 typedef struct {

@@ -6,3 +6,6 @@
 
 /* `arguments` are PERIOD_MS DURATION_MS PATH..., and end with NULL. Returns the exit code. */
 int sampler_main(char **arguments);
+
+/* This machine is sampled by `sppipe trace`, this flag, and the arguments of sampler_main(). */
+#define CAPTURE_SAMPLER_FLAG "--as-sampler"

@@ -3,7 +3,7 @@
 #include "stages/capture/sources/sources.h"
 #include "stages/capture/supervisor.h"
 
-const KernelEvent kernel_events[] = {
+const Tracepoint kernel_events[] = {
     {"sched/sched_switch", EVENTS_SCHED, TRUE},
     {"sched/sched_wakeup", EVENTS_SCHED},
     {"sched/sched_wakeup_new", EVENTS_SCHED},
@@ -22,13 +22,13 @@ const KernelEvent kernel_events[] = {
 
 void ftrace_add_job(Recording *recording) {
     const CaptureRequest *request = recording->request;
-    TraceEvents wanted = request->use_ftrace ? request->events : 0;
+    EventGroups wanted = request->use_ftrace ? request->events : 0;
     gboolean times_simpleperf = request->counters.wanted && request->target == TARGET_ADB;
     if (!wanted && !times_simpleperf)
         return;
     g_autoptr(GString) events = g_string_new(times_simpleperf ? "sched/sched_process_exec" : "");
     g_autoptr(GString) optional = g_string_new(wanted ? "options/record-tgid" : "");
-    for (const KernelEvent *event = kernel_events; event->name; event++) {
+    for (const Tracepoint *event = kernel_events; event->name; event++) {
         if (event->part_of & wanted && event->essential)
             g_string_append_printf(events, " %s", event->name);
         else if (event->part_of & wanted)

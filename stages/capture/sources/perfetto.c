@@ -44,7 +44,7 @@ static void append_ftrace_source(GString *config, const CaptureRequest *request)
     g_string_append(config, "data_sources { config {\n  name: \"linux.ftrace\"\n"
                             "  ftrace_config {\n    buffer_size_kb: 4096\n"
                             "    drain_period_ms: 250\n");
-    for (const KernelEvent *event = kernel_events; event->name; event++)
+    for (const Tracepoint *event = kernel_events; event->name; event++)
         if (event->part_of & request->events)
             g_string_append_printf(config, "    ftrace_events: \"%s\"\n", event->name);
     if (request->events & EVENTS_SLICES) {

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/program.h"
 #include "stages/capture/embedded.h"
+#include "stages/capture/sampler/sampler.h"
 #include "stages/capture/sources/sources.h"
 #include "stages/capture/sources/survey.h"
 

@@ -12,12 +12,12 @@ void tools_check_outputs(Recording *recording);
 
 typedef struct {
     const char *name; /* "sched/sched_switch" */
-    TraceEvents part_of;
+    EventGroups part_of;
     gboolean essential; /* the rest add detail, and some kernels lack them */
-} KernelEvent;
+} Tracepoint;
 
 /* Ends with {0}. */
-extern const KernelEvent kernel_events[];
+extern const Tracepoint kernel_events[];
 
 /* procfs and sysfs. */
 typedef struct Sampling Sampling;

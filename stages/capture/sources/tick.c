@@ -118,11 +118,11 @@ static gboolean take_number(Text *text, const DeviceNode *node, gint64 *number) 
 
 gboolean tick_has_value(const Tick *tick, const DeviceNode *node, const Member *member) {
     Text text = value_text(tick, node, member);
-    ValueKind kind = node_metrics[node->metric].kind;
+    NodeContent kind = node_metrics[node->metric].kind;
     gint64 number = 0;
-    return kind == VALUE_NAME    ? text.size > 0
-           : kind == VALUE_TICKS ? text_starts(text, TEXT("cpu"))
-                                 : take_number(&text, node, &number);
+    return kind == CONTENT_NAME    ? text.size > 0
+           : kind == CONTENT_TICKS ? text_starts(text, TEXT("cpu"))
+                                   : take_number(&text, node, &number);
 }
 
 static void write_ticks(Text text, JsonWriter *json) {
@@ -150,13 +150,13 @@ static void write_ticks(Text text, JsonWriter *json) {
 }
 
 static void write_value(Text text, const DeviceNode *node, JsonWriter *json) {
-    ValueKind kind = node_metrics[node->metric].kind;
+    NodeContent kind = node_metrics[node->metric].kind;
     gint64 number = 0;
-    if (kind == VALUE_TICKS) {
+    if (kind == CONTENT_TICKS) {
         write_ticks(text, json);
-    } else if (kind == VALUE_NAME) {
+    } else if (kind == CONTENT_NAME) {
         json_put_text(json, text);
-    } else if (kind == VALUE_TABLE) {
+    } else if (kind == CONTENT_TABLE) {
         json_open_array(json);
         while (take_number(&text, node, &number))
             json_put_int(json, number);
@@ -170,7 +170,7 @@ static void write_value(Text text, const DeviceNode *node, JsonWriter *json) {
 
 void tick_write(const Tick *tick, const DeviceNode *node, const GArray *members, JsonWriter *json) {
     const Member *first = &g_array_index(members, Member, 0);
-    if (node_metrics[node->metric].kind == VALUE_TICKS && !tick_has_value(tick, node, first))
+    if (node_metrics[node->metric].kind == CONTENT_TICKS && !tick_has_value(tick, node, first))
         return;
     json_open_object(json);
     json_put_string(json_key(json, "metrics"), node_metrics[node->metric].name);

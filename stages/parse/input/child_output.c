@@ -4,7 +4,7 @@
 #include "stages/parse/input/layers.h"
 
 typedef struct {
-    Child *child;
+    ChildProcess *child;
     int max_silence_ms;
     gint64 file_size;
     gint64 printed;

@@ -8,10 +8,10 @@
 
 #include "charts/chart.h"
 
+#include "stages/report/xlsx/tone.h"
+
 typedef struct Book Book;
 typedef struct Sheet Sheet;
-
-typedef enum { TONE_GOOD, TONE_WARNING, TONE_BAD, TONE_NEUTRAL } Tone;
 
 /* Waits until no other Book exists, so a thread must free one before it starts the next. */
 Book *book_new(const char *path, const char *title, GError **error);

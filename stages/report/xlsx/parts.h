@@ -4,8 +4,12 @@
 #include <xlsxwriter.h>
 
 #include "base/output_file.h"
+#include "charts/chart.h"
 #include "stages/report/text/printable.h"
-#include "stages/report/xlsx/book.h"
+#include "stages/report/xlsx/tone.h"
+
+typedef struct Book Book;
+typedef struct Sheet Sheet;
 
 typedef enum {
     STYLE_PLAIN,

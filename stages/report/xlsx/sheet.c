@@ -1,6 +1,7 @@
 /* Guarded cells, and the layout of a sheet. */
 #include <math.h>
 
+#include "stages/report/xlsx/book.h"
 #include "stages/report/xlsx/parts.h"
 
 /* In characters. */

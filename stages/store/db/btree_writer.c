@@ -1,10 +1,9 @@
 #include "stages/store/db/btree_writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "base/error.h"
+#include "base/files.h"
 
 enum {
     LEAF_PAGE = 0x0d,
@@ -30,7 +29,7 @@ typedef struct {
 
 struct BtreeWriter {
     char *path;
-    int fd;
+    FILE *file;
     int failure; /* an errno */
     guint32 page_count;
 
@@ -49,10 +48,9 @@ static void put_big_endian(guint8 *at, guint32 value, int size) {
         at[i] = value >> 8 * (size - 1 - i);
 }
 
-static void write_at(BtreeWriter *writer, const void *bytes, size_t size, off_t offset) {
-    ssize_t written = writer->failure ? 0 : pwrite(writer->fd, bytes, size, offset);
-    if (!writer->failure && written != (ssize_t)size)
-        writer->failure = written < 0 ? errno : ENOSPC;
+static void write_at(BtreeWriter *writer, const void *bytes, size_t size, gint64 offset) {
+    if (!writer->failure && !file_write_at(writer->file, offset, bytes, size))
+        writer->failure = errno;
 }
 
 static guint header_size(guint8 kind) {
@@ -79,7 +77,7 @@ static guint32 write_page(BtreeWriter *writer, guint8 kind, guint32 page) {
     writer->page[0] = kind;
     put_big_endian(writer->page + 3, writer->cells, 2);
     put_big_endian(writer->page + 5, writer->cells_start, 2);
-    write_at(writer, writer->page, BTREE_PAGE_BYTES, (off_t)(page - 1) * BTREE_PAGE_BYTES);
+    write_at(writer, writer->page, BTREE_PAGE_BYTES, (gint64)(page - 1) * BTREE_PAGE_BYTES);
     writer->cells = 0;
     writer->cells_start = BTREE_PAGE_BYTES;
     return page;
@@ -108,7 +106,7 @@ static guint32 write_overflow(BtreeWriter *writer, const guint8 *bytes, guint si
         guint32 next = part < size ? new_page(writer) : 0;
         put_big_endian(content, next, POINTER_BYTES);
         memcpy(content + POINTER_BYTES, bytes, part);
-        write_at(writer, content, sizeof content, (off_t)(page - 1) * BTREE_PAGE_BYTES);
+        write_at(writer, content, sizeof content, (gint64)(page - 1) * BTREE_PAGE_BYTES);
         bytes += part;
         size -= part;
         page = next;
@@ -181,30 +179,30 @@ void btree_writer_end_table(BtreeWriter *writer) {
     writer->rowid = 0;
 }
 
-static gboolean has_plain_pages(int fd) {
+static gboolean has_plain_pages(FILE *file) {
     guint8 header[FILE_HEADER_BYTES];
-    return pread(fd, header, sizeof header, 0) == sizeof header &&
+    return fread(header, sizeof header, 1, file) == 1 &&
            (header[PAGE_SIZE_OFFSET] << 8 | header[PAGE_SIZE_OFFSET + 1]) == BTREE_PAGE_BYTES &&
            !header[RESERVED_BYTES_OFFSET] &&
            memcmp(header + AUTO_VACUUM_OFFSET, "\0\0\0\0", POINTER_BYTES) == 0;
 }
 
 BtreeWriter *btree_writer_open(const char *path, GError **error) {
-    int fd = open(path, O_RDWR | O_CLOEXEC);
-    if (fd < 0) {
+    FILE *file = file_open(path, "r+");
+    if (!file) {
         fail_errno(error, "write", path);
         return NULL;
     }
-    if (!has_plain_pages(fd)) {
-        close(fd);
+    if (!has_plain_pages(file)) {
+        fclose(file);
         g_set_error(error, SPPIPE_ERROR, ERROR_IO, "%s is not a database of plain %d-byte pages",
                     path, BTREE_PAGE_BYTES);
         return NULL;
     }
     BtreeWriter *writer = g_new0(BtreeWriter, 1);
     writer->path = g_strdup(path);
-    writer->fd = fd;
-    writer->page_count = lseek(fd, 0, SEEK_END) / BTREE_PAGE_BYTES;
+    writer->file = file;
+    writer->page_count = file_state(path).size / BTREE_PAGE_BYTES;
     writer->leaves = g_array_new(FALSE, FALSE, sizeof(Child));
     writer->cells_start = BTREE_PAGE_BYTES;
     return writer;
@@ -221,7 +219,7 @@ gboolean btree_writer_finish(BtreeWriter *writer, GError **error) {
 void btree_writer_free(BtreeWriter *writer) {
     if (!writer)
         return;
-    close(writer->fd);
+    fclose(writer->file);
     g_array_unref(writer->leaves);
     g_free(writer->path);
     g_free(writer);

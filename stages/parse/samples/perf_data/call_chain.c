@@ -9,22 +9,22 @@ typedef struct {
     gboolean is_art;
     gboolean is_trampoline; /* from Java into a native method */
     gboolean hidden;
-} Call;
+} ChainEntry;
 
 GArray *call_chain_new(void) {
-    return g_array_new(FALSE, FALSE, sizeof(Call));
+    return g_array_new(FALSE, FALSE, sizeof(ChainEntry));
 }
 
 /* The file's own symbols are used here and not in symbolize_source(), as which of ART's frames a
  * stack keeps depends on their names. */
-static NameId function_at(Recording *recording, const Mapping *mapping, const StackFrame *frame) {
+static NameId function_at(PerfFile *recording, const Mapping *mapping, const StackFrame *frame) {
     NameId name = symbols_find(recording->symbols, mapping->dso, frame->relative_address);
     if (!name && mapping->dso->kind == CODE_KERNEL && mapping->dso->type != DSO_KERNEL)
         return symbols_find(recording->symbols, symbols_kernel(recording->symbols), frame->address);
     return name;
 }
 
-static void add_call(Recording *recording, gint32 pid, guint64 address, gboolean in_kernel) {
+static void add_call(PerfFile *recording, gint32 pid, guint64 address, gboolean in_kernel) {
     Names *names = recording->source->store->names;
     Mapping *mapping = maps_find(recording->maps, in_kernel ? KERNEL_PID : pid, address);
     Mapping kernel = {0};
@@ -32,7 +32,7 @@ static void add_call(Recording *recording, gint32 pid, guint64 address, gboolean
         kernel.dso = symbols_kernel(recording->symbols);
         mapping = &kernel;
     }
-    Call call = {{.address = address}};
+    ChainEntry call = {{.address = address}};
     if (mapping) {
         call.frame.mapping = mapping_id(mapping, recording->profile);
         call.frame.relative_address = mapping_vaddr(mapping, address);
@@ -50,12 +50,12 @@ static void add_call(Recording *recording, gint32 pid, guint64 address, gboolean
     g_array_append_val(recording->chain, call);
 }
 
-static gboolean is_java(const Call *call) {
+static gboolean is_java(const ChainEntry *call) {
     return !call->is_art && (call->frame.kind == CODE_JIT || call->frame.kind == CODE_INTERPRETED);
 }
 
 /* Hides each run of ART's frames that touches a Java frame, but for native methods in ART. */
-static void hide_art(Call *calls, guint count) {
+static void hide_art(ChainEntry *calls, guint count) {
     for (guint start = 0; start < count; start++) {
         guint end = start;
         while (end < count && calls[end].is_art)
@@ -69,7 +69,7 @@ static void hide_art(Call *calls, guint count) {
 
 /* Compiled Java belongs to its dex file. A method that goes over to its compiled form in mid-run
  * would seem to call itself, so the compiled frame is hidden. */
-static void fold_jit(const Symbols *symbols, Call *calls, guint count) {
+static void fold_jit(const Symbols *symbols, ChainEntry *calls, guint count) {
     const StackFrame *caller = NULL;
     for (guint i = count; i-- > 0;) {
         StackFrame *frame = &calls[i].frame;
@@ -87,7 +87,7 @@ static void fold_jit(const Symbols *symbols, Call *calls, guint count) {
     }
 }
 
-StackId recording_stack(Recording *recording, gint32 pid, guint64 ip, gboolean in_kernel,
+StackId recording_stack(PerfFile *recording, gint32 pid, guint64 ip, gboolean in_kernel,
                         Text addresses) {
     GArray *chain = g_array_set_size(recording->chain, 0);
     add_call(recording, pid, ip, in_kernel);
@@ -102,7 +102,7 @@ StackId recording_stack(Recording *recording, gint32 pid, guint64 ip, gboolean i
             add_call(recording, pid, address, in_kernel);
         is_first = FALSE;
     }
-    Call *calls = (Call *)chain->data;
+    ChainEntry *calls = (ChainEntry *)chain->data;
     if (!recording->keeps_art_frames) {
         hide_art(calls, chain->len);
         fold_jit(recording->symbols, calls, chain->len);

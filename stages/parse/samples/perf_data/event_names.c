@@ -11,7 +11,7 @@ static void name_attr(Attr *attr, Text name) {
     attr->name = g_strdup_printf("%.*s%s", (int)name.size, name.at, modifier);
 }
 
-static void name_matching(Recording *recording, gint64 type, guint64 config, Text name) {
+static void name_matching(PerfFile *recording, gint64 type, guint64 config, Text name) {
     for (guint i = 0; i < recording->attrs->len; i++) {
         Attr *attr = recording_attr(recording, i);
         if (!attr->name && attr->type == type && attr->config == config)
@@ -19,7 +19,7 @@ static void name_matching(Recording *recording, gint64 type, guint64 config, Tex
     }
 }
 
-void recording_name_events(Recording *recording, Text list) {
+void recording_name_events(PerfFile *recording, Text list) {
     while (list.size) {
         Text line = text_take_until(&list, '\n');
         Text name = text_take_until(&line, ',');
@@ -30,7 +30,7 @@ void recording_name_events(Recording *recording, Text list) {
     }
 }
 
-void recording_name_tracepoints(Recording *recording, Text formats) {
+void recording_name_tracepoints(PerfFile *recording, Text formats) {
     const char *found = NULL;
     while ((found = text_find(formats, TEXT("name: ")))) {
         formats = text_between(found + strlen("name: "), text_end(formats));
@@ -57,7 +57,7 @@ static void name_by_number(Attr *attr) {
     name_attr(attr, text_of(name));
 }
 
-void recording_declare_events(Recording *recording) {
+void recording_declare_events(PerfFile *recording) {
     for (guint i = 0; i < recording->attrs->len; i++) {
         Attr *attr = recording_attr(recording, i);
         if (!attr->name)

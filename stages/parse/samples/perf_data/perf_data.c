@@ -6,7 +6,7 @@ static void attr_clear(gpointer attr) {
     g_free(((Attr *)attr)->name);
 }
 
-static void recording_clear(Recording *recording) {
+static void recording_clear(PerfFile *recording) {
     g_array_unref(recording->attrs);
     g_hash_table_unref(recording->attr_of);
     symbols_free(recording->symbols);
@@ -14,9 +14,9 @@ static void recording_clear(Recording *recording) {
     g_array_unref(recording->chain);
     g_clear_error(&recording->failure);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recording, recording_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PerfFile, recording_clear)
 
-static void report_missing_detail(const Recording *recording) {
+static void report_missing_detail(const PerfFile *recording) {
     if (symbols_are_empty(recording->symbols) && !recording->data_is_cut)
         source_add_issue(recording->source, ISSUE_UNSUPPORTED,
                          "the file holds no symbols, so functions go by their library's name: %s",
@@ -31,7 +31,7 @@ static void report_missing_detail(const Recording *recording) {
 }
 
 static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
-    g_auto(Recording) recording = {
+    g_auto(PerfFile) recording = {
         .source = source,
         .profile = profiling_start(source),
         .file = file_copy_make(input, source->store->scratch),

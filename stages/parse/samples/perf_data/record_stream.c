@@ -23,7 +23,7 @@ typedef struct {
 } Queued;
 
 typedef struct {
-    Recording *recording;
+    PerfFile *recording;
     ZSTD_DCtx *zstd;
     GString *unpacked; /* the start of a record that the next compressed one completes */
     gint64 unpacked_bytes;
@@ -170,7 +170,7 @@ static gboolean take_next(Stream *stream, Input *input, gint64 offset) {
     return TRUE;
 }
 
-void recording_read_records(Recording *recording) {
+void recording_read_records(PerfFile *recording) {
     g_autoptr(Input) input =
         file_copy_open(&recording->file, recording->data_offset, recording->data_size);
     g_autoptr(GString) unpacked = g_string_new(NULL);

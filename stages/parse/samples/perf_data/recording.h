@@ -54,33 +54,33 @@ typedef struct {
     guint64 lost_in_summary;
     gboolean has_raw_stacks;
     GError *failure; /* stops the reading */
-} Recording;
+} PerfFile;
 
-static inline Attr *recording_attr(const Recording *recording, guint index) {
+static inline Attr *recording_attr(const PerfFile *recording, guint index) {
     return &g_array_index(recording->attrs, Attr, index);
 }
 
 /* sections.c: reads everything but the records. */
-gboolean recording_read_sections(Recording *recording, GError **error);
+gboolean recording_read_sections(PerfFile *recording, GError **error);
 
 /* event_names.c */
 /* simpleperf's lines of "name,type,config". */
-void recording_name_events(Recording *recording, Text list);
+void recording_name_events(PerfFile *recording, Text list);
 /* From the kernel's descriptions of tracepoints. */
-void recording_name_tracepoints(Recording *recording, Text formats);
+void recording_name_tracepoints(PerfFile *recording, Text formats);
 /* Gives each Attr its event, named by its numbers if need be. */
-void recording_declare_events(Recording *recording);
+void recording_declare_events(PerfFile *recording);
 
 /* record_stream.c: unpacks, joins and orders the records, and applies each. */
-void recording_read_records(Recording *recording);
+void recording_read_records(PerfFile *recording);
 
 /* records.c */
 /* 0 for a record that has none. */
-gint64 recording_time_of(const Recording *recording, const PerfRecord *record);
-void recording_apply(Recording *recording, const PerfRecord *record);
+gint64 recording_time_of(const PerfFile *recording, const PerfRecord *record);
+void recording_apply(PerfFile *recording, const PerfRecord *record);
 
 /* call_chain.c */
 GArray *call_chain_new(void);
 /* `addresses` are those of the sample's call chain, as in the file. */
-StackId recording_stack(Recording *recording, gint32 pid, guint64 ip, gboolean in_kernel,
+StackId recording_stack(PerfFile *recording, gint32 pid, guint64 ip, gboolean in_kernel,
                         Text addresses);

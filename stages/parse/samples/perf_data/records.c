@@ -55,7 +55,7 @@ static guint64 take_if(Fields *fields, guint64 present, guint64 otherwise) {
 }
 
 /* All events keep their id at one place, so the first one's layout finds it. */
-static const Attr *attr_of(const Recording *recording, const PerfRecord *record) {
+static const Attr *attr_of(const PerfFile *recording, const PerfRecord *record) {
     guint64 type = recording_attr(recording, 0)->sample_type;
     if (recording->attrs->len == 1 || !(type & (HAS_ID | HAS_IDENTIFIER)))
         return recording_attr(recording, 0);
@@ -83,7 +83,7 @@ static Origin take_origin(Fields *fields, const Attr *attr, guint64 type) {
     return origin;
 }
 
-static Origin read_trailer(const Recording *recording, const PerfRecord *record) {
+static Origin read_trailer(const PerfFile *recording, const PerfRecord *record) {
     const Attr *attr = attr_of(recording, record);
     guint64 type = attr->flags & ATTR_SAMPLE_ID_ALL ? attr->sample_type : 0;
     type &= HAS_TID | HAS_TIME | HAS_ID | HAS_STREAM_ID | HAS_CPU | HAS_IDENTIFIER;
@@ -95,7 +95,7 @@ static Origin read_trailer(const Recording *recording, const PerfRecord *record)
     return origin;
 }
 
-gint64 recording_time_of(const Recording *recording, const PerfRecord *record) {
+gint64 recording_time_of(const PerfFile *recording, const PerfRecord *record) {
     if (record->type != RECORD_SAMPLE)
         return record->type < FIRST_TOOL_RECORD ? read_trailer(recording, record).ts_ns : 0;
     const Attr *attr = attr_of(recording, record);
@@ -113,7 +113,7 @@ static void skip_counts(Fields *fields, guint64 format) {
     take_array(fields, count, sizeof(guint64) + size_of(format & ID_AND_LOST));
 }
 
-static gboolean read_sample(Recording *recording, const PerfRecord *record) {
+static gboolean read_sample(PerfFile *recording, const PerfRecord *record) {
     enum { MOST_REGISTER_BYTES = 1024 };
     const Attr *attr = attr_of(recording, record);
     guint64 type = attr->sample_type;
@@ -146,7 +146,7 @@ static gboolean read_sample(Recording *recording, const PerfRecord *record) {
     return TRUE;
 }
 
-static gboolean read_mapping(Recording *recording, const PerfRecord *record) {
+static gboolean read_mapping(PerfFile *recording, const PerfRecord *record) {
     enum { MISC_HAS_BUILD_ID = 1 << 14 };
     Fields fields = {record->body};
     gint32 pid = (gint32)fields_u64(&fields);
@@ -174,7 +174,7 @@ static gboolean read_mapping(Recording *recording, const PerfRecord *record) {
     return TRUE;
 }
 
-static gboolean read_comm(Recording *recording, const PerfRecord *record) {
+static gboolean read_comm(PerfFile *recording, const PerfRecord *record) {
     Fields fields = {record->body};
     gint32 tid = (gint32)(fields_u64(&fields) >> 32);
     if (!fields.broken)
@@ -183,7 +183,7 @@ static gboolean read_comm(Recording *recording, const PerfRecord *record) {
     return !fields.broken;
 }
 
-static gboolean read_fork(Recording *recording, const PerfRecord *record) {
+static gboolean read_fork(PerfFile *recording, const PerfRecord *record) {
     Source *source = recording->source;
     Fields fields = {record->body};
     gint32 pid = (gint32)fields_u32(&fields);
@@ -202,7 +202,7 @@ static gboolean read_fork(Recording *recording, const PerfRecord *record) {
     return TRUE;
 }
 
-static void read_switch(Recording *recording, const PerfRecord *record) {
+static void read_switch(PerfFile *recording, const PerfRecord *record) {
     if (!recording->traces_off_cpu || record->misc & MISC_SWITCH_OUT)
         return;
     Origin origin = read_trailer(recording, record);
@@ -210,7 +210,7 @@ static void read_switch(Recording *recording, const PerfRecord *record) {
                            origin.ts_ns);
 }
 
-static void read_event_ids(Recording *recording, Fields *fields) {
+static void read_event_ids(PerfFile *recording, Fields *fields) {
     for (guint64 count = fields_u64(fields); count && !fields->broken; count--) {
         guint64 index = fields_u64(fields);
         guint64 id = fields_u64(fields);
@@ -219,7 +219,7 @@ static void read_event_ids(Recording *recording, Fields *fields) {
     }
 }
 
-static gboolean read_record(Recording *recording, const PerfRecord *record) {
+static gboolean read_record(PerfFile *recording, const PerfRecord *record) {
     Fields fields = {record->body};
     switch (record->type) {
     case RECORD_SAMPLE:
@@ -258,7 +258,7 @@ static gboolean read_record(Recording *recording, const PerfRecord *record) {
     return !fields.broken;
 }
 
-void recording_apply(Recording *recording, const PerfRecord *record) {
+void recording_apply(PerfFile *recording, const PerfRecord *record) {
     if (!recording->events_declared)
         recording->profile->untimed = !(recording_attr(recording, 0)->sample_type & HAS_TIME);
     if (!recording->failure && !read_record(recording, record))

@@ -23,11 +23,11 @@ static Section take_section(Fields *fields) {
     return (Section){offset, fields_u64(fields)};
 }
 
-static Input *open_section(const Recording *recording, Section section) {
+static Input *open_section(const PerfFile *recording, Section section) {
     return file_copy_open(&recording->file, section.offset, section.size);
 }
 
-static void read_ids(Recording *recording, Section section) {
+static void read_ids(PerfFile *recording, Section section) {
     g_autoptr(Input) input = open_section(recording, section);
     Fields ids = {input_peek(input, section.size)};
     while (ids.rest.size >= sizeof(guint64))
@@ -49,7 +49,7 @@ static Attr read_attr(Text bytes) {
     return attr;
 }
 
-static gboolean read_attrs(Recording *recording, Section section, guint64 entry_size,
+static gboolean read_attrs(PerfFile *recording, Section section, guint64 entry_size,
                            GError **error) {
     enum { SMALLEST = 64 + sizeof(Section), LARGEST = 4096 };
     if (entry_size < SMALLEST || entry_size > LARGEST || section.size < entry_size)
@@ -82,7 +82,7 @@ static Text take_padded_string(Fields *fields) {
     return text_take_until(&padded, '\0');
 }
 
-static void read_cmdline(Recording *recording, Fields *fields) {
+static void read_cmdline(PerfFile *recording, Fields *fields) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint32 count = fields_u32(fields); count && !fields->broken; count--) {
         Text word = take_padded_string(fields);
@@ -91,7 +91,7 @@ static void read_cmdline(Recording *recording, Fields *fields) {
     profiling_note(recording->source, TEXT("cmdline"), (Text){line->str, line->len});
 }
 
-static void read_event_desc(Recording *recording, Fields *fields) {
+static void read_event_desc(PerfFile *recording, Fields *fields) {
     guint32 count = fields_u32(fields);
     guint32 attr_size = fields_u32(fields);
     for (guint i = 0; i < MIN(count, recording->attrs->len); i++) {
@@ -104,7 +104,7 @@ static void read_event_desc(Recording *recording, Fields *fields) {
     }
 }
 
-static void read_record_stat(Recording *recording, Text list) {
+static void read_record_stat(PerfFile *recording, Text list) {
     while (list.size) {
         Text value = text_take_until(&list, ',');
         Text key = text_take_until(&value, '=');
@@ -116,7 +116,7 @@ static void read_record_stat(Recording *recording, Text list) {
     }
 }
 
-static void read_meta_info(Recording *recording, Fields *fields) {
+static void read_meta_info(PerfFile *recording, Fields *fields) {
     while (fields->rest.size) {
         Text key = fields_string(fields);
         Text value = fields_string(fields);
@@ -133,7 +133,7 @@ static void read_meta_info(Recording *recording, Fields *fields) {
     }
 }
 
-static gboolean read_files(Recording *recording, Input *input, gboolean (*read)(Symbols *, Text)) {
+static gboolean read_files(PerfFile *recording, Input *input, gboolean (*read)(Symbols *, Text)) {
     Text entry;
     while (input_peek(input, 1).size)
         if (!input_take_sized(input, &entry) || !read(recording->symbols, entry))
@@ -141,7 +141,7 @@ static gboolean read_files(Recording *recording, Input *input, gboolean (*read)(
     return TRUE;
 }
 
-static gboolean read_feature(Recording *recording, int feature, Section section) {
+static gboolean read_feature(PerfFile *recording, int feature, Section section) {
     g_autoptr(Input) input = open_section(recording, section);
     if (feature == FEATURE_FILE || feature == FEATURE_FILE2)
         return read_files(recording, input,
@@ -165,7 +165,7 @@ static gboolean read_feature(Recording *recording, int feature, Section section)
 }
 
 /* FALSE when the file ends before they do. */
-static gboolean read_features(Recording *recording, const guint64 *present) {
+static gboolean read_features(PerfFile *recording, const guint64 *present) {
     enum { FEATURES = FEATURE_WORDS * 64 };
     Section index = {recording->data_offset + recording->data_size, FEATURES * sizeof(Section)};
     g_autoptr(Input) input = open_section(recording, index);
@@ -185,7 +185,7 @@ static gboolean read_features(Recording *recording, const guint64 *present) {
     return whole;
 }
 
-gboolean recording_read_sections(Recording *recording, GError **error) {
+gboolean recording_read_sections(PerfFile *recording, GError **error) {
     const FileCopy *file = &recording->file;
     g_autoptr(Input) input = file_copy_open(file, 0, HEADER_BYTES);
     Fields header = {input_peek(input, HEADER_BYTES)};
