@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "pipeline/config/config.h"
-#include "pipeline/discovery/labels.h"
+#include "pipeline/config/labels.h"
 #include "stages/report/text/printable.h"
 
 void amend_flags_clear(AmendFlags *flags) {

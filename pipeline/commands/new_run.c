@@ -4,9 +4,9 @@
 #include <glib/gstdio.h>
 
 #include "base/error.h"
+#include "pipeline/config/labels.h"
+#include "pipeline/config/layout.h"
 #include "pipeline/config/values.h"
-#include "pipeline/discovery/labels.h"
-#include "pipeline/discovery/layout.h"
 
 NewRun *new_run_new(void) {
     NewRun *run = g_new(NewRun, 1);

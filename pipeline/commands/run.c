@@ -1,6 +1,6 @@
 #include "pipeline/commands/command.h"
 #include "pipeline/commands/input_flags.h"
-#include "pipeline/discovery/labels.h"
+#include "pipeline/config/labels.h"
 #include "pipeline/job/job.h"
 
 static gboolean read_shard(const char *flag, JobOptions *options, GError **error) {

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "pipeline/config/capture_modules.h"
 #include "pipeline/config/capture_nodes.h"
+#include "pipeline/config/labels.h"
 #include "pipeline/config/values.h"
-#include "pipeline/discovery/labels.h"
 #include "stages/parse/input/container.h"
 
 static const char *const keys[] = {

@@ -1,8 +1,8 @@
 #include "pipeline/config/config.h"
 
 #include "pipeline/config/capture_keys.h"
+#include "pipeline/config/labels.h"
 #include "pipeline/config/values.h"
-#include "pipeline/discovery/labels.h"
 
 const char *const config_keys[] = {
     "runs",    "name",       "layout",    "output",  "app",     "window",  "trim",   "clusters",

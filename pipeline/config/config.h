@@ -3,9 +3,9 @@
 
 #include "pipeline/config/analysis_keys.h"
 #include "pipeline/config/judge_keys.h"
+#include "pipeline/config/layout.h"
 #include "pipeline/config/mail_keys.h"
 #include "pipeline/config/output_keys.h"
-#include "pipeline/discovery/layout.h"
 #include "stages/parse/format.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "pipeline/discovery/file_groups.h"
 
-#include "pipeline/discovery/labels.h"
+#include "pipeline/config/labels.h"
 #include "pipeline/discovery/run_folder.h"
 #include "pipeline/message.h"
 

@@ -1,7 +1,7 @@
 /* Splits a folder whose files, not subfolders, are what a layout describes. */
 #pragma once
 
-#include "pipeline/discovery/layout.h"
+#include "pipeline/config/layout.h"
 #include "pipeline/discovery/walk.h"
 
 typedef struct {

@@ -1,10 +1,9 @@
 #include "pipeline/discovery/plan.h"
 
-#include <fnmatch.h>
-
+#include "base/files.h"
 #include "base/output_file.h"
+#include "pipeline/config/labels.h"
 #include "pipeline/discovery/file_groups.h"
-#include "pipeline/discovery/labels.h"
 #include "pipeline/discovery/recordings.h"
 #include "pipeline/message.h"
 
@@ -63,7 +62,7 @@ static char *claim_name(Planner *planner, const char *wanted) {
 }
 
 static gboolean is_wanted(const Planner *planner, const char *name) {
-    return !planner->only || fnmatch(planner->only, name, FNM_LEADING_DIR) == 0;
+    return !planner->only || path_matches(planner->only, name);
 }
 
 static void add_runs(Planner *planner, const RunFolder *folder, GTree *labels,

@@ -1,7 +1,16 @@
 /* Sorts the files of one run's folder into captures, unreadable ones and skipped ones. */
 #pragma once
 
-#include "pipeline/discovery/walk.h"
+#include "pipeline/discovery/walk_result.h"
+
+typedef struct {
+    const char *root;      /* as given */
+    char *name;            /* UTF-8: its path below the root, or the root's own name */
+    char *label_file;      /* its run.yaml, or NULL */
+    GPtrArray *captures;   /* CaptureFile *, by name */
+    GPtrArray *unreadable; /* CaptureFile *: those that had to be captures, and are not */
+    GPtrArray *suspects;   /* CaptureFile *: skipped, as what they are could not be told */
+} RunFolder;
 
 RunFolder *run_folder_new(const char *root, const char *name);
 void run_folder_free(gpointer data);

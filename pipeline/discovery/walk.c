@@ -17,14 +17,6 @@ typedef struct {
     GHashTable *visited;     /* real paths of folders */
 } Walker;
 
-void walk_skip(Walk *walk, const char *path, const char *reason) {
-    g_autofree char *valid_path = g_utf8_make_valid(path, -1);
-    g_autofree char *valid_reason = g_utf8_make_valid(reason, -1);
-    KeyValue entry = {g_string_chunk_insert(walk->texts, valid_path),
-                      g_string_chunk_insert_const(walk->texts, valid_reason)};
-    g_array_append_val(walk->skipped, entry);
-}
-
 static void keep_if_run(Walk *walk, RunFolder *folder) {
     /* A night that left only its labels produced nothing, and that must not pass unseen. */
     if (folder->captures->len || folder->unreadable->len || folder->label_file)

@@ -3,6 +3,7 @@
 
 #include "stages/parse/format.h"
 #include "stages/parse/input/csv.h"
+#include "stages/store/results/metric.h"
 
 enum { MAX_ROWS = 100000, MAX_LISTED_FAULTS = 10, SHOWN_BYTES = 40 };
 enum { METRIC, VALUE, SCOPE, UNIT, BETTER, NOTE, COLUMNS };

@@ -1,7 +1,7 @@
 #include "pipeline/commands/init/layout_guess.h"
 
 #include "pipeline/commands/init/level.h"
-#include "pipeline/discovery/labels.h"
+#include "pipeline/config/labels.h"
 #include "pipeline/discovery/recordings.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* A team's own numbers, as their file gave them. */
 #pragma once
 
+#include "stages/store/model/better.h"
 #include "stages/store/model/source.h"
-#include "stages/store/results/metric.h"
 
 typedef struct {
     const char *name; /* without "user." */

@@ -4,7 +4,7 @@
 
 #include "stages/store/db/database.h"
 
-typedef enum { BETTER_LOWER, BETTER_HIGHER, BETTER_NEITHER } Better;
+#include "stages/store/model/better.h"
 
 const char *better_name(Better better);
 

@@ -1,9 +1,9 @@
-#include "pipeline/discovery/layout.h"
+#include "pipeline/config/layout.h"
 
 #include <string.h>
 
 #include "base/error.h"
-#include "pipeline/discovery/labels.h"
+#include "pipeline/config/labels.h"
 
 static gboolean translate(Layout *layout, GString *regex, GError **error) {
     for (const char *at = layout->pattern; *at;) {

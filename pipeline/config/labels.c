@@ -1,4 +1,4 @@
-#include "pipeline/discovery/labels.h"
+#include "pipeline/config/labels.h"
 
 #include <yaml.h>
 
