@@ -1,4 +1,5 @@
 """Hangs, pauses, ids in names, values that hold, and what the reports say beside a number."""
+import email.policy
 import sqlite3
 from contextlib import closing
 
@@ -97,6 +98,15 @@ def test_a_busy_game_that_presents_nothing_fails_its_budget(sppipe):
     budget = "metric: frames.max, max: 50"
     assert verdict(sppipe, game(400), budget, 0) == [("pass", 20)]
     assert verdict(sppipe, game(400, LOGIC), budget, 1) == [("fail", 400)]
+
+
+def test_the_mail_says_whose_frames_failed(sppipe):
+    sppipe.analyse(game(400, LOGIC), "--set", "budgets=[{metric: frames.max, max: 50}]", *QUICK,
+                   "--set", "mail={to: [qa@example.com], from: ci@example.com}", "--no-mail",
+                   code=1)
+    (path,) = sppipe.out.glob("*.eml")
+    mail = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
+    assert f"frames.max: of {WINDOW}" in mail.get_body(["plain"]).get_content()
 
 
 def test_pauses_and_hangs(sppipe):

@@ -83,6 +83,12 @@ def test_modules_on_request(sppipe):
     assert run.value("cpu_load.avg", "cpu1") == run.value("app_load.avg", "My <Game>") == 50
 
 
+def test_no_hitch_is_a_count_of_zero(sppipe):
+    run = sppipe.analyse(export(table("hitches", [])),
+                         "--set", "budgets=[{metric: hitches.count, max: 0}]")
+    assert (run.value("hitches.count"), run.value("hitches.time"), run["issues"]) == (0, 0, [])
+
+
 def test_frame_rate_and_hitches(sppipe):
     rates = [[cell("start-time", start * MS), cell("duration", length * MS), cell("fps", fps),
               cell("percent", 12.5)] for start, length, fps in [(3000, 1000, 30), (0, 3000, 59.5)]]

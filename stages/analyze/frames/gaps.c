@@ -3,8 +3,6 @@
 #include "base/order.h"
 #include "stages/analyze/percentile.h"
 
-enum { IDLE_MS = 100 };
-
 static gboolean is_present(const Frame *frame, const Frame *last) {
     return !frame->dropped && !(last && frame->present_ns == last->present_ns);
 }
@@ -28,7 +26,7 @@ static double median_gap_ns(const GArray *frames) {
 static Gap gap_between(const Frame *last, const Frame *frame, double median_ns) {
     Gap gap = {{last->present_ns, frame->present_ns}, GAP_DRAWING, frame->verdict};
     gint64 wait_ns = frame->has_intended ? frame->intended_ns - last->present_ns : 0;
-    if (wait_ns > IDLE_MS * NS_PER_MS) {
+    if (wait_ns > FRAMES_IDLE_NS) {
         gap.kind = GAP_IDLE;
     } else if (frame->verdict == FRAME_ON_TIME && (double)wait_ns > 2 * median_ns) {
         gap.kind = GAP_IDLE;

@@ -14,7 +14,7 @@ typedef struct {
     Interval time; /* an idle one can reach to before the first present, or past the last */
     GapKind kind;
     FrameVerdict verdict; /* of the frame that ends it */
-    gboolean corrected;   /* it is not what the limit of 100 ms alone makes it */
+    gboolean corrected;   /* it is not what FRAMES_IDLE_NS alone makes it */
 } Gap;
 
 typedef struct {

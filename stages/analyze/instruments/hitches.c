@@ -13,7 +13,8 @@ static const MetricInfo metrics[] = {
 enum { START, LENGTH_MS, PROCESS, CAUSE };
 
 static const Source *hitch_source(const Analysis *analysis) {
-    return analysis_source_of_rows(analysis, "SELECT source FROM hitch");
+    return analysis_source_of_rows(
+        analysis, "SELECT source FROM hitch UNION ALL SELECT source FROM hitch_source");
 }
 
 static Query *query_hitches(const Source *source, gboolean longest_first) {
@@ -51,7 +52,8 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
                         G_GNUC_UNUSED GError **error) {
     const Source *source = hitch_source(analysis);
     g_autoptr(Span) span = source ? analysis_span_over(analysis, source, source->extent) : NULL;
-    if (!span || !span->duration_ns)
+    /* An export with no hitch need not show how long the recording was. */
+    if (!span || (!span->duration_ns && interval_length(source->extent)))
         return TRUE;
     double count = 0;
     double total_ms = 0;

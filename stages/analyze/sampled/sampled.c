@@ -1,6 +1,7 @@
 #include "stages/analyze/sampled/sampled.h"
 
 #include "base/order.h"
+#include "stages/analyze/time/span_records.h"
 #include "stages/analyze/time/time_chart.h"
 
 DEFINE_CACHE(GPtrArray, cached_tracks, g_ptr_array_unref)
@@ -37,11 +38,10 @@ static Sampled *measure(Analysis *analysis, const Source *source, const Track *t
         zero_ns += steps.value == 0 ? (double)interval_length(steps.time) : 0;
     }
     Average each = AVERAGE_EMPTY;
-    g_auto(SpoolCursor) cursor = spool_cursor(&track->samples);
+    g_auto(SpoolCursor) cursor = span_records(span, &track->samples);
     const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor)))
-        if (span_keeps(span, sample->ts_ns))
-            average_add(&each, sample->value, 1);
+        average_add(&each, sample->value, 1);
 
     gint64 whole_ns = analysis_span(analysis, source)->counted_ns;
     Sampled *sampled = g_new(Sampled, 1);

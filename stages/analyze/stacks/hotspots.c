@@ -97,7 +97,7 @@ static void measure_totals(const Hotspots *hotspots) {
     for (int event = 0; event < (int)hotspots->events->len; event++) {
         const ProfileEvent *tally = tally_of(hotspots, event);
         const char *name = profile_event_name(hotspots->profile, event);
-        if (!all)
+        if (!tally->count)
             continue;
         analysis_add_metric(analysis, source, "samples.count", name, (double)tally->count, 1);
         analysis_add_metric(analysis, source, "samples.weight", name, tally->weight, 1);

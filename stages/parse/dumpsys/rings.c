@@ -147,6 +147,12 @@ static gboolean mark_gaps(Ring *ring) {
     return agree;
 }
 
+/* The last frames before the screen rests leave no frame time to bridge, and the rest is known. */
+static gboolean only_starts_rest(const Row *before, gint64 key_ns, const Row *after) {
+    return key_ns - before->frame.present_ns <= FRAMES_IDLE_NS &&
+           after->key_ns - MAX(key_ns, before->frame.present_ns) > FRAMES_IDLE_NS;
+}
+
 static void mark_unfinished(Ring *ring) {
     g_array_sort(ring->unfinished, order_leading_int64);
     Row *rows = (Row *)ring->rows->data;
@@ -155,7 +161,7 @@ static void mark_unfinished(Ring *ring) {
         while (next < ring->rows->len && rows[next].key_ns < key_ns)
             next++;
         if (next && next < ring->rows->len && rows[next].key_ns > key_ns)
-            rows[next].frame.after_gap = TRUE;
+            rows[next].frame.after_gap |= !only_starts_rest(&rows[next - 1], key_ns, &rows[next]);
     }
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     gboolean begun;       /* it has had a row */
     gint64 rows[SCHEMAS]; /* over the file */
     gboolean has_stacks;
+    gboolean has_hitches; /* the table, with or without rows */
 } Export;
 
 typedef struct {
@@ -104,6 +105,7 @@ static void begin_table(gpointer state, const char *name, GPtrArray *mnemonics) 
     while (export->schema < SCHEMAS && !g_str_equal(name, schemas[export->schema].name))
         export->schema++;
     g_strlcpy(export->table, name, sizeof export->table);
+    export->has_hitches |= export->schema == HITCHES;
     export->columns = mnemonics->len;
     export->begun = FALSE;
     for (int field = 0; export->schema < SCHEMAS && field < FIELDS; field++) {
@@ -154,13 +156,17 @@ static void span_recording(Source *source) {
 static void finish(Export *export) {
     Source *source = export->source;
     states_finish(&export->states);
-    if (export->rows[HITCHES])
+    if (export->has_hitches) {
+        source_recorded_hitches(source);
         span_recording(source);
+    }
     if (export->rows[TIME_PROFILE] && !export->has_stacks)
         source_add_issue(source, ISSUE_UNSUPPORTED,
                          "the samples have no frames; export them with a newer Xcode");
     if (!export->rows[TIME_PROFILE] && source->profile && !source->profile->events->len)
         g_clear_pointer(&source->profile, profile_free);
+    if (export->has_hitches)
+        return;
     gint64 rows = 0;
     for (int schema = 0; schema < SCHEMAS; schema++)
         rows += export->rows[schema];

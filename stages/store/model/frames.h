@@ -12,6 +12,9 @@ typedef enum {
     FRAMES_ENGINE,   /* the start of an engine's first frame, then the end of each */
 } FrameKind;
 
+/* When no frame is due for longer than this, the screen is idle. */
+#define FRAMES_IDLE_NS (100 * NS_PER_MS)
+
 typedef enum { FRAME_UNJUDGED, FRAME_ON_TIME, FRAME_MISSED } FrameVerdict;
 
 /* SurfaceFlinger's reasons, of which a frame can have several. */

@@ -3,7 +3,12 @@
 #include "stages/store/db/declared_table.h"
 
 DECLARE_TABLE(hitch, "source INT, ts INT, dur INT, process TEXT, cause TEXT");
+DECLARE_TABLE(hitch_source, "source INT");
 DECLARE_TABLE(state_total, "source INT, subject TEXT, state TEXT, rows INT, dur INT");
+
+void source_recorded_hitches(Source *source) {
+    table_insert(source->store->database, &hitch_source_table, source->id);
+}
 
 void source_add_hitch(Source *source, Interval time, const char *process, const char *cause) {
     source->extent = interval_hull(source->extent, time);

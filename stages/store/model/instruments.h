@@ -25,6 +25,8 @@ typedef struct {
 DECLARE_EVENT_TYPE(idle_wake, IdleWake, EVENT_FIELD(IdleWake, cpu, "cpu"),
                    EVENT_FIELD(IdleWake, ts_ns, "ts"), EVENT_FIELD(IdleWake, dur_ns, "dur"));
 
+/* The recording looked for hitches, so having none is a count of 0. */
+void source_recorded_hitches(Source *source);
 /* A frame that came late by the length of `time`. `process` and `cause` can be NULL. */
 void source_add_hitch(Source *source, Interval time, const char *process, const char *cause);
 /* `gpu_percent` is NaN when it is not given. */
