@@ -83,9 +83,10 @@ static void add_addresses(GMimeMessage *letter, GMimeAddressType type, const GPt
 static void add_headers(GMimeMessage *letter, const MailSettings *settings, const char *subject) {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *unique = g_uuid_string_random();
-    const MailAddress *from = settings->from->len ? settings->from->pdata[0] : NULL;
-    g_autofree char *id =
-        g_strconcat(unique, from ? strrchr(from->mailbox, '@') : "@localhost", NULL);
+    const char *domain =
+        settings->from->len ? strrchr(((const MailAddress *)settings->from->pdata[0])->mailbox, '@')
+                            : "@localhost";
+    g_autofree char *id = g_strconcat(unique, domain, NULL);
     g_mime_message_set_date(letter, now);
     g_mime_message_set_message_id(letter, id);
     add_addresses(letter, GMIME_ADDRESS_TYPE_FROM, settings->from);
