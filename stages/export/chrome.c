@@ -6,6 +6,7 @@
 #include "stages/export/flame_chart.h"
 #include "stages/export/sampled_event.h"
 #include "stages/export/trace_events.h"
+#include "stages/store/model/flows.h"
 #include "stages/store/model/slices.h"
 #include "stages/store/model/tracks.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     gint64 next_spare;
     gint64 async_slices;
     Query *metadata;
+    ArgumentReader *arguments; /* of the source that is being written */
 } Export;
 
 static void put_label(Export *export, const char *kind, Lane lane, const char *name) {
@@ -102,9 +104,26 @@ static void begin_mark(Export *export, char phase, Lane lane, gint64 ts_ns, cons
     trace_event_begin(export->events, phase, lane);
     trace_event_time(export->events, "ts", ts_ns);
     trace_event_name(export->events, "name", slice->name);
-    if (slice->depth == DEPTH_ASYNC) {
+    if (slice->category)
+        trace_event_name(export->events, "cat", slice_category(export->arguments->source, slice));
+    else if (slice->depth == DEPTH_ASYNC)
         trace_event_text(export->events, "cat", TEXT("async"));
+    if (slice->depth == DEPTH_ASYNC)
         trace_event_int(export->events, "id", export->async_slices);
+}
+
+static void put_arguments(TraceEvents *events, ArgumentReader *reader, ArgsId set) {
+    argument_reader_start(reader, set);
+    for (const Argument *argument; (argument = argument_reader_next(reader));) {
+        const char *key = trace_event_key(events, argument->key);
+        if (argument->type == ARG_INT)
+            trace_event_int(events, key, argument->integer);
+        else if (argument->type == ARG_REAL)
+            trace_event_real(events, key, argument->real);
+        else if (argument->type == ARG_BOOL)
+            trace_event_bool(events, key, argument->integer != 0);
+        else
+            trace_event_text(events, key, argument_reader_text(reader, argument));
     }
 }
 
@@ -122,11 +141,13 @@ static void put_slice(Export *export, Lane lane, const Slice *slice) {
         if (ends)
             trace_event_time(export->events, "dur", slice->dur_ns);
     }
-    if (slice->metadata) {
+    if (slice->metadata || slice->args)
         trace_event_arguments(export->events);
+    if (slice->metadata)
         trace_event_text(export->events, "metadata",
                          slice_metadata(export->store, export->metadata, slice));
-    }
+    if (slice->args)
+        put_arguments(export->events, export->arguments, slice->args);
     trace_event_end(export->events);
     if (is_async && ends) {
         begin_mark(export, 'e', lane, slice->ts_ns + slice->dur_ns, slice);
@@ -134,13 +155,43 @@ static void put_slice(Export *export, Lane lane, const Slice *slice) {
     }
 }
 
+static void put_flow_step(TraceEvents *events, Lane lane, const FlowStep *step) {
+    trace_event_begin(events, "stf"[step->role], lane);
+    trace_event_time(events, "ts", step->ts_ns);
+    trace_event_name(events, "name", step->name);
+    trace_event_name(events, "cat", step->name);
+    trace_event_address(events, "id", (guint64)step->id);
+    trace_event_text(events, "bp", TEXT("e"));
+    trace_event_end(events);
+}
+
+/* A track with a name of its own is shown as one more thread, of its process if it has one. */
+static Lane named_lane(Export *export, const SliceTrack *track) {
+    ProcessId process = track->task
+                            ? store_thread(export->store, track->task->first_thread)->process
+                            : PROCESS_NONE;
+    gint64 pid = pid_of(export, process);
+    Lane lane = {pid, export->next_spare++};
+    put_label(export, "thread_name", lane, names_text(export->store->names, track->name));
+    return lane;
+}
+
 static void put_slices(Export *export, const Source *source) {
-    for (guint i = 0; i < source->tasks->all->len; i++) {
-        const Task *task = source->tasks->all->pdata[i];
-        g_auto(SpoolCursor) cursor = spool_cursor(&task->slices);
-        for (const Slice *slice; (slice = spool_next(&cursor));)
-            put_slice(export, lane_of(export, task, slice->ts_ns), slice);
+    g_auto(ArgumentReader) arguments = argument_reader(source);
+    export->arguments = &arguments;
+    for (guint i = 0; i < source->slice_tracks->len; i++) {
+        const SliceTrack *track = source->slice_tracks->pdata[i];
+        Lane named = track->name ? named_lane(export, track) : (Lane){0};
+        g_auto(SpoolCursor) slices = spool_cursor(&track->slices);
+        for (const Slice *slice; (slice = spool_next(&slices));)
+            put_slice(export, track->name ? named : lane_of(export, track->task, slice->ts_ns),
+                      slice);
+        g_auto(SpoolCursor) steps = spool_cursor(&track->flow_steps);
+        for (const FlowStep *step; (step = spool_next(&steps));)
+            put_flow_step(export->events,
+                          track->name ? named : lane_of(export, track->task, step->ts_ns), step);
     }
+    export->arguments = NULL;
 }
 
 /* Such as "cpu_freq cpu4 (kHz)". A plain counter keeps its own name. */
@@ -184,8 +235,8 @@ static gboolean has_slices_or_counters(const Store *store) {
         for (guint j = 0; j < source->tracks->len; j++)
             if (((const Track *)source->tracks->pdata[j])->samples.count)
                 return TRUE;
-        for (guint j = 0; j < source->tasks->all->len; j++)
-            if (((const Task *)source->tasks->all->pdata[j])->slices.count)
+        for (guint j = 0; j < source->slice_tracks->len; j++)
+            if (((const SliceTrack *)source->slice_tracks->pdata[j])->slices.count)
                 return TRUE;
     }
     return FALSE;

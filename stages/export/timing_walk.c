@@ -7,8 +7,13 @@ typedef struct {
     int selected; /* among it and its ancestors */
 } Enclosing;
 
+/* A track with a name of its own is no thread, so it gets an id above any thread's. */
+static gint64 tid_of(const SliceTrack *track) {
+    return track->name ? (G_GINT64_CONSTANT(1) << 32) + track->first_id : track->task->tid;
+}
+
 static int by_tid(gconstpointer a, gconstpointer b) {
-    return ORDER((*(const Task *const *)a)->tid, (*(const Task *const *)b)->tid);
+    return ORDER(tid_of(*(const SliceTrack *const *)a), tid_of(*(const SliceTrack *const *)b));
 }
 
 TimingWalk *timing_walk_new(const Store *store, const TimingOptions *options) {
@@ -18,7 +23,7 @@ TimingWalk *timing_walk_new(const Store *store, const TimingOptions *options) {
                          .tasks = g_ptr_array_new(),
                          .stack = g_array_new(FALSE, FALSE, sizeof(Enclosing))};
     for (guint i = 0; i < store->sources->len; i++)
-        g_ptr_array_extend(walk->tasks, ((Source *)store->sources->pdata[i])->tasks->all, NULL,
+        g_ptr_array_extend(walk->tasks, ((Source *)store->sources->pdata[i])->slice_tracks, NULL,
                            NULL);
     g_ptr_array_sort(walk->tasks, by_tid);
     return walk;
@@ -33,16 +38,15 @@ void timing_walk_free(TimingWalk *walk) {
     g_free(walk);
 }
 
-static gboolean selects_thread(const TimingWalk *walk) {
+static gboolean selects_thread(const TimingWalk *walk, const char *name) {
     g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, walk->tid);
-    const char *name = store_thread_name(walk->store, walk->thread);
     for (char **wanted = walk->options->threads; wanted && *wanted; wanted++)
         if (g_str_equal(*wanted, id) || (name && g_pattern_match_simple(*wanted, name)))
             return TRUE;
     return !walk->options->threads;
 }
 
-/* The next nested slice of any thread, or NULL. */
+/* The next nested slice of any track, or NULL. */
 static const Slice *next_slice(TimingWalk *walk) {
     const Slice *slice = NULL;
     while (!(slice = spool_next(&walk->cursor)) || slice->depth < 0) {
@@ -51,14 +55,17 @@ static const Slice *next_slice(TimingWalk *walk) {
         if (walk->next_task == walk->tasks->len)
             return NULL;
         spool_cursor_clear(&walk->cursor);
-        walk->cursor = spool_cursor(&((const Task *)walk->tasks->pdata[walk->next_task++])->slices);
-        walk->thread = THREAD_UNKNOWN;
+        walk->cursor =
+            spool_cursor(&((const SliceTrack *)walk->tasks->pdata[walk->next_task++])->slices);
     }
-    const Task *task = walk->tasks->pdata[walk->next_task - 1];
-    if (task_thread_at(task, slice->ts_ns) != walk->thread) {
-        walk->thread = task_thread_at(task, slice->ts_ns);
-        walk->tid = task->tid;
-        walk->thread_selected = selects_thread(walk);
+    const SliceTrack *track = walk->tasks->pdata[walk->next_task - 1];
+    if (slice_track_id(track, slice->ts_ns) != walk->thread) {
+        walk->thread = slice_track_id(track, slice->ts_ns);
+        walk->tid = tid_of(track);
+        walk->thread_selected = selects_thread(
+            walk, track->name
+                      ? names_text(walk->store->names, track->name)
+                      : store_thread_name(walk->store, slice_track_thread(track, slice->ts_ns)));
         g_array_set_size(walk->stack, 0);
     }
     return slice;

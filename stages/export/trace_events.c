@@ -130,6 +130,17 @@ void trace_event_name(TraceEvents *events, const char *key, NameId name) {
     put(events, *quoted);
 }
 
+const char *trace_event_key(TraceEvents *events, NameId name) {
+    Text quoted = quote(events, text_of(names_text(events->names, name)));
+    g_autofree char *key = g_strndup(quoted.at + 1, quoted.size - 2);
+    return g_string_chunk_insert_const(events->texts, key);
+}
+
+void trace_event_bool(TraceEvents *events, const char *key, gboolean value) {
+    put_key(events, key);
+    put(events, value ? TEXT("true") : TEXT("false"));
+}
+
 void trace_event_text(TraceEvents *events, const char *key, Text text) {
     put_key(events, key);
     put(events, quote(events, text));

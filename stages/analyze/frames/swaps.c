@@ -101,9 +101,9 @@ static void note_swap(Search *search, ThreadId thread, const Slice *slice, Inter
     g_hash_table_insert(search->swap_count, process, GUINT_TO_POINTER(count + 1));
 }
 
-static void read_task(Search *search, const Task *task) {
+static void read_track(Search *search, const SliceTrack *track) {
     Interval ui_draw = INTERVAL_NONE;
-    g_auto(SpoolCursor) cursor = spool_cursor(&task->slices);
+    g_auto(SpoolCursor) cursor = spool_cursor(track->task ? &track->slices : NULL);
     const Slice *slice = NULL;
     while ((slice = spool_next(&cursor))) {
         Section section = search->sections[slice->name];
@@ -111,7 +111,7 @@ static void read_task(Search *search, const Task *task) {
         if (section == SECTION_OTHER || slice->depth < 0 || slice->dur_ns == SLICE_UNFINISHED ||
             slice->ts_ns < search->source->complete_from_ns)
             continue;
-        ThreadId thread = task_thread_at(task, slice->ts_ns);
+        ThreadId thread = slice_track_thread(track, slice->ts_ns);
         if (section == SECTION_UI_DRAW)
             ui_draw = (Interval){slice->ts_ns, slice->ts_ns + slice->dur_ns};
         else if (section == SECTION_UI_FRAME)
@@ -203,8 +203,8 @@ void swaps_find(Analysis *analysis, const Source *source, GPtrArray *streams) {
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) swap_count = g_hash_table_new(NULL, NULL);
     Search search = {analysis, source, sections, swappers, ui_starts, swap_count};
-    for (guint i = 0; i < source->tasks->all->len; i++)
-        read_task(&search, source->tasks->all->pdata[i]);
+    for (guint i = 0; i < source->slice_tracks->len; i++)
+        read_track(&search, source->slice_tracks->pdata[i]);
 
     guint first = streams->len;
     g_autoptr(GHashTable) vulkan = g_hash_table_new(NULL, NULL);

@@ -8,9 +8,9 @@ DEFINE_CACHE(GArray, cached_marked, g_array_unref)
 static GArray *find_slices(const Source *source, const char *name) {
     GArray *found = g_array_new(FALSE, FALSE, sizeof(Interval));
     NameId id = name ? names_find(source->store->names, text_of(name)) : NAME_NONE;
-    for (guint i = 0; id != NAME_NONE && i < source->tasks->all->len; i++) {
-        const Task *task = source->tasks->all->pdata[i];
-        g_auto(SpoolCursor) cursor = spool_cursor(&task->slices);
+    for (guint i = 0; id != NAME_NONE && i < source->slice_tracks->len; i++) {
+        const SliceTrack *track = source->slice_tracks->pdata[i];
+        g_auto(SpoolCursor) cursor = spool_cursor(&track->slices);
         const Slice *slice = NULL;
         while ((slice = spool_next(&cursor))) {
             Interval interval = {slice->ts_ns, slice->ts_ns + slice->dur_ns};

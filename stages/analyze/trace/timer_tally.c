@@ -22,7 +22,7 @@ typedef struct {
     const Source *source;
     double coverage;
     ThreadId thread;
-    NameId label;
+    NameId label;    /* NAME_NONE between threads */
     Timer **current; /* by NameId */
     GArray *met;     /* NameId: those that are set in `current` */
     GArray *stack;   /* Enclosing: the finished slices around the current one */
@@ -87,12 +87,24 @@ static void leave_thread(Walk *walk) {
         durations_spill(&timer->durations, walk->analysis->store->scratch);
     }
     g_array_set_size(walk->met, 0);
-    walk->thread = THREAD_UNKNOWN;
+    walk->label = NAME_NONE;
 }
 
-static void enter_thread(Walk *walk, ThreadId thread) {
+/* A track with a name of its own goes by that, after its process's. */
+static char *label_of(const Analysis *analysis, ThreadId thread, NameId track) {
+    if (track == NAME_NONE)
+        return analysis_thread_label(analysis, thread);
+    const char *name = names_text(analysis->store->names, track);
+    ProcessId process =
+        thread == THREAD_UNKNOWN ? PROCESS_NONE : store_thread(analysis->store, thread)->process;
+    return process == PROCESS_NONE
+               ? g_strdup(name)
+               : g_strconcat(analysis_process_name(analysis, process), "/", name, NULL);
+}
+
+static void enter_thread(Walk *walk, ThreadId thread, NameId track) {
     leave_thread(walk);
-    g_autofree char *label = analysis_thread_label(walk->analysis, thread);
+    g_autofree char *label = label_of(walk->analysis, thread, track);
     walk->thread = thread;
     walk->label = names_intern(walk->tally->threads, text_of(label));
 }
@@ -128,7 +140,7 @@ static void add_hangs(Walk *walk, const Span *span, const OpenSlices *open) {
     for (guint i = 0; i < hangs->len; i++) {
         const OpenSlice *hang = &g_array_index(hangs, OpenSlice, i);
         double kept_ns = (double)span_kept_ns(span, hang->time);
-        enter_thread(walk, hang->thread);
+        enter_thread(walk, hang->thread, NAME_NONE);
         Timer *timer = kept_ns > 0 ? current_named(walk, hang->timer) : NULL;
         if (timer)
             timer->hang_ns = MAX(timer->hang_ns, kept_ns);
@@ -140,17 +152,18 @@ static void add_slices(Walk *walk) {
     const Span *span = analysis_span(walk->analysis, walk->source);
     walk->coverage = analysis_recorded_share(walk->analysis, walk->source);
     g_autoptr(OpenSlices) open = open_slices_new(walk->source, names_bound(walk->names->names));
-    for (guint i = 0; i < walk->source->tasks->all->len; i++) {
-        const Task *task = walk->source->tasks->all->pdata[i];
-        g_auto(SpoolCursor) cursor = spool_cursor(&task->slices);
+    for (guint i = 0; i < walk->source->slice_tracks->len; i++) {
+        const SliceTrack *track = walk->source->slice_tracks->pdata[i];
+        g_auto(SpoolCursor) cursor = spool_cursor(&track->slices);
         const Slice *slice = NULL;
         while ((slice = spool_next(&cursor))) {
-            if (slice->depth >= 0)
-                open_slices_see(open, task, slice, walk->names->of_slice[slice->name]);
+            if (slice->depth >= 0 && track->name == NAME_NONE)
+                open_slices_see(open, track->task, slice, walk->names->of_slice[slice->name]);
             if (slice->dur_ns == SLICE_UNFINISHED || slice->depth == DEPTH_INSTANT)
                 continue;
-            if (task_thread_at(task, slice->ts_ns) != walk->thread)
-                enter_thread(walk, task_thread_at(task, slice->ts_ns));
+            ThreadId thread = slice_track_thread(track, slice->ts_ns);
+            if (walk->label == NAME_NONE || thread != walk->thread)
+                enter_thread(walk, thread, track->name);
             add_slice(walk, span, slice);
         }
         leave_thread(walk);

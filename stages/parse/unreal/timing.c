@@ -107,21 +107,21 @@ gboolean timing_add_scope(Timing *timing, Source *source, const Scope *scope, GE
     if (source->tasks->all->len > MAX_TIMING_THREADS)
         return FAIL(error, ERROR_UNSUPPORTED, "the scopes are on over %d threads",
                     MAX_TIMING_THREADS);
-    if (!task->slices.count)
+    if (!task_slice_track(source, task)->slices.count)
         task_list_name(source, task, scope->start_ns, thread_name_of(timing, source, scope));
     task_add_slice(
         source, task,
-        (Slice){scope->start_ns, scope->duration_ns,
-                names_intern(source->store->names, scope->name),
-                scope->depth == NOT_GIVEN ? DEPTH_UNKNOWN : (gint32)scope->depth,
-                scope->metadata.size ? source_add_metadata(source, scope->metadata) : 0});
+        (Slice){
+            scope->start_ns, scope->duration_ns, names_intern(source->store->names, scope->name),
+            scope->depth == NOT_GIVEN ? DEPTH_UNKNOWN : (gint16)scope->depth,
+            .metadata = scope->metadata.size ? source_add_metadata(source, scope->metadata) : 0});
     return TRUE;
 }
 
 void timing_finish(Source *source) {
     Timing *timing = timing_of(source);
-    for (guint i = 0; i < source->tasks->all->len; i++)
-        task_restack(source, source->tasks->all->pdata[i]);
+    for (guint i = 0; i < source->slice_tracks->len; i++)
+        slice_track_restack(source, source->slice_tracks->pdata[i]);
     for (int kind = 0; kind < LOOP_KINDS; kind++)
         frame_loop_finish(&timing->loops[kind], source);
     if (!timing->scopes)

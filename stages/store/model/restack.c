@@ -46,21 +46,22 @@ static void write_together(Source *source, GArray *together, GArray *open_ends_n
     for (guint i = 0; i < together->len; i++) {
         Slice slice = g_array_index(together, Slice, i);
         if (slice.depth == DEPTH_UNKNOWN)
-            slice.depth = implied_depth(source, open_ends_ns, &slice);
+            slice.depth = (gint16)implied_depth(source, open_ends_ns, &slice);
         *(Slice *)spool_append(stacked, slice.ts_ns) = slice;
     }
     together->len = 0;
 }
 
-void task_restack(Source *source, Task *task) {
-    if (!task->slices.count)
+void slice_track_restack(Source *source, SliceTrack *track) {
+    track->lacks_depths = FALSE;
+    if (!track->slices.count)
         return;
-    spool_sort(&task->slices);
+    spool_sort(&track->slices);
     Spool stacked;
-    spool_init(&stacked, task->slices.scratch, sizeof(Slice));
+    spool_init(&stacked, track->slices.scratch, sizeof(Slice));
     g_autoptr(GArray) together = g_array_new(FALSE, FALSE, sizeof(Slice));
     g_autoptr(GArray) open_ends_ns = g_array_new(FALSE, FALSE, sizeof(gint64));
-    g_auto(SpoolCursor) cursor = spool_cursor(&task->slices);
+    g_auto(SpoolCursor) cursor = spool_cursor(&track->slices);
     const Slice *slice = NULL;
     while ((slice = spool_next(&cursor))) {
         if (together->len && slice->ts_ns != g_array_index(together, Slice, 0).ts_ns)
@@ -68,6 +69,6 @@ void task_restack(Source *source, Task *task) {
         g_array_append_vals(together, slice, 1);
     }
     write_together(source, together, open_ends_ns, &stacked);
-    spool_clear(&task->slices);
-    task->slices = stacked;
+    spool_clear(&track->slices);
+    track->slices = stacked;
 }

@@ -3,8 +3,6 @@
 
 #include "stages/store/model/slices.h"
 
-enum { DEPTH_UNKNOWN = -3 };
-
-/* After the task's last task_add_slice(): puts parents before their children, and gives each
- * slice of DEPTH_UNKNOWN the depth that the times imply. */
-void task_restack(Source *source, Task *task);
+/* After the track's last slice: puts parents before their children, and gives each slice of
+ * DEPTH_UNKNOWN the depth that the times imply. */
+void slice_track_restack(Source *source, SliceTrack *track);

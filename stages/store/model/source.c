@@ -3,7 +3,9 @@
 #include "stages/store/db/declared_table.h"
 #include "stages/store/model/event_type.h"
 #include "stages/store/model/events.h"
+#include "stages/store/model/flows.h"
 #include "stages/store/model/sched.h"
+#include "stages/store/model/slice_rows.h"
 #include "stages/store/model/slices.h"
 #include "stages/store/model/stacks.h"
 #include "stages/store/model/tasks.h"
@@ -39,6 +41,10 @@ Source *store_add_source(Store *store, const char *format) {
         .tracks = g_ptr_array_new_with_free_func((GDestroyNotify)track_free),
         .events = g_ptr_array_new_with_free_func((GDestroyNotify)event_tally_free),
         .event_spools = spools_new(),
+        .slice_tracks = g_ptr_array_new_with_free_func((GDestroyNotify)slice_track_free),
+        .slice_track_index = g_ptr_array_new(),
+        .categories = g_array_new(FALSE, FALSE, sizeof(NameId)),
+        .category_index = g_hash_table_new(NULL, NULL),
         .tasks = tasks_new(),
         .end_states = names_new(),
         .track_index = g_hash_table_new(g_int64_hash, g_int64_equal),
@@ -58,6 +64,11 @@ void source_free(Source *source) {
     g_ptr_array_unref(source->tracks);
     g_ptr_array_unref(source->events);
     g_ptr_array_unref(source->event_spools);
+    g_ptr_array_unref(source->slice_tracks);
+    g_ptr_array_unref(source->slice_track_index);
+    g_array_unref(source->categories);
+    g_hash_table_unref(source->category_index);
+    g_clear_pointer(&source->arguments, arguments_free);
     tasks_free(source->tasks);
     g_clear_pointer(&source->profile, profile_free);
     names_free(source->end_states);
@@ -144,7 +155,8 @@ void source_settle(Source *source) {
     tasks_settle(source);
     sched_settle(source);
     tracks_settle(source);
-    slices_settle(source);
+    slice_rows_settle(source);
+    flows_settle(source);
     if (source->profile)
         profile_settle(source->profile);
     save(source);

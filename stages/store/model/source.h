@@ -8,6 +8,7 @@
 
 enum { MAX_CPUS = 1024 };
 
+typedef struct Arguments Arguments;
 typedef struct Profile Profile;
 typedef struct Tasks Tasks;
 
@@ -37,6 +38,8 @@ struct Source {
     GPtrArray *tracks;       /* Track * (tracks.h) */
     GPtrArray *events;       /* EventTally * (events.h) */
     GPtrArray *event_spools; /* Spool * or NULL, by EventType (event_type.h) */
+    GPtrArray *slice_tracks; /* SliceTrack * (slice_tracks.h) */
+    Arguments *arguments;    /* arguments.h; NULL without any */
     Tasks *tasks;
     Profile *profile; /* stacks.h; NULL without stack samples */
 
@@ -45,6 +48,9 @@ struct Source {
     Names *end_states;
     GHashTable *track_index;
     GHashTable *event_index;
+    GPtrArray *slice_track_index;
+    GArray *categories;
+    GHashTable *category_index;
     GArray *damage;
 };
 

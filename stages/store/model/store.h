@@ -28,6 +28,9 @@ typedef struct {
     gboolean times_events; /* keep each kernel event's time, so that a trim can count them */
     int sources_added;
     int tracks_added;
+    int slice_tracks_added;
+    gint64 slices_added;
+    guint32 argument_sets_added;
     Saving *saving;
 } Store;
 

@@ -6,8 +6,6 @@ static void task_free(gpointer data) {
     Task *task = data;
     g_array_unref(task->facts);
     g_clear_pointer(&task->rebirths_ns, g_array_unref);
-    spool_clear(&task->marks);
-    spool_clear(&task->slices);
     g_free(task);
 }
 

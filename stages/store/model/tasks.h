@@ -31,9 +31,6 @@ typedef struct {
 
     ThreadId first_thread; /* its lifetimes have consecutive ids */
     GArray *rebirths_ns;   /* gint64: where each later lifetime starts; NULL when there is one */
-
-    Spool marks;  /* slices.c: begins and ends that are not yet paired */
-    Spool slices; /* Slice (slices.h) */
 } Task;
 
 enum { TASK_CACHE_SIZE = 4096 };

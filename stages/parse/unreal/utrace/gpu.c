@@ -20,6 +20,7 @@ static gboolean time_of_us(Trace *trace, const Event *event, guint64 time_us, gi
 static void read_frame(Trace *trace, const Event *event, int track) {
     Source *source = trace->source;
     Task *task = source_task(source, GPU_TID - track);
+    task_slice_track(source, task)->kind = SLICE_TRACK_GPU;
     task_list_name(source, task, 0, track ? TEXT("GPU 2") : TEXT("GPU"));
     guint64 time_us = event_number(event, "TimestampBase") + event_number(event, "CalibrationBias");
     for (Text data = event_bytes(event, "Data"); data.size;) {
@@ -44,6 +45,7 @@ static Task *task_of_queue(Trace *trace, Spec *queue) {
     if (!queue->detail)
         queue->detail = GPU_TID + 1 - g_hash_table_size(trace->specs[SPEC_GPU_QUEUE]);
     Task *task = source_task(trace->source, queue->detail);
+    task_slice_track(trace->source, task)->kind = SLICE_TRACK_GPU;
     task_list_name(trace->source, task, 0,
                    text_of(names_text(trace->source->store->names, queue->name)));
     return task;

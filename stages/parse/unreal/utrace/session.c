@@ -81,6 +81,7 @@ static void read_region(Trace *trace, const Event *event, int begins) {
     gint64 key = event_has(event, id) ? (gint64)event_number(event, id) : -(gint64)name;
     Task *task = source_task(source, REGIONS_TID);
     task_list_name(source, task, 0, TEXT("Regions"));
+    task_process_track(source, task)->kind = SLICE_TRACK_SYSTEM;
     if (begins)
         task_begin_async(source, task, ts_ns, name, key);
     else

@@ -1,0 +1,88 @@
+#include "stages/store/model/slice_pairing.h"
+
+#include "stages/store/model/restack.h"
+
+typedef struct {
+    Slice slice;
+    gint64 index; /* in SliceTrack.slices */
+} Begun;
+
+static Begun begin(Source *source, SliceTrack *track, const Mark *mark, int depth) {
+    Begun begun = {{mark->ts_ns, SLICE_UNFINISHED, mark->name, (gint16)depth, mark->category,
+                    mark->metadata, mark->args},
+                   track->slices.count};
+    slice_track_add(source, track, begun.slice);
+    return begun;
+}
+
+static void end(Source *source, SliceTrack *track, Begun *begun, const Mark *mark) {
+    begun->slice.dur_ns = mark->ts_ns - begun->slice.ts_ns;
+    if (mark->args)
+        begun->slice.args = arguments_join(source, begun->slice.args, mark->args);
+    spool_replace(&track->slices, begun->index, &begun->slice);
+    interval_include(&source->extent, mark->ts_ns);
+}
+
+static void push(Source *source, SliceTrack *track, GArray *stack, const Mark *mark) {
+    /* Begins that never end pile up; starting over keeps the slices that come after them. */
+    if (stack->len == MAX_SLICE_DEPTH) {
+        source_count_damage(source, ISSUE_UNSUPPORTED,
+                            "stacks of over 4096 slices that were left unfinished", "ns",
+                            mark->ts_ns);
+        g_array_set_size(stack, 0);
+    }
+    /* Among whole slices with no depth, the stack does not tell it. */
+    Begun begun = begin(source, track, mark, track->lacks_depths ? DEPTH_UNKNOWN : (int)stack->len);
+    g_array_append_val(stack, begun);
+}
+
+static void pair_nested(Source *source, SliceTrack *track) {
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Begun));
+    spool_sort(&track->marks);
+    g_auto(SpoolCursor) cursor = spool_cursor(&track->marks);
+    ThreadId thread = THREAD_UNKNOWN;
+    for (const Mark *mark; (mark = spool_next(&cursor));) {
+        ThreadId now = slice_track_thread(track, mark->ts_ns);
+        if (now != thread)
+            g_array_set_size(stack, 0);
+        thread = now;
+        if (!mark->is_end)
+            push(source, track, stack, mark);
+        else if (stack->len)
+            end(source, track, &g_array_index(stack, Begun, --stack->len), mark);
+    }
+}
+
+static void pair_async(Source *source, SliceTrack *track) {
+    g_autoptr(GHashTable) by_key =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    spool_sort(&track->async_marks);
+    g_auto(SpoolCursor) cursor = spool_cursor(&track->async_marks);
+    for (const AsyncMark *async; (async = spool_next(&cursor));) {
+        Begun *open = g_hash_table_lookup(by_key, &async->key);
+        if (!async->mark.is_end) {
+            Begun begun = begin(source, track, &async->mark, DEPTH_ASYNC);
+            g_hash_table_replace(by_key, g_memdup2(&async->key, sizeof async->key),
+                                 g_memdup2(&begun, sizeof begun));
+        } else if (open) {
+            end(source, track, open, &async->mark);
+            g_hash_table_remove(by_key, &async->key);
+        }
+    }
+}
+
+void slices_settle(Source *source) {
+    for (guint i = 0; i < source->slice_tracks->len; i++) {
+        SliceTrack *track = source->slice_tracks->pdata[i];
+        if (track->marks.count)
+            pair_nested(source, track);
+        if (track->async_marks.count)
+            pair_async(source, track);
+        spool_clear(&track->marks);
+        spool_clear(&track->async_marks);
+        if (track->lacks_depths)
+            slice_track_restack(source, track);
+        spool_sort(&track->slices);
+    }
+    source_end_file(source);
+}
