@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from harness import ROOT
+from synth.samples import busy_for
 
 QUIET = ("--set", "outputs=[]")
 OWN = "metric,value\nscore,100.%02d\n"
@@ -93,3 +94,14 @@ def test_the_example_nights_need_no_editing(sppipe):
     sppipe.runs("sppipe.yaml", "--build", "b110", *QUIET, code=1)
     assert "com.example.game/RenderThread" in {
         check["causes"][0]["scope"] for check in sppipe.summary()["checks"] if check["causes"]}
+
+
+def test_devices_get_their_own_app_and_an_idle_service_is_none(sppipe):
+    for device, process, seconds in (("pixel8", "org.one.game", 1), ("s23", "org.two.game", 1),
+                                     ("tablet", "org.service", 0.01)):
+        text = busy_for(seconds).replace(b"game", process.encode())
+        sppipe.write(f"r/{device}/b1/trace.txt", text)
+    config = yaml.safe_load(sppipe("init", "-", "--runs", "r").stdout)
+    assert "app" not in config and config["overrides"] == [
+        {"where": {"device": "pixel8"}, "app": "org.one.game"},
+        {"where": {"device": "s23"}, "app": "org.two.game"}]

@@ -2,6 +2,7 @@
 
 #include "pipeline/commands/init/run_traits.h"
 #include "pipeline/config/quoting.h"
+#include "pipeline/message.h"
 #include "pipeline/run/load_run.h"
 #include "stages/judge/judge.h"
 
@@ -156,7 +157,8 @@ gboolean fitted_keys_append(GString *yaml, const GArray *newest, GError **error)
         g_autoptr(Database) database = defaults ? load_planned_run(run, defaults, error) : NULL;
         if (!database)
             return FALSE;
-        print_issues(database);
+        if (run_status_load(database) == RUN_FAILED)
+            message("warning: %s fails, so little could be learnt from it", run->entry->name);
         RunTraits found = run_traits_read(database);
         g_array_append_val(traits, found);
     }

@@ -7,20 +7,22 @@
 
 static gboolean is_app(const char *process) {
     return g_regex_match_simple(
-        "^(?!(com\\.)?(android|google\\.android\\.(gms|inputmethod|apps\\.nexuslauncher|providers|"
-        "googlequicksearchbox)|google\\.process|qualcomm|qti|vendor|media|sec|samsung\\.android|"
-        "miui)"
-        "\\b)(?!.*(systemui|launcher))[a-z]\\w*(\\.[a-z]\\w*)+$",
+        "^(?!(com\\.)?(android|google\\.(process|android(?!\\.apps\\.|\\.youtube))|qualcomm|qti|"
+        "vendor|media|sec|samsung\\.android|miui)\\b)(?!.*(systemui|launcher))"
+        "[a-z]\\w*(\\.[a-z]\\w*)+$",
         process, G_REGEX_CASELESS, 0);
 }
 
+/* A wrong app would make the nights without it unfit to judge, so it must draw, be busy, or be one
+ * of the few processes whose memory was asked for. */
 static void find_app(Database *database, RunTraits *traits) {
-    enum { LEAST_LOAD_PERCENT = 2 };
-    g_autoptr(Query) processes =
-        database_query(database,
-                       "SELECT scope, name = 'memory.pss' OR value >= ? FROM metric WHERE name IN"
-                       " ('app_load.avg', 'cpuinfo.avg', 'memory.pss') ORDER BY name, value DESC",
-                       (int)LEAST_LOAD_PERCENT);
+    g_autoptr(Query) processes = database_query(
+        database,
+        "SELECT scope, 2 * EXISTS (SELECT 1 FROM metric frames WHERE name = 'frames.count'"
+        " AND instr(frames.scope, process.scope)) + iif(name = 'memory.pss',"
+        " (SELECT count(*) <= 3 FROM metric WHERE name = 'memory.pss'), value >= 10) AS signs"
+        " FROM metric process WHERE name IN ('app_load.avg', 'cpuinfo.avg', 'memory.pss')"
+        " ORDER BY signs DESC, name, value DESC");
     while (!traits->app && database_next(database, processes)) {
         traits->has_processes = TRUE;
         if (sqlite3_column_int(processes, 1) && is_app(query_text(processes, 0)))
