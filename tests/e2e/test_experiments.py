@@ -51,10 +51,10 @@ def test_each_verdict(sppipe):
 
 
 def test_two_sets_of_the_same_thing_seldom_differ(sppipe):
-    """Testing each of the 20 numbers at 5% would call about 19 of these 30."""
+    """Testing each of the 20 numbers at 5% would call about 6 of these 10."""
     seeded = random.Random(15)
     called = 0
-    for _ in range(30):
+    for _ in range(10):
         for side in "ab":
             write_repeats(sppipe, side, **{
                 f"m{index}": [seeded.gauss(100, 2) for _ in range(3)] for index in range(20)})

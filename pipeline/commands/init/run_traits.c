@@ -30,6 +30,17 @@ static void find_app(Database *database, RunTraits *traits) {
     }
 }
 
+/* `ranges` are like "4-6" or "7". */
+static gint64 count_cpus(const GPtrArray *ranges) {
+    gint64 count = 0;
+    for (guint i = 0; i < ranges->len; i++) {
+        char *end = NULL;
+        gint64 first = g_ascii_strtoll(ranges->pdata[i], &end, 10);
+        count += *end == '-' ? g_ascii_strtoll(end + 1, NULL, 10) - first + 1 : 1;
+    }
+    return count;
+}
+
 /* A run has a chart of residency for each cluster that it inferred, named like cpu4-6. */
 static void find_clusters(Database *database, RunTraits *traits) {
     static const char *const names[][4] = {[2] = {"little", "big"},
@@ -42,8 +53,10 @@ static void find_clusters(Database *database, RunTraits *traits) {
         " WHERE name GLOB 'cpu_freq_stat_cpu[0-9]*' ORDER BY CAST(substr(name, 18) AS INT)");
     while (database_next(database, charts))
         g_ptr_array_add(ranges, g_strdup(query_text(charts, 0)));
-    traits->has_cpus = database_int(database, "SELECT max(cpus > 0) FROM source") != 0;
-    if (ranges->len < 2 || ranges->len >= G_N_ELEMENTS(names))
+    gint64 cpus = database_int(database, "SELECT max(cpus) FROM source");
+    traits->has_cpus = cpus > 0;
+    /* With a CPU whose frequency never showed, the names could go to the wrong ones. */
+    if (ranges->len < 2 || ranges->len >= G_N_ELEMENTS(names) || count_cpus(ranges) != cpus)
         return;
     GString *yaml = g_string_new(NULL);
     for (guint i = 0; i < ranges->len; i++)
