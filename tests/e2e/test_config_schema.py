@@ -23,7 +23,7 @@ modules: [cpu_load, frames]
 charts: cpu_load(big)
 overrides: [{where: {device: [a, b*]}, app: other, window: 1s, trim: {}, clusters: {big: 8}}]
 formats: {simpleperf_interval_counts: true, art_frames: no,
-          trace_clock: local, profiler_interval: 100ms}
+          trace_clock: local, profiler_interval: 100ms, decimal_mark: comma}
 queries: [{name: one, sql: SELECT 1, chart: bar, metric: true, unit: ms, better: higher}]
 tables: [frames.fps, {metric: user.score, scope: "*", rows: device, columns: build}]
 expect: {scenario: [battle], repeats: 1}

@@ -5,7 +5,7 @@ import json
 import openpyxl
 from pytest import approx
 
-from synth import dumpsys, perfetto, utrace
+from synth import dumpsys, perfetto, stack_samples, utrace
 from synth.batch import run_each
 from synth.kernel import MS, SECOND
 
@@ -31,6 +31,15 @@ def test_events_of_an_unreal_trace_that_are_not_read(sppipe):
         trace.add("Cpu.Unread", 1, "note", thread=thread)
     run = sppipe.analyse(trace.content(), *QUICK, code=3)
     assert [(item["what"], item["count"]) for item in run["unread"]] == [("Cpu.Unread", 3)]
+
+
+def test_records_of_perf_data_that_are_not_read(sppipe):
+    ended, throttled, unknown = (stack_samples.record(kind, bytes(48)) for kind in (4, 5, 50))
+    records = [stack_samples.sample(7, MS, [0x1000]), ended, throttled, throttled, unknown]
+    run = sppipe.analyse(stack_samples.perf_data(records, stack_samples.linux_sections("cycles")),
+                         *QUICK)
+    assert [(item["what"], item["count"]) for item in run["unread"]] == \
+        [("record.throttle", 2), ("record.50", 1)]
 
 
 def test_what_cannot_be_read_is_named(sppipe):

@@ -4,6 +4,7 @@
 #include "base/order.h"
 #include "stages/parse/input/layers.h"
 #include "stages/parse/samples/perf_data/recording.h"
+#include "stages/parse/samples/perf_data/unread_records.h"
 
 enum {
     RECORD_FINISHED_ROUND = 68,
@@ -164,8 +165,10 @@ static gboolean take_next(Stream *stream, Input *input, gint64 offset) {
     input_skip(input, size);
     if (record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED2)
         return take_compressed(stream, &record);
-    if (record.type == RECORD_AUXTRACE)
+    if (record.type == RECORD_AUXTRACE) {
+        record_count_unread(stream->recording->source, record.type);
         return input_skip(input, fields_u64(&(Fields){record.body}));
+    }
     take_unpacked(stream, &record);
     return TRUE;
 }

@@ -1,5 +1,6 @@
 /* What each record of perf.data means. */
 #include "stages/parse/samples/perf_data/recording.h"
+#include "stages/parse/samples/perf_data/unread_records.h"
 
 enum {
     RECORD_MMAP = 1,
@@ -253,6 +254,7 @@ static gboolean read_record(PerfFile *recording, const PerfRecord *record) {
         read_event_ids(recording, &fields);
         break;
     default:
+        record_count_unread(recording->source, record->type);
         break;
     }
     return !fields.broken;
