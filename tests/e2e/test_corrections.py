@@ -205,7 +205,7 @@ def test_headlines_say_whose_they_are_and_what_they_rest_on(sppipe):
     bar = timeline(presents(40, 0.1), "NavigationBar0", 300, first_token=100)
     trace = perfetto.write(recording(3).events) + perfetto.trace(bar + timeline(presents(2, 1)))
     sppipe.write("capture", trace)
-    note = f"of {WINDOW}; rests on 1 frame time"
+    note = f"rests on 1 frame time; known for 1% of the time; of {WINDOW}"
     assert note in sppipe("run", "capture", "--out", "out", "--set", "outputs=[html]").stdout
     for page in ("index.html", "runs/capture/report.html"):
         assert note in (sppipe.out / page).read_text().replace("\\/", "/")

@@ -33,12 +33,13 @@ gboolean fingerprints_match(const char *a, const char *b) {
 
 char *metric_remark(const Metric *metric, double least_coverage) {
     GString *text = g_string_new(NULL);
-    if (*metric->owner)
-        g_string_append_printf(text, "; of %s", metric->owner);
     if (*metric->caveat)
         g_string_append_printf(text, "; %s", metric->caveat);
     if (metric->coverage < least_coverage)
         g_string_append_printf(text, "; known for %.0f%% of the time", metric->coverage * 100);
+    /* Last, as a layer's name is long enough to bury a warning. */
+    if (*metric->owner)
+        g_string_append_printf(text, "; of %s", metric->owner);
     return g_string_free(g_string_erase(text, 0, text->len ? 2 : 0), FALSE);
 }
 
