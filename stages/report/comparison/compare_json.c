@@ -2,6 +2,7 @@
 
 #include "base/json_writer.h"
 #include "base/output_file.h"
+#include "stages/report/text/json_lists.h"
 
 static void put_values(JsonWriter *json, const GArray *values) {
     json_open_array(json);
@@ -32,19 +33,6 @@ static void put_change(JsonWriter *json, const Change *change) {
     json_close_object(json);
 }
 
-static void put_issues(JsonWriter *json, const GArray *issues) {
-    json_open_array(json);
-    for (guint i = 0; i < issues->len; i++) {
-        const RunIssue *issue = &g_array_index(issues, RunIssue, i);
-        json_open_object(json);
-        json_put_string(json_key(json, "kind"), issue->kind);
-        json_put_string(json_key(json, "source"), issue->source);
-        json_put_string(json_key(json, "message"), issue->message);
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
-
 gboolean report_compare_json(const RunResult *comparison, const GArray *changes, const char *path,
                              GError **error) {
     g_autoptr(OutputFile) file = output_file_new(path, error);
@@ -57,7 +45,7 @@ gboolean report_compare_json(const RunResult *comparison, const GArray *changes,
     json_put_int(json_key(&json, "schema"), 1);
     json_put_string(json_key(&json, "before"), key_values_find(comparison->properties, "before"));
     json_put_string(json_key(&json, "after"), key_values_find(comparison->properties, "after"));
-    put_issues(json_key(&json, "issues"), comparison->issues);
+    json_put_issues(json_key(&json, "issues"), comparison->issues);
     json_open_array(json_key(&json, "changes"));
     for (guint i = 0; i < changes->len; i++)
         put_change(&json, &g_array_index(changes, Change, i));

@@ -2,6 +2,7 @@
 #include "base/output_file.h"
 #include "stages/report/job/verdict_json.h"
 #include "stages/report/run/run_reader.h"
+#include "stages/report/text/json_lists.h"
 
 enum { SCHEMA = 1 };
 
@@ -38,20 +39,6 @@ static void put_files(JsonWriter *json, const GArray *files, const char *fact) {
         json_open_object(json);
         json_put_string(json_key(json, "path"), file->key);
         json_put_string(json_key(json, fact), file->value);
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
-
-static void put_issues(JsonWriter *json, const GArray *issues) {
-    json_open_array(json);
-    for (guint i = 0; i < issues->len; i++) {
-        const RunIssue *issue = &g_array_index(issues, RunIssue, i);
-        json_new_line(json);
-        json_open_object(json);
-        json_put_string(json_key(json, "kind"), issue->kind);
-        json_put_string(json_key(json, "source"), issue->source);
-        json_put_string(json_key(json, "message"), issue->message);
         json_close_object(json);
     }
     json_close_array(json);
@@ -99,7 +86,7 @@ static void put_run(JsonWriter *json, const RunEntry *entry, const RunResult *ru
     put_path(json_key(json, "workbook"), entry, key_values_find(run->outputs, "workbook"));
     put_charts(json_key(json, "charts"), entry, run->outputs);
     put_files(json_key(json, "sources"), run->files, "format");
-    put_issues(json_key(json, "issues"), run->issues);
+    json_put_issues(json_key(json, "issues"), run->issues);
     put_unread(json_key(json, "unread"), run->unread);
     put_metrics(json_key(json, "metrics"), run->metrics);
     json_close_object(json);
