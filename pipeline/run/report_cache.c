@@ -14,8 +14,8 @@ char *report_cache_key(const char *environment, guint outputs) {
 
 GPtrArray *report_cache_files(Database *database, const char *folder) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(Query) rows = database_query(
-        database, "SELECT path FROM output WHERE NOT instr('/' || path, '/../')", "");
+    g_autoptr(Query) rows =
+        database_query(database, "SELECT path FROM output WHERE NOT instr('/' || path, '/../')");
     while (database_next(database, rows))
         g_ptr_array_add(paths, g_build_filename(folder, query_text(rows, 0), NULL));
     return paths;
@@ -23,7 +23,7 @@ GPtrArray *report_cache_files(Database *database, const char *folder) {
 
 gboolean report_cache_holds(Database *database, const char *folder, const char *key) {
     if (!database_int(database, "SELECT 1 FROM property WHERE key = 'report_key' AND value = ?",
-                      "s", key))
+                      key))
         return FALSE;
     g_autoptr(GPtrArray) paths = report_cache_files(database, folder);
     for (guint i = 0; i < paths->len; i++)
@@ -44,7 +44,7 @@ gboolean report_cache_record(const char *path, const GArray *written, const char
     g_autoptr(Database) database = database_open(path, SQLITE_OPEN_READWRITE, error);
     if (!database)
         return FALSE;
-    if (database_int(database, "PRAGMA user_version", "") != file_format_version(&capture_format))
+    if (database_int(database, "PRAGMA user_version") != file_format_version(&capture_format))
         return database_check(database, error);
     database_exec(database, "PRAGMA synchronous = OFF; BEGIN IMMEDIATE");
     g_autofree char *folder = g_path_get_dirname(path);
@@ -53,8 +53,7 @@ gboolean report_cache_record(const char *path, const GArray *written, const char
                   key ? key : "");
     for (guint i = 0; i < written->len; i++) {
         const KeyValue *output = &g_array_index(written, KeyValue, i);
-        database_run(database, "INSERT INTO output VALUES (?, ?)", "ss", output->key,
-                     output->value);
+        database_run(database, "INSERT INTO output VALUES (?, ?)", output->key, output->value);
     }
     g_autoptr(GPtrArray) current = report_cache_files(database, folder);
     if (database_check(database, NULL))

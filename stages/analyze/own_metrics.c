@@ -1,5 +1,5 @@
 /* own_metrics: a team's own numbers, as the metrics user.NAME. */
-#include "stages/store/model/own_metrics.h"
+#include "stages/store/results/own_metrics.h"
 
 #include <math.h>
 

@@ -20,12 +20,12 @@ TimingWalk *timing_walk_new(const Store *store, const TimingOptions *options) {
     TimingWalk *walk = g_new(TimingWalk, 1);
     *walk = (TimingWalk){.store = store,
                          .options = options,
-                         .tasks = g_ptr_array_new(),
+                         .tracks = g_ptr_array_new(),
                          .stack = g_array_new(FALSE, FALSE, sizeof(Enclosing))};
     for (guint i = 0; i < store->sources->len; i++)
-        g_ptr_array_extend(walk->tasks, ((Source *)store->sources->pdata[i])->slice_tracks, NULL,
+        g_ptr_array_extend(walk->tracks, ((Source *)store->sources->pdata[i])->slice_tracks, NULL,
                            NULL);
-    g_ptr_array_sort(walk->tasks, by_tid);
+    g_ptr_array_sort(walk->tracks, by_tid);
     return walk;
 }
 
@@ -33,7 +33,7 @@ void timing_walk_free(TimingWalk *walk) {
     if (!walk)
         return;
     spool_cursor_clear(&walk->cursor);
-    g_ptr_array_unref(walk->tasks);
+    g_ptr_array_unref(walk->tracks);
     g_array_unref(walk->stack);
     g_free(walk);
 }
@@ -52,15 +52,15 @@ static const Slice *next_slice(TimingWalk *walk) {
     while (!(slice = spool_next(&walk->cursor)) || slice->depth < 0) {
         if (slice)
             continue;
-        if (walk->next_task == walk->tasks->len)
+        if (walk->next_track == walk->tracks->len)
             return NULL;
         spool_cursor_clear(&walk->cursor);
         walk->cursor =
-            spool_cursor(&((const SliceTrack *)walk->tasks->pdata[walk->next_task++])->slices);
+            spool_cursor(&((const SliceTrack *)walk->tracks->pdata[walk->next_track++])->slices);
     }
-    const SliceTrack *track = walk->tasks->pdata[walk->next_task - 1];
-    if (slice_track_id(track, slice->ts_ns) != walk->thread) {
-        walk->thread = slice_track_id(track, slice->ts_ns);
+    const SliceTrack *track = walk->tracks->pdata[walk->next_track - 1];
+    if (slice_track_id(track, slice->ts_ns) != walk->track_id) {
+        walk->track_id = slice_track_id(track, slice->ts_ns);
         walk->tid = tid_of(track);
         walk->thread_selected = selects_thread(
             walk, track->name

@@ -14,10 +14,10 @@ typedef struct {
     gint64 unfinished;
     const Store *store;
     const TimingOptions *options;
-    GPtrArray *tasks;
-    guint next_task;
+    GPtrArray *tracks;
+    guint next_track;
     SpoolCursor cursor;
-    ThreadId thread;
+    int track_id;
     gboolean thread_selected;
     GArray *stack;
 } TimingWalk;

@@ -23,10 +23,10 @@ static gboolean build_has_metric(History *history, const Build *build, const cha
 
 static void amend_build(Database *database, const Build *build, const Amendment *amendment) {
     if (amendment->kind == AMEND_ACCEPT)
-        database_run(database, "INSERT INTO acceptance VALUES (?, ?, ?, datetime())", "lss",
-                     build->id, amendment->metric, amendment->reason);
+        database_run(database, "INSERT INTO acceptance VALUES (?, ?, ?, datetime())", build->id,
+                     amendment->metric, amendment->reason);
     else
-        database_run(database, "UPDATE build SET void = ? WHERE id = ?", "il",
+        database_run(database, "UPDATE build SET void = ? WHERE id = ?",
                      amendment->kind == AMEND_FORGET, build->id);
 }
 

@@ -59,9 +59,8 @@ static void survey_metric(Survey *survey, const char *name, const MetricRole *ro
 /* "user.*" stands for each such name that the history has. */
 static void survey_names(Survey *survey, const KnownMetric *metric) {
     Database *database = survey->judge->history->database;
-    g_autoptr(Query) names =
-        database_query(database, "SELECT DISTINCT name FROM subject WHERE name GLOB ? ORDER BY 1",
-                       "s", metric->name);
+    g_autoptr(Query) names = database_query(
+        database, "SELECT DISTINCT name FROM subject WHERE name GLOB ? ORDER BY 1", metric->name);
     while (database_next(database, names))
         survey_metric(survey, query_text(names, 0), &metric->role);
 }

@@ -78,8 +78,8 @@ static gboolean is_of_this_job(const History *history, const Candidate *absent,
                                const JudgeRequest *request) {
     return !request->partial && !g_tree_nnodes(request->baseline) &&
            has_labels(absent->series, request->common_labels) &&
-           database_int(history->database, "SELECT name IS ? FROM job WHERE id = ?", "sl",
-                        request->name, absent->build->job);
+           database_int(history->database, "SELECT name IS ? FROM job WHERE id = ?", request->name,
+                        absent->build->job);
 }
 
 /* Whether a series that has no run in this job should have had one. */

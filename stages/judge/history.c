@@ -69,8 +69,7 @@ static void load_builds(History *history, GHashTable *builds) {
         history->database,
         "SELECT series.id, branch, device, scenario, build.id, name, labelled, void, job FROM build"
         " CROSS JOIN series ON series.id = build.series"
-        " WHERE EXISTS (SELECT 1 FROM run WHERE run.build = build.id) ORDER BY build.id",
-        "");
+        " WHERE EXISTS (SELECT 1 FROM run WHERE run.build = build.id) ORDER BY build.id");
     while (database_next(history->database, rows)) {
         BuildSeries *series = g_hash_table_lookup(known, id_at(rows, 0));
         if (!series)
@@ -90,9 +89,9 @@ static void load_builds(History *history, GHashTable *builds) {
 }
 
 static void load_runs(History *history, GHashTable *builds) {
-    g_autoptr(Query) rows = database_query(
-        history->database,
-        "SELECT id, build, name, status = 'failed', time_us FROM run ORDER BY id", "");
+    g_autoptr(Query) rows =
+        database_query(history->database,
+                       "SELECT id, build, name, status = 'failed', time_us FROM run ORDER BY id");
     while (database_next(history->database, rows)) {
         Build *build = g_hash_table_lookup(builds, id_at(rows, 1));
         if (!build)
@@ -111,7 +110,7 @@ static void load_runs(History *history, GHashTable *builds) {
 
 static void load_acceptances(History *history, GHashTable *builds) {
     g_autoptr(Query) rows = database_query(
-        history->database, "SELECT build, metric, reason FROM acceptance ORDER BY rowid DESC", "");
+        history->database, "SELECT build, metric, reason FROM acceptance ORDER BY rowid DESC");
     while (database_next(history->database, rows)) {
         Build *build = g_hash_table_lookup(builds, id_at(rows, 0));
         if (!build)
@@ -128,7 +127,7 @@ static void load_shapes(History *history) {
         history->database,
         "SELECT id, unit, CASE better WHEN 'lower' THEN ? WHEN 'higher' THEN ? ELSE ? END, overall,"
         " fingerprint FROM shape",
-        "iii", BETTER_LOWER, BETTER_HIGHER, BETTER_NEITHER);
+        BETTER_LOWER, BETTER_HIGHER, BETTER_NEITHER);
     while (database_next(history->database, rows)) {
         Shape shape = {intern(history, rows, 1), sqlite3_column_int(rows, 2),
                        sqlite3_column_int(rows, 3), intern(history, rows, 4)};
@@ -158,9 +157,8 @@ History *history_load(Database *database) {
         .subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                           (GDestroyNotify)g_ptr_array_unref),
         .one_reading = database_query(
-            database, "SELECT value, coverage, shape FROM reading WHERE subject = ? AND run = ?",
-            ""),
-        .run_labels = database_query(database, "SELECT key, value FROM label WHERE run = ?", ""),
+            database, "SELECT value, coverage, shape FROM reading WHERE subject = ? AND run = ?"),
+        .run_labels = database_query(database, "SELECT key, value FROM label WHERE run = ?"),
         .texts = g_string_chunk_new(65536),
     };
     g_autoptr(GHashTable) builds = g_hash_table_new(NULL, NULL);
@@ -202,7 +200,7 @@ const GPtrArray *history_subjects(History *history, const char *metric) {
         return subjects;
     subjects = g_ptr_array_new_with_free_func(subject_free);
     g_autoptr(Query) rows = database_query(
-        history->database, "SELECT id, name, scope FROM subject WHERE name = ?", "s", metric);
+        history->database, "SELECT id, name, scope FROM subject WHERE name = ?", metric);
     while (database_next(history->database, rows)) {
         Subject subject = {sqlite3_column_int64(rows, 0), intern(history, rows, 1),
                            intern(history, rows, 2)};
@@ -223,7 +221,7 @@ void history_preload(History *history, Subject *subject) {
         return;
     subject->readings = g_new0(Reading, g_hash_table_size(history->runs));
     g_autoptr(Query) rows = database_query(
-        history->database, "SELECT value, coverage, shape, run FROM reading WHERE subject = ?", "l",
+        history->database, "SELECT value, coverage, shape, run FROM reading WHERE subject = ?",
         subject->id);
     while (database_next(history->database, rows)) {
         const PastRun *run = g_hash_table_lookup(history->runs, id_at(rows, 3));

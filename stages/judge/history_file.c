@@ -44,9 +44,9 @@ const FileFormat history_format = {"history.db", 0x53505048 /* "SPPH" */, upgrad
                                    history_update_view};
 
 static gboolean is_blank(Database *database) {
-    return !database_int(database, "PRAGMA application_id", "") &&
-           !database_int(database, "PRAGMA user_version", "") &&
-           !database_int(database, "SELECT 1 FROM sqlite_schema", "");
+    return !database_int(database, "PRAGMA application_id") &&
+           !database_int(database, "PRAGMA user_version") &&
+           !database_int(database, "SELECT 1 FROM sqlite_schema");
 }
 
 /* Takes `opened`, which is NULL after a failure. */
@@ -95,7 +95,7 @@ void history_update_view(Database *database) {
         database_query(database,
                        "SELECT key, lower(key) FROM label_key WHERE key NOT IN"
                        " ('branch', 'device', 'scenario', 'build') ORDER BY rowid LIMIT ?",
-                       "i", MOST_LABEL_COLUMNS);
+                       MOST_LABEL_COLUMNS);
     while (database_next(database, keys))
         sqlite3_str_appendf(
             columns, ", (SELECT value FROM label WHERE label.run = run.id AND key = %Q) \"%s%w\"",

@@ -42,7 +42,7 @@ static GArray *load_old_values(Database *database, gint64 run, const RunResult *
         "SELECT subject.id, value, coverage, shape.id, name, fingerprint FROM subject"
         " CROSS JOIN reading ON reading.subject = subject.id AND run = ?"
         " JOIN shape ON shape.id = reading.shape WHERE name || fingerprint NOT NULL",
-        "l", run);
+        run);
     GArray *values = g_array_new(FALSE, FALSE, sizeof(OldValue));
     while (database_next(database, rows)) {
         OldValue old = {sqlite3_column_int64(rows, 0), query_double(rows, 1), query_double(rows, 2),
@@ -70,7 +70,7 @@ GArray *salvage_take(Database *database, gint64 run, const RunResult *again) {
 void salvage_restore(Database *database, const GArray *salvage, gint64 run) {
     for (guint i = 0; i < salvage->len; i++) {
         const OldValue *old = &g_array_index(salvage, OldValue, i);
-        database_run(database, "INSERT OR REPLACE INTO reading VALUES (?, ?, ?, ?, ?)", "llddl",
+        database_run(database, "INSERT OR REPLACE INTO reading VALUES (?, ?, ?, ?, ?)",
                      old->subject, run, old->value, old->coverage, old->shape);
     }
 }

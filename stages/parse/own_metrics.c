@@ -1,5 +1,5 @@
 /* A team's own numbers: a CSV with `metric,value`, and optionally `scope`, `unit` and `better`. */
-#include "stages/store/model/own_metrics.h"
+#include "stages/store/results/own_metrics.h"
 
 #include "stages/parse/format.h"
 #include "stages/parse/input/csv.h"

@@ -1,6 +1,7 @@
 /* gpu_freq, ddr_freq and dsu_freq, and the residency of each. */
 #include "stages/analyze/sampled/sampled.h"
 #include "stages/analyze/time/residency.h"
+#include "stages/analyze/time/span_records.h"
 
 static const double mhz_per_khz = 1e-3;
 
@@ -101,13 +102,11 @@ static gboolean present_series(Analysis *analysis, const Module *module, GError 
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, device->title, TABLE_SERIES);
     table_add_columns(table, columns);
     const Span *span = analysis_span(analysis, sampled->source);
-    g_auto(SpoolCursor) cursor = spool_cursor(&sampled->track->samples);
+    g_auto(SpoolCursor) cursor = span_records(span, &sampled->track->samples);
     const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor))) {
-        if (span_keeps(span, sample->ts_ns)) {
-            table_put_real(table, span_seconds(span, sample->ts_ns));
-            table_put_real(table, sample->value * mhz_per_khz);
-        }
+        table_put_real(table, span_seconds(span, sample->ts_ns));
+        table_put_real(table, sample->value * mhz_per_khz);
     }
     return analysis_add_plot(analysis, device->overview_rank, error);
 }

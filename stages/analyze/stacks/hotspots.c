@@ -5,6 +5,7 @@
 #include "charts/flame_tree.h"
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/stacks/costs.h"
+#include "stages/analyze/time/span_records.h"
 
 enum { MAX_DETAILED_EVENTS = 8 };
 
@@ -40,13 +41,11 @@ static GArray *tally_events(const Profile *profile, const Span *span) {
         tallies[i].weight = 0;
     }
     for (guint i = 0; i < profile->samples->len; i++) {
-        g_auto(SpoolCursor) cursor = spool_cursor(profile->samples->pdata[i]);
+        g_auto(SpoolCursor) cursor = span_records(span, profile->samples->pdata[i]);
         const StackSample *sample = NULL;
         while ((sample = spool_next(&cursor))) {
-            if (span_keeps(span, sample->ts_ns)) {
-                tallies[sample->event].count++;
-                tallies[sample->event].weight += (double)sample->weight;
-            }
+            tallies[sample->event].count++;
+            tallies[sample->event].weight += (double)sample->weight;
         }
     }
     return events;

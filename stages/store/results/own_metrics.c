@@ -1,4 +1,4 @@
-#include "stages/store/model/own_metrics.h"
+#include "stages/store/results/own_metrics.h"
 
 #include "stages/store/db/declared_table.h"
 
