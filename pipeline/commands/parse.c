@@ -6,6 +6,7 @@
 #include "pipeline/tracecat/stage.h"
 #include "stages/analyze/tracecat/tables.h"
 #include "stages/report/run/whole_table.h"
+#include "stages/store/model/saving.h"
 #include "stages/store/model/schema.h"
 
 /* 0 when the call gives none. */

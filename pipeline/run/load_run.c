@@ -4,6 +4,8 @@
 #include "pipeline/message.h"
 #include "pipeline/run/run_cache.h"
 #include "stages/judge/history_file.h"
+#include "stages/store/model/intake.h"
+#include "stages/store/model/saving.h"
 #include "stages/store/model/schema.h"
 
 static gboolean parse_path(Store *store, const char *path, const Config *config, GError **error) {

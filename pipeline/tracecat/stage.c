@@ -5,6 +5,7 @@
 #include "pipeline/config/spelling.h"
 #include "pipeline/run/load_run.h"
 #include "pipeline/run/run_log.h"
+#include "stages/store/model/intake.h"
 #include "stages/store/model/schema.h"
 #include "stages/store/results/run_result.h"
 

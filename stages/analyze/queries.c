@@ -4,6 +4,7 @@
 #include "charts/thinning.h"
 #include "stages/analyze/analysis.h"
 #include "stages/store/db/user_query.h"
+#include "stages/store/model/saving.h"
 
 enum { MAX_CELLS = 1000000, MAX_SECONDS = 600, MAX_BARS = 40, MAX_SCOPES = 1000 };
 

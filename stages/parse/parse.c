@@ -2,6 +2,7 @@
 
 #include "stages/parse/damage.h"
 #include "stages/parse/symbols/symbolize.h"
+#include "stages/store/model/intake.h"
 #include "stages/store/model/unread.h"
 
 CaptureFile *capture_file_ref(CaptureFile *file) {

@@ -3,6 +3,7 @@
 
 #include "stages/parse/format.h"
 #include "stages/parse/input/container.h"
+#include "stages/store/model/intake.h"
 
 /* A file, or one member of an archive. */
 typedef struct {

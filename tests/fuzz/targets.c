@@ -5,6 +5,7 @@
 
 #include "pipeline/config/config.h"
 #include "stages/parse/input/container.h"
+#include "stages/store/model/intake.h"
 #include "tests/fuzz/targets.h"
 
 static const char *target;

@@ -6,6 +6,8 @@
 #pragma once
 
 #include "stages/parse/parse.h"
+#include "stages/store/model/intake.h"
+#include "stages/store/model/saving.h"
 
 typedef struct {
     Store *store;

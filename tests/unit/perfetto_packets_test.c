@@ -1,5 +1,6 @@
 /* Splitting a trace, and handing its packets over with their sequence's state. */
 #include "stages/parse/perfetto/packets.h"
+#include "stages/store/model/intake.h"
 #include "tests/unit/parsed.h"
 
 /* Tags and lengths are written out: a tag is the varint of field << 3 | wire type. */

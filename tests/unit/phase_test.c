@@ -3,6 +3,7 @@
 
 #include "stages/analyze/analyze.h"
 #include "stages/parse/format.h"
+#include "stages/store/model/intake.h"
 
 enum { FRAMES = 300, FRAME_US = 20000, STAGE_FRAMES = 50 };
 

@@ -5,6 +5,8 @@
 #include "stages/export/chrome.h"
 #include "stages/store/model/event_type.h"
 #include "stages/store/model/flows.h"
+#include "stages/store/model/intake.h"
+#include "stages/store/model/saving.h"
 #include "stages/store/model/slices.h"
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "stages/analyze/time/steps.h"
+#include "stages/store/model/intake.h"
 
 typedef struct {
     Store *store;

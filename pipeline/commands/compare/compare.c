@@ -9,6 +9,8 @@
 #include "stages/analyze/compare/compare.h"
 #include "stages/report/comparison/compare_json.h"
 #include "stages/report/comparison/compare_text.h"
+#include "stages/store/model/intake.h"
+#include "stages/store/model/saving.h"
 #include "stages/store/model/schema.h"
 
 /* Its files have the names of a run's, so it must not land on one. */

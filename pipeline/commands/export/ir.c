@@ -1,6 +1,7 @@
 #include "pipeline/commands/command.h"
 #include "pipeline/run/load_run.h"
 #include "stages/export/ir_export.h"
+#include "stages/store/model/intake.h"
 
 static char *choose_format(const char *flag, const char *output, GError **error) {
     const char *extension = strrchr(output, '.');

@@ -2,6 +2,7 @@
 
 #include "pipeline/run/load_run.h"
 #include "stages/export/destination.h"
+#include "stages/store/model/intake.h"
 
 ExitCode run_sample_export(const Command *command, char **arguments, const char *event_help,
                            SampleExport write) {

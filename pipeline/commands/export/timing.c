@@ -6,6 +6,7 @@
 #include "pipeline/config/spelling.h"
 #include "pipeline/config/values.h"
 #include "pipeline/run/load_run.h"
+#include "stages/store/model/intake.h"
 
 typedef struct {
     char *format;

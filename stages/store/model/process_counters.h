@@ -3,5 +3,5 @@
 
 #include "stages/store/model/source.h"
 
-/* For tracks.c, once threads are resolved. See source_process_counter(). */
+/* For intake.c, once threads are resolved. See source_process_counter(). */
 void process_counters_settle(Source *source);

@@ -1,15 +1,6 @@
 #include "stages/store/model/source.h"
 
 #include "stages/store/db/declared_table.h"
-#include "stages/store/model/event_type.h"
-#include "stages/store/model/events.h"
-#include "stages/store/model/flows.h"
-#include "stages/store/model/sched.h"
-#include "stages/store/model/slice_rows.h"
-#include "stages/store/model/slices.h"
-#include "stages/store/model/stacks.h"
-#include "stages/store/model/tasks.h"
-#include "stages/store/model/tracks.h"
 
 DECLARE_TABLE(source, "id INTEGER PRIMARY KEY, format TEXT, clock TEXT, start_ts INT, end_ts INT,"
                       " cpus INT");
@@ -17,76 +8,6 @@ DECLARE_TABLE(source_file, "source INT, path TEXT, format TEXT");
 DECLARE_TABLE(source_info, "source INT, key TEXT, value TEXT, PRIMARY KEY (source, key)",
               .replaces = TRUE);
 DECLARE_TABLE(suspend, "source INT, ts INT, dur INT");
-
-typedef struct {
-    IssueKind kind;
-    const char *problem;
-    const char *unit;
-    gint64 first_position;
-    gint64 count;
-} Damage;
-
-Source *store_add_source(Store *store, const char *format) {
-    Source *source = g_new(Source, 1);
-    *source = (Source){
-        .store = store,
-        .id = ++store->sources_added,
-        .format = format,
-        .path = g_strdup(""),
-        .extent = INTERVAL_NONE,
-        .scheduling = INTERVAL_NONE,
-        .complete_from_ns = -TIME_LIMIT_NS,
-        .suspends = g_array_new(FALSE, FALSE, sizeof(Interval)),
-        .cpus = g_ptr_array_new_with_free_func((GDestroyNotify)cpu_timeline_free),
-        .tracks = g_ptr_array_new_with_free_func((GDestroyNotify)track_free),
-        .events = g_ptr_array_new_with_free_func((GDestroyNotify)event_tally_free),
-        .event_spools = spools_new(),
-        .slice_tracks = g_ptr_array_new_with_free_func((GDestroyNotify)slice_track_free),
-        .slice_track_index = g_ptr_array_new(),
-        .categories = g_array_new(FALSE, FALSE, sizeof(NameId)),
-        .category_index = g_hash_table_new(NULL, NULL),
-        .tasks = tasks_new(),
-        .end_states = names_new(),
-        .track_index = g_hash_table_new(g_int64_hash, g_int64_equal),
-        .event_index = g_hash_table_new(NULL, NULL),
-        .damage = g_array_new(FALSE, FALSE, sizeof(Damage)),
-    };
-    g_ptr_array_add(store->sources, source);
-    database_exec(store->database, "SAVEPOINT source");
-    return source;
-}
-
-void source_free(Source *source) {
-    g_datalist_clear(&source->parser_state);
-    g_free(source->path);
-    g_array_unref(source->suspends);
-    g_ptr_array_unref(source->cpus);
-    g_ptr_array_unref(source->tracks);
-    g_ptr_array_unref(source->events);
-    g_ptr_array_unref(source->event_spools);
-    g_ptr_array_unref(source->slice_tracks);
-    g_ptr_array_unref(source->slice_track_index);
-    g_array_unref(source->categories);
-    g_hash_table_unref(source->category_index);
-    g_clear_pointer(&source->arguments, arguments_free);
-    tasks_free(source->tasks);
-    g_clear_pointer(&source->profile, profile_free);
-    names_free(source->end_states);
-    g_hash_table_unref(source->track_index);
-    g_hash_table_unref(source->event_index);
-    g_array_unref(source->damage);
-    g_free(source);
-}
-
-void store_drop_source(Store *store, Source *source) {
-    database_exec(store->database, "ROLLBACK TO source; RELEASE source");
-    g_ptr_array_remove(store->sources, source);
-}
-
-void store_keep_source(Store *store, Source *source) {
-    g_datalist_clear(&source->parser_state);
-    database_exec(store->database, "RELEASE source");
-}
 
 void source_begin_file(Source *source, const char *path, const char *format) {
     g_free(source->path);
@@ -134,7 +55,7 @@ Interval source_span(const Source *source) {
                             (Interval){source->complete_from_ns, TIME_LIMIT_NS});
 }
 
-static void save(const Source *source) {
+void source_save(const Source *source) {
     Database *database = source->store->database;
     Interval span = source_span(source);
     table_insert(database, &source_table, source->id, source->format,
@@ -146,18 +67,4 @@ static void save(const Source *source) {
         table_insert(database, &suspend_table, source->id, suspend.start_ns,
                      interval_length(suspend));
     }
-}
-
-void source_settle(Source *source) {
-    intervals_normalise(source->suspends);
-    events_settle(source);
-    event_spools_settle(source);
-    tasks_settle(source);
-    sched_settle(source);
-    tracks_settle(source);
-    slice_rows_settle(source);
-    flows_settle(source);
-    if (source->profile)
-        profile_settle(source->profile);
-    save(source);
 }

@@ -17,6 +17,15 @@ typedef enum {
     SOURCE_CLOCK_OWN,  /* cannot be placed beside other sources */
 } SourceClock;
 
+/* See source_count_damage(). */
+typedef struct {
+    IssueKind kind;
+    const char *problem;
+    const char *unit;
+    gint64 first_position;
+    gint64 count;
+} Damage;
+
 struct Source {
     Store *store;
     int id;
@@ -54,13 +63,6 @@ struct Source {
     GArray *damage;
 };
 
-/* `format` must outlive the store. */
-Source *store_add_source(Store *store, const char *format);
-/* Takes back the newest source, and every row that was added since. */
-void store_drop_source(Store *store, Source *source);
-/* Ends the newest source's input, and keeps it. */
-void store_keep_source(Store *store, Source *source);
-
 /* Each file of a source is read between these two. */
 void source_begin_file(Source *source, const char *path, const char *format);
 void source_end_file(Source *source);
@@ -80,6 +82,5 @@ void source_add_suspend(Source *source, Interval suspend);
 /* The time that the source's ratios are taken over, before any trim. */
 Interval source_span(const Source *source);
 
-/* For store.c. */
-void source_settle(Source *source);
-void source_free(Source *source);
+/* For intake.c. */
+void source_save(const Source *source);

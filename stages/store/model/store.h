@@ -1,10 +1,10 @@
 /* Everything known about one run, on its way to capture.db.
  *
- *   1. Parsers feed sources (source.h, sched.h, tracks.h, slices.h, stacks.h, tasks.h).
+ *   1. Parsers feed sources (intake.h, then sched.h, tracks.h, slices.h, stacks.h, tasks.h).
  *   2. store_close_input() puts events in time order and ties them to threads. They are read-only
  *      from then on.
- *   3. store_start_saving() copies the events to SQLite on its own thread, while modules read them
- *      through cursors and add results (metric.h, table.h, saved_charts.h).
+ *   3. store_start_saving() (saving.h) copies the events to SQLite on its own thread, while
+ *      modules read them through cursors and add results (metric.h, table.h, saved_charts.h).
  *   4. store_finish_saving() joins the two halves, and store_commit() puts the file in place.
  *
  * Functions that only add data return nothing: the first failure is kept for store_check(). */
@@ -18,7 +18,7 @@ typedef struct Source Source;
 typedef struct Saving Saving;
 
 typedef struct {
-    /* Every table but sched, counter and slice. After store_finish_saving(), those too. */
+    /* Every table but the big ones of events. After store_finish_saving(), those too. */
     Database *database;
     Names *names;
     Scratch *scratch;
@@ -34,21 +34,7 @@ typedef struct {
     Saving *saving;
 } Store;
 
-/* Events that outgrow memory go to a nameless file in `scratch_folder`. */
-Store *store_new(const char *scratch_folder, GError **error);
-void store_free(Store *store);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
-
 gboolean store_check(Store *store, GError **error);
-gboolean store_close_input(Store *store, GError **error);
-
-gboolean store_start_saving(Store *store, const char *path, GError **error);
-/* Does nothing the second time. */
-gboolean store_finish_saving(Store *store, GError **error);
-/* Closes the database: only store_free() can follow. */
-gboolean store_commit(Store *store, GError **error);
-/* In place of that: hands over the database, whose file is gone once the store is freed. */
-Database *store_take_database(Store *store, GError **error);
 
 /* The text as UTF-8, which lasts as long as the store. Equal texts are one address. */
 static inline const char *store_text(Store *store, Text text) {

@@ -1,7 +1,6 @@
 #include "stages/store/model/tracks.h"
 
 #include "stages/store/db/declared_table.h"
-#include "stages/store/model/process_counters.h"
 
 DECLARE_TABLE(track, "id INTEGER PRIMARY KEY, source INT, kind TEXT, name TEXT, cpu INT, unit TEXT,"
                      " number INT");
@@ -106,7 +105,6 @@ static void save(const Source *source, const Track *track) {
 }
 
 void tracks_settle(Source *source) {
-    process_counters_settle(source);
     for (guint i = 0; i < source->tracks->len; i++) {
         Track *track = source->tracks->pdata[i];
         spool_sort(&track->samples);
