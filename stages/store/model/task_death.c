@@ -2,6 +2,7 @@
 
 #include "stages/store/model/sched.h"
 #include "stages/store/model/task_facts.h"
+#include "stages/store/model/tasks.h"
 
 /* A trace need not have the events for exits. */
 static gboolean leaves_dead(const CpuTimeline *timeline, const Task *task, gint64 ts_ns) {

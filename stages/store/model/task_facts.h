@@ -1,7 +1,7 @@
 /* What tasks.c records and task_lifetimes.c resolves. */
 #pragma once
 
-#include "stages/store/model/tasks.h"
+#include "base/interval.h"
 
 /* Where two kinds give the same thing, the later one here wins. */
 typedef enum {
@@ -14,8 +14,6 @@ typedef enum {
     FACT_PARENT,          /* value: the index of the task that forked it */
     FACT_DEATH,
 } FactKind;
-
-G_STATIC_ASSERT(FACT_DEATH + 1 == TASK_FACT_KINDS);
 
 typedef struct {
     FactKind kind;

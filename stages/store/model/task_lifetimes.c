@@ -3,6 +3,7 @@
 
 #include "base/order.h"
 #include "stages/store/db/declared_table.h"
+#include "stages/store/model/tasks.h"
 
 DECLARE_TABLE(process, "id INTEGER PRIMARY KEY, source INT, pid INT, name TEXT");
 DECLARE_TABLE(thread, "id INTEGER PRIMARY KEY, source INT, tid INT, name TEXT, process INT");

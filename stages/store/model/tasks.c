@@ -2,6 +2,8 @@
 
 #include "stages/store/model/task_facts.h"
 
+G_STATIC_ASSERT(FACT_DEATH + 1 == TASK_FACT_KINDS);
+
 static void task_free(gpointer data) {
     Task *task = data;
     g_array_unref(task->facts);
