@@ -1,3 +1,4 @@
+/* A compiler cache cannot see the embedded files change, hence ccache:disable. */
 #include "stages/report/html/assets.h"
 
 #define FILE_AT(path) ".incbin \"" path "\"\n"
