@@ -11,7 +11,7 @@ struct FolderLock {
     int fd;
 };
 
-FolderLock *folder_lock(const char *folder, GError **error) {
+static FolderLock *take(const char *folder, int kind, GError **error) {
     FolderLock lock = {g_mkdir_with_parents(folder, 0777) == 0
                            ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
                            : -1};
@@ -19,12 +19,20 @@ FolderLock *folder_lock(const char *folder, GError **error) {
         fail_errno(error, "create", folder);
         return NULL;
     }
-    if (flock(lock.fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (flock(lock.fd, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         g_set_error(error, SPPIPE_ERROR, ERROR_USAGE, "another sppipe is writing to %s", folder);
         close(lock.fd);
         return NULL;
     }
     return g_memdup2(&lock, sizeof lock);
+}
+
+FolderLock *folder_lock(const char *folder, GError **error) {
+    return take(folder, LOCK_EX, error);
+}
+
+FolderLock *folder_lock_shared(const char *folder, GError **error) {
+    return take(folder, LOCK_SH, error);
 }
 
 void folder_unlock(FolderLock *lock) {

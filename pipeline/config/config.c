@@ -5,9 +5,9 @@
 #include "pipeline/config/values.h"
 
 const char *const config_keys[] = {
-    "runs",    "name",       "layout",    "output",  "app",     "window",  "trim",   "clusters",
-    "modules", "charts",     "overrides", "formats", "history", "tables",  "expect", "valid_if",
-    "budgets", "regression", "mail",      "queries", "capture", "outputs", NULL};
+    "runs",     "name",    "layout",     "output",  "app",     "window",  "trim",    "clusters",
+    "modules",  "charts",  "overrides",  "formats", "history", "tables",  "expect",  "valid_if",
+    "tolerate", "budgets", "regression", "mail",    "queries", "capture", "outputs", NULL};
 
 const char *const config_run_keys[] = {"modules", "charts", "formats", "queries", NULL};
 

@@ -212,6 +212,24 @@ static gboolean read_expect(const Node *map, JudgeRules *rules, GError **error) 
     return TRUE;
 }
 
+static gboolean read_tolerate(const Node *list, JudgeRules *rules, GError **error) {
+    for (guint i = 0; i < list_length(list); i++) {
+        const char *kind = "";
+        if (!read_text(list_item(list, i), &kind, error))
+            return FALSE;
+        if (g_str_equal(kind, "corrupt")) {
+            rules->tolerates_corrupt = TRUE;
+        } else if (g_str_equal(kind, "truncated")) {
+            rules->tolerates_truncated = TRUE;
+        } else {
+            g_autofree char *complaint =
+                spelling_complaint("kind of damage", kind, KEYS("corrupt", "truncated"));
+            return node_fail(list_item(list, i), error, "%s", complaint);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean node_matches(gconstpointer where, GTree *labels) {
     return where_matches(where, labels);
 }
@@ -259,6 +277,7 @@ gboolean judge_keys_read(const Node *root, AnalysisKeys *analysis, JudgeRules *r
         !read_rules(node_get(root, "tables"), KEYS("metric", "scope", "where", "rows", "columns"),
                     (Rule){.rows = "scenario"}, analysis, rules->tables, error) ||
         !read_regression(node_get(root, "regression"), analysis, rules, error) ||
+        !read_tolerate(node_get(root, "tolerate"), rules, error) ||
         !read_expect(node_get(root, "expect"), rules, error))
         return FALSE;
     need_explanations(rules, &analysis->defaults);

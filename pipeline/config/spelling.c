@@ -2,30 +2,8 @@
 
 #include <string.h>
 
+#include "base/edit_distance.h"
 #include "stages/analyze/module.h"
-
-enum { LONGEST_COMPARED = 64 };
-
-/* Edits between two words, where swapping neighbours is one and letter case is none. */
-static int distance(const char *a, const char *b) {
-    int a_size = (int)strnlen(a, LONGEST_COMPARED);
-    int b_size = (int)strnlen(b, LONGEST_COMPARED);
-    int edits[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
-    for (int i = 0; i <= a_size; i++) {
-        for (int j = 0; j <= b_size; j++) {
-            if (!i || !j) {
-                edits[i][j] = i + j;
-                continue;
-            }
-            int replaced =
-                edits[i - 1][j - 1] + (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]));
-            edits[i][j] = MIN(replaced, MIN(edits[i - 1][j], edits[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                edits[i][j] = MIN(edits[i][j], edits[i - 2][j - 2] + 1);
-        }
-    }
-    return edits[a_size][b_size];
-}
 
 /* A slip changes at most a third of a word. What both start with up to a dot, as in "frames.", is
  * no sign that the rest is alike. A word cut short is near as well. */
@@ -37,7 +15,7 @@ static gboolean is_near(const char *word, const char *name) {
         name += family;
     }
     size_t length = strlen(word);
-    return distance(word, name) <= (int)CLAMP(MAX(length, strlen(name)) / 3, 1, MOST_EDITS) ||
+    return edit_distance(word, name) <= (int)CLAMP(MAX(length, strlen(name)) / 3, 1, MOST_EDITS) ||
            (length >= SHORTEST_STEM && g_ascii_strncasecmp(word, name, length) == 0);
 }
 
@@ -47,7 +25,7 @@ char *spelling_complaint(const char *kind, const char *word, const char *const *
     guint count = 0;
     for (; known[count]; count++)
         if (is_near(word, known[count]) &&
-            (!nearest || distance(word, known[count]) < distance(word, nearest)))
+            (!nearest || edit_distance(word, known[count]) < edit_distance(word, nearest)))
             nearest = known[count];
     if (nearest)
         return g_strdup_printf("unknown %s \"%s\"; did you mean \"%s\"?", kind, word, nearest);

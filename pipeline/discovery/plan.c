@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/output_file.h"
 #include "pipeline/config/labels.h"
+#include "pipeline/discovery/benchmarks.h"
 #include "pipeline/discovery/file_groups.h"
 #include "pipeline/discovery/recordings.h"
 #include "pipeline/message.h"
@@ -81,8 +82,6 @@ static void add_runs(Planner *planner, const RunFolder *folder, GTree *labels,
             suffix += strlen(folder->name) + 1;
         g_autofree char *wanted = g_strjoin("/", origin, suffix, NULL);
         g_autofree char *name = claim_name(planner, wanted);
-        if (!is_wanted(planner, name))
-            continue;
         RunEntry *entry = g_new(RunEntry, 1);
         *entry = (RunEntry){.name = g_strdup(name),
                             .origin = g_strdup(origin),
@@ -124,6 +123,17 @@ static void plan_folder(Planner *planner, const RunFolder *folder) {
     walk_skip(planner->plan->walk, folder->name, reason);
 }
 
+static void tell_benchmarks_apart(const GPtrArray *runs) {
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < runs->len; i++) {
+        const PlannedRun *run = runs->pdata[i];
+        g_ptr_array_add(entries, run->entry);
+        g_ptr_array_add(names, benchmark_name(run->recordings));
+    }
+    benchmarks_tell_apart(entries, names);
+}
+
 static int by_name(gconstpointer a, gconstpointer b) {
     return strverscmp((*(PlannedRun *const *)a)->entry->name,
                       (*(PlannedRun *const *)b)->entry->name);
@@ -147,6 +157,11 @@ Plan *plan_new(const Config *config, char **labels, const char *only, GError **e
     }
     for (guint i = 0; i < folders->len; i++)
         plan_folder(&planner, folders->pdata[i]);
+    /* Before --only, which must not change a run's scenario. */
+    tell_benchmarks_apart(plan->runs);
+    for (guint i = plan->runs->len; i-- > 0;)
+        if (!is_wanted(&planner, ((const PlannedRun *)plan->runs->pdata[i])->entry->name))
+            g_ptr_array_remove_index_fast(plan->runs, i);
     g_ptr_array_sort(plan->runs, by_name);
     return plan;
 }

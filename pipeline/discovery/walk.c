@@ -122,6 +122,8 @@ static void walk_folder(Walker *walker, const char *path, const char *name) {
         g_clear_pointer(&folder->label_file, g_free);
     }
     keep_if_run(walker->walk, folder);
+    if (*name && walker->walk->folders->len == runs_before)
+        g_ptr_array_add(walker->walk->vacant, g_utf8_make_valid(name, -1));
 }
 
 static void walk_root(Walker *walker) {
@@ -150,6 +152,7 @@ Walk *walk_roots(const GPtrArray *roots, const char *output, const Format *assum
                    g_array_new(FALSE, FALSE, sizeof(KeyValue)),
                    g_string_chunk_new(4096),
                    bundle_exports_new(),
+                   .vacant = g_ptr_array_new_with_free_func(g_free),
                    .assumed_format = assumed_format,
                    .memo = output ? file_memo_load(output) : NULL};
     g_autofree char *real_output = output ? path_resolve(output) : NULL;
@@ -165,6 +168,7 @@ void walk_free(Walk *walk) {
     if (!walk)
         return;
     g_ptr_array_unref(walk->folders);
+    g_ptr_array_unref(walk->vacant);
     g_array_unref(walk->skipped);
     g_string_chunk_free(walk->texts);
     g_ptr_array_unref(walk->exports);

@@ -13,6 +13,7 @@ typedef struct {
     gboolean incomplete;          /* a root is missing, so runs may be */
     const Format *assumed_format; /* of a file that no probe claims; can be NULL */
     FileMemo *memo;               /* of the output folder; NULL without one */
+    GPtrArray *vacant;            /* char *: the names of folders with no run in or below them */
 } Walk;
 
 void walk_skip(Walk *walk, const char *path, const char *reason);

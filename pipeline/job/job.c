@@ -4,6 +4,7 @@
 #include "base/folder_lock.h"
 #include "base/output_file.h"
 #include "pipeline/discovery/plan.h"
+#include "pipeline/discovery/vacant.h"
 #include "pipeline/job/job_outputs.h"
 #include "stages/report/report.h"
 
@@ -68,7 +69,11 @@ static ExitCode run_whole(const Config *config, const Plan *plan, const JobOptio
     for (guint i = 0; i < plan->runs->len; i++)
         g_ptr_array_add(entries, ((const PlannedRun *)plan->runs->pdata[i])->entry);
     g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) vacant =
+        vacant_builds_find(plan->walk, config->layout, options->labels, options->only);
     JudgeRequest request = options->judging;
+    request.skipped = plan->walk->skipped;
+    request.vacant = vacant;
     g_autoptr(Judgement) judgement = judge_job(entries, config, &request, &error);
     if (!judgement)
         return message_error(error);
@@ -83,29 +88,40 @@ static ExitCode run_whole(const Config *config, const Plan *plan, const JobOptio
     gboolean reported = job_outputs_write(&job, config->mail.settings, !options->no_mail);
     if (!judge_record_status(&request, judgement, reported ? job.status : JOB_UNREPORTED, &error))
         message("warning: the job's status is not in the history: %s", error->message);
-    if (!options->schedule.quiet)
+    if (options->schedule.quiet)
+        report_failures_text(&job, stdout);
+    else
         report_summary_text(&job, stdout);
     return job.status == JOB_PASS   ? EXIT_PASSED
            : job.status == JOB_FAIL ? EXIT_CHECK_FAILED
                                     : EXIT_INCOMPLETE;
 }
 
+/* Shards may work beside each other. Beside a whole job, one could replace a run that it reads. */
+static FolderLock *take_output(const Config *config, const JobOptions *options, GError **error) {
+    FolderLock *lock = options->shard ? folder_lock_shared(config->output, error)
+                                      : folder_lock(config->output, error);
+    if (lock)
+        job_outputs_remove(config->output);
+    return lock;
+}
+
 ExitCode job_run(const Config *config, const JobOptions *options) {
     g_autoptr(GError) error = NULL;
+    g_autoptr(FolderLock) lock = NULL;
+    /* An earlier job's summaries go first. A new folder is made only once the job can start. */
+    if (!check_output(config, &error) || (g_file_test(config->output, G_FILE_TEST_IS_DIR) &&
+                                          !(lock = take_output(config, options, &error))))
+        return message_error(error);
     if (!options->shard && !options->no_mail && !mail_keys_check_sendable(&config->mail, &error))
         return message_error(error);
-    g_autoptr(Plan) plan = check_output(config, &error)
-                               ? plan_new(config, options->labels, options->only, &error)
-                               : NULL;
-    if (!plan)
+    g_autoptr(Plan) plan = plan_new(config, options->labels, options->only, &error);
+    if (!plan || (!lock && !(lock = take_output(config, options, &error))))
         return message_error(error);
     if (!plan->runs->len)
         message("no runs were found; `sppipe check` lists what is skipped, and why");
     if (options->shard)
         return run_shard(config, plan, options);
-    g_autoptr(FolderLock) lock = folder_lock(config->output, &error);
-    if (!lock)
-        return message_error(error);
     output_file_sweep(config->output);
     return run_whole(config, plan, options);
 }

@@ -19,6 +19,24 @@ static gboolean (*const writers[])(const Findings *, GError **) = {
     summary_markdown_write,
 };
 
+static void remove_output(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        remove(path);
+}
+
+static void remove_summaries(const char *folder) {
+    static const char *const names[] = {"summary.json", "summary.xlsx", "summary.md", "index.html",
+                                        "junit.xml"};
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+        remove_output(folder, names[i]);
+}
+
+void job_outputs_remove(const char *folder) {
+    remove_summaries(folder);
+    remove_output(folder, "mail.eml");
+}
+
 static void give_up_on(JobResult *job, GError **error) {
     message_error(*error);
     g_clear_error(error);
@@ -46,6 +64,9 @@ static gboolean write_and_send_mail(JobResult *job, const Findings *findings,
 
 /* Brings the outputs that were written up to the job's status. */
 static void restate(const Findings *findings, JobStatus *stated) {
+    /* One that cannot be written again must not go on saying that the job passed. */
+    if (*stated != findings->job->status)
+        remove_summaries(findings->job->folder);
     for (guint i = 0; *stated != findings->job->status && i < G_N_ELEMENTS(writers); i++)
         writers[i](findings, NULL);
     *stated = findings->job->status;

@@ -9,3 +9,6 @@
  * If one fails, a job that had passed is now JOB_INCOMPLETE, in `job` and in the files, so the exit
  * code follows from job->status alone. Returns FALSE when a mail was due and did not go. */
 gboolean job_outputs_write(JobResult *job, const MailSettings *mail, gboolean may_send);
+
+/* Removes an earlier job's, so that none outlives a job that cannot write its own. */
+void job_outputs_remove(const char *folder);

@@ -3,6 +3,7 @@
 #include "pipeline/run/report_cache.h"
 #include "pipeline/run/run_cache.h"
 #include "stages/analyze/cpu/groups.h"
+#include "stages/analyze/facts/facts.h"
 #include "stages/analyze/time/windows.h"
 #include "stages/store/model/schema.h"
 
@@ -79,6 +80,8 @@ static gboolean produce(Work *work, GError **error) {
         return FALSE;
     g_autoptr(Analysis) analysis = analysis_new(store, &work->options);
     analysis_run(analysis);
+    g_autoptr(GHashTable) contents = run_cache_recordings(work->run);
+    analysis_save_facts(analysis, contents);
     if (!store_check(store, error))
         return FALSE;
     work->run->entry->status = run_status_load(store->database);

@@ -89,6 +89,18 @@ char *run_cache_memo_key(const PlannedRun *run) {
     return file_memo_key(run->memo, question->str, (const char *const *)paths->pdata);
 }
 
+GHashTable *run_cache_recordings(const PlannedRun *run) {
+    GHashTable *contents = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint i = 0; i < run->recordings->len; i++) {
+        const GPtrArray *files = run->recordings->pdata[i];
+        PlannedRun alone = {.recordings = &(GPtrArray){&run->recordings->pdata[i], 1}};
+        g_hash_table_insert(contents, ((const CaptureFile *)files->pdata[files->len - 1])->name,
+                            run->recordings->len == 1 ? g_strdup(run->entry->content)
+                                                      : run_cache_content(&alone));
+    }
+    return contents;
+}
+
 static void add_state(Hash *hash, const CaptureFile *file) {
     FileState state = file_state(file->path);
     add_number(hash, (gint64)state.identity);

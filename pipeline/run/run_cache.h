@@ -11,6 +11,8 @@ char *run_cache_environment(void);
 char *run_cache_content(const PlannedRun *run);
 /* Under which the memo has that hash, or NULL. */
 char *run_cache_memo_key(const PlannedRun *run);
+/* That hash for each recording, by the name of its last file. The run's own must be known. */
+GHashTable *run_cache_recordings(const PlannedRun *run);
 /* Changes when a capture is written to, replaced or removed. Cheap, and only good within a job. */
 char *run_cache_file_state(const PlannedRun *run);
 

@@ -26,8 +26,43 @@ gboolean build_looks_like_hash(const char *name) {
            strspn(name + 1, "0123456789") < length - 1;
 }
 
-static int by_name(gconstpointer a, gconstpointer b) {
-    return strverscmp((*(const Build *const *)a)->name, (*(const Build *const *)b)->name);
+/* Where "-rc2" starts in "1.4.0-rc2", or the end of a name that is no pre-release. */
+static size_t release_length(const char *name) {
+    static const char *const words[] = {"alpha", "beta", "preview", "pre", "rc"};
+    for (const char *at = name; *at; at++) {
+        const char *word = at + 1 + (at[1] && strchr("-._~", at[1]));
+        for (guint i = 0; (g_ascii_isdigit(*at) || at[1] == '-') && i < G_N_ELEMENTS(words); i++)
+            if (g_ascii_strncasecmp(word, words[i], strlen(words[i])) == 0 &&
+                !g_ascii_isalpha(word[strlen(words[i])]))
+                return at + 1 - name;
+    }
+    return strlen(name);
+}
+
+/* The year of a name such as 12-31-2026 or 31.12.2026, else "". */
+static const char *trailing_year(const char *name) {
+    return strlen(name) == strlen("12-31-2026") && strspn(name, "0123456789") == 2 &&
+                   strchr("-._", name[2]) && name[5] == name[2] && g_str_has_prefix(name + 6, "20")
+               ? name + 6
+               : "";
+}
+
+static int by_name(gconstpointer left, gconstpointer right) {
+    const char *a = (*(const Build *const *)left)->name;
+    const char *b = (*(const Build *const *)right)->name;
+    int order =
+        *trailing_year(a) && *trailing_year(b) ? strcmp(trailing_year(a), trailing_year(b)) : 0;
+    if (order)
+        return order;
+    size_t a_length = release_length(a);
+    size_t b_length = release_length(b);
+    if (!a[a_length] && !b[b_length])
+        return strverscmp(a, b);
+    g_autofree char *a_release = g_strndup(a, a_length);
+    g_autofree char *b_release = g_strndup(b, b_length);
+    order = strverscmp(a_release, b_release);
+    order = order ? order : !a[a_length] - !b[b_length];
+    return order ? order : strverscmp(a + a_length, b + b_length);
 }
 
 static int by_time(gconstpointer left, gconstpointer right) {

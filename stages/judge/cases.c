@@ -28,7 +28,7 @@ static void add_case(Judge *judge, Case one, CheckKind kind, GArray *cases) {
 static void add_named_cases(Judge *judge, const Rule *rule, const Candidate *candidate,
                             CheckKind kind, GArray *cases) {
     g_autoptr(GPtrArray) subjects =
-        candidate->build ? rule_subjects(judge, rule, candidate->build->runs) : g_ptr_array_new();
+        candidate->build ? checked_subjects(judge, rule, candidate->build) : g_ptr_array_new();
     for (guint i = 0; i < MAX(subjects->len, 1); i++)
         add_case(judge, (Case){candidate, *rule, subjects->len ? subjects->pdata[i] : NULL}, kind,
                  cases);

@@ -134,7 +134,7 @@ static void judge_case(Judge *judge, Case *one) {
     }
     const GPtrArray *runs = one->candidate->build->runs;
     g_autoptr(GPtrArray) used = g_ptr_array_new();
-    BuildValue found = runs_value(judge, &one->rule, one->subject, runs, used);
+    BuildValue found = checked_value(judge, &one->rule, one->subject, one->candidate->build, used);
     const GPtrArray *behind = used->len ? used : runs;
     for (guint i = 0; i < behind->len; i++) {
         const PastRun *run = behind->pdata[i];

@@ -15,12 +15,15 @@ typedef struct {
     const BuildSeries *reference; /* where its baseline is: itself unless --baseline; can be NULL */
 } Candidate;
 
+typedef struct Fitness Fitness;
+
 typedef struct {
     History *history;
     const JudgeRules *rules;
     const JudgeRequest *request;
     GArray *candidates; /* Candidate */
     Verdicts *verdicts;
+    Fitness *fitness;
 } Judge;
 
 /* A build's value: the median of its usable repeats. */
@@ -46,9 +49,15 @@ gboolean rule_covers(const Judge *judge, const Rule *rule, PastRun *run);
 GPtrArray *rule_subjects(Judge *judge, const Rule *rule, const GPtrArray *runs);
 /* Why none of the run's values counts, or NULL. */
 const char *run_unusable(Judge *judge, PastRun *run);
-/* Over the runs (PastRun *) that the rule covers. Adds those that it used to `used`, if given. */
+/* Over the runs (PastRun *) that the rule covers, for a table or a cause. */
 BuildValue runs_value(Judge *judge, const Rule *rule, const Subject *subject, const GPtrArray *runs,
                       GPtrArray *used);
+/* The same for a check, which also asks for the usual source and enough repeats. With `used`, it
+ * adds the runs behind the value there, and reports those that were unfit. */
+BuildValue checked_value(Judge *judge, const Rule *rule, const Subject *subject, const Build *build,
+                         GPtrArray *used);
+/* The rule's subjects in the build, and under a * those that the recent builds all had. */
+GPtrArray *checked_subjects(Judge *judge, const Rule *rule, const Build *build);
 
 /* checks.c: budgets and regressions. Returns whether one fails that did not at the build before. */
 gboolean judge_metrics(Judge *judge);
@@ -57,5 +66,9 @@ void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtr
                   Check *check);
 /* expect.c */
 void judge_expected_runs(Judge *judge);
+/* `labels` are KeyValue. */
+gboolean run_has_labels(const Judge *judge, PastRun *run, const GArray *labels);
+/* overlooked.c: builds that should have been the judged ones. */
+void judge_overlooked_builds(Judge *judge);
 /* pivots.c */
 void judge_tables(Judge *judge);

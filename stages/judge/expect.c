@@ -1,7 +1,7 @@
 /* The runs that must be there: those of `expect`, and the build that --build names. */
 #include "stages/judge/context.h"
 
-static gboolean run_has_labels(const Judge *judge, PastRun *run, const GArray *labels) {
+gboolean run_has_labels(const Judge *judge, PastRun *run, const GArray *labels) {
     for (guint i = 0; i < labels->len; i++) {
         const KeyValue *label = &g_array_index(labels, KeyValue, i);
         if (g_strcmp0(g_tree_lookup(history_labels(judge->history, run), label->key),

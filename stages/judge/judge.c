@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "stages/judge/context.h"
+#include "stages/judge/fitness.h"
 #include "stages/judge/history_file.h"
 #include "stages/judge/record.h"
 
@@ -92,10 +92,12 @@ static void report_stale_series(const Judge *judge, GPtrArray *warnings) {
             continue;
         const Build *other = candidate->passed_over;
         const char *why = "its newest build is";
-        if (other == series_newest(candidate->series))
+        if (other && other == series_newest(candidate->series))
             why = "this job's newest build of it is";
         else if (other)
             why = "the order of builds ends at";
+        else if (!candidate->behind && candidate->in_job)
+            why = "an earlier build has a recording of its build";
         else if (!candidate->behind)
             why = "only an earlier job had its build";
         g_ptr_array_add(warnings,
@@ -120,6 +122,7 @@ static void judge_history(Judge *judge, GArray *job_runs, Judgement *judgement) 
     mark_job_runs(judge->history, job_runs);
     g_autoptr(GArray) candidates = judge->candidates = candidates_choose(judge);
     screen_job_runs(judge, job_runs);
+    g_autoptr(Fitness) fitness = fitness_new(judge);
     judge->verdicts->build = newest_judged_build(judge);
     report_refusals(judge, job_runs, judgement->warnings);
     report_nothing_judged(judge, job_runs);
@@ -127,6 +130,7 @@ static void judge_history(Judge *judge, GArray *job_runs, Judgement *judgement) 
     if (judge_metrics(judge))
         judgement->previous_status = JOB_PASS;
     judge_expected_runs(judge);
+    judge_overlooked_builds(judge);
     judge_tables(judge);
     verdicts_sort(judge->verdicts);
     gboolean incomplete = !candidates->len || judge->verdicts->failed_runs->len ||

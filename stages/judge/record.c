@@ -186,6 +186,12 @@ static gint64 insert_run(Recorder *recorder, gint64 build, const JobRun *job_run
                      "llddl", subject_id(recorder, metric), id, metric->value, metric->coverage,
                      shape_id(recorder, metric));
     }
+    for (guint i = 0; i < result->sources->len; i++)
+        database_run(
+            recorder->database,
+            "INSERT OR REPLACE INTO source (gone, run, " SOURCE_FACT_COLUMNS
+            ") VALUES (0, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            id, SOURCE_FACT_VALUES(&g_array_index(result->sources, SourceFacts, i)));
     return id;
 }
 
@@ -217,10 +223,16 @@ static gboolean record_run(Recorder *recorder, JobRun *job_run) {
         return FALSE;
     if (known) {
         job_run->salvage = salvage_take(database, job_run->id, result);
+        /* Salvaged values stay as fit or unfit as they were. No run has the id 0. */
+        database_run(database, "UPDATE source SET run = 0, gone = 1 WHERE run = ?", job_run->id);
         delete_run(database, job_run->id);
     }
     retention_limit_counters(result->metrics, recorder->rules);
     job_run->id = insert_run(recorder, build, job_run, result);
+    if (known) {
+        database_run(database, "UPDATE OR IGNORE source SET run = ? WHERE run = 0", job_run->id);
+        database_run(database, "DELETE FROM source WHERE run = 0");
+    }
     return !known && result->metrics->len;
 }
 

@@ -52,6 +52,8 @@ typedef struct {
     GPtrArray *restart_on; /* const char *: labels */
     GPtrArray *expected;   /* a GArray of KeyValue for each combination of labels; can be empty */
     guint expected_repeats;
+    gboolean tolerates_corrupt;
+    gboolean tolerates_truncated;
     gboolean (*where_matches)(gconstpointer where, GTree *labels);
 } JudgeRules;
 

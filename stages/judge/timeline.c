@@ -60,7 +60,7 @@ Timeline timeline_load(Judge *judge, const Candidate *candidate, const Rule *rul
     const Shape *other_shape = NULL;
     for (guint i = 0; i < timeline.builds->len; i++) {
         Build *build = timeline.builds->pdata[i];
-        BuildValue found = runs_value(judge, rule, subject, build->runs, NULL);
+        BuildValue found = checked_value(judge, rule, subject, build, NULL);
         gboolean accepted = build_acceptance(build, rule->metric) != NULL;
         const char *label = label_difference(judge, build, candidate->build);
         int index = -1;

@@ -1,12 +1,10 @@
-/* From runs' readings to a build's value, and the reasons why there may be none. */
+/* From runs' readings to a build's value, over those that are fit to judge. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/order.h"
-#include "stages/judge/context.h"
+#include "stages/judge/fitness.h"
 #include "stages/store/results/verdict_words.h"
-
-static const double least_coverage = 0.8;
 
 const char *judge_text(Judge *judge, const char *format, ...) {
     va_list args;
@@ -57,8 +55,13 @@ static const char *breach_of(Judge *judge, const Rule *rule, PastRun *run) {
         Subject *subject = subjects->pdata[i];
         history_preload(judge->history, subject);
         Reading reading = history_read(judge->history, subject, run);
-        if (rule_allows(rule, reading.value))
-            continue;
+        if (rule_allows(rule, reading.value)) {
+            Unfit unfit = recording_unfit(judge, subject, run, reading.shape, FALSE);
+            if (!unfit.reason)
+                continue;
+            return judge_text(judge, "%s has no usable %s, which valid_if needs: %s: %s", run->name,
+                              rule_name(judge, rule, subject->scope), unfit.file, unfit.reason);
+        }
         const char *unit = reading.shape->unit;
         g_autofree char *value = quantity_describe(reading.value, unit);
         g_autofree char *limit = quantity_describe(rule_clamp(rule, reading.value), unit);
@@ -85,45 +88,112 @@ static gboolean can_pool(const Rule *rule, const Shape *a, const Shape *b) {
     return rule->rows ? a->unit == b->unit : shapes_compare(a, b);
 }
 
-/* Why the reading does not count, or NULL. */
-static const char *lack_of(Judge *judge, PastRun *run, const Reading *reading) {
-    if (!reading->shape)
-        return run->failed ? "the run failed" : "the metric is absent";
-    if (run_unusable(judge, run))
-        return run->unusable;
-    if (reading->coverage < least_coverage)
-        return judge_text(judge, "the data covers %d%% of the time, and %d%% is needed",
-                          (int)(reading->coverage * 100), (int)lround(least_coverage * 100));
-    return NULL;
+/* A scope of the same metric that the run has, and for "cpu4@300000" of the same CPU. */
+static Reading sibling_reading(Judge *judge, const Subject *subject, const PastRun *run) {
+    const GPtrArray *subjects = history_subjects(judge->history, subject->name);
+    size_t shared = g_str_has_suffix(subject->name, "residency") && strchr(subject->scope, '@')
+                        ? strcspn(subject->scope, "@") + 1
+                        : 0;
+    for (guint i = 0; i < subjects->len; i++) {
+        const Subject *other = subjects->pdata[i];
+        Reading reading = strncmp(other->scope, subject->scope, shared) == 0
+                              ? history_read(judge->history, other, run)
+                              : (Reading){0};
+        if (reading.shape)
+            return reading;
+    }
+    return (Reading){0};
 }
 
-BuildValue runs_value(Judge *judge, const Rule *rule, const Subject *subject, const GPtrArray *runs,
-                      GPtrArray *used) {
+static gboolean any_has(Judge *judge, const Subject *subject, const GPtrArray *runs) {
+    for (guint i = 0; i < runs->len; i++)
+        if (history_read(judge->history, subject, runs->pdata[i]).shape)
+            return TRUE;
+    return FALSE;
+}
+
+static const char *describe_unfit(Judge *judge, const PastRun *run, Unfit unfit,
+                                  gboolean reported) {
+    if (!unfit.file || !reported)
+        return unfit.reason;
+    const char *line =
+        judge_text(judge, "%s%s%s", unfit.file, *unfit.file ? ": " : "", unfit.reason);
+    verdicts_add_unfit(judge->verdicts, run->name, line);
+    return line;
+}
+
+/* `used` is as for checked_value(). */
+static BuildValue pool(Judge *judge, const Rule *rule, const Subject *subject,
+                       const GPtrArray *runs, gboolean checked, GPtrArray *used) {
     BuildValue result = {NAN, NULL, "the metric is absent"};
     double few[8]; /* this runs for every build of every check, and most have a few repeats */
+    gpointer few_runs[G_N_ELEMENTS(few)];
     g_autofree double *many = runs->len > G_N_ELEMENTS(few) ? g_new(double, runs->len) : NULL;
+    g_autofree gpointer *many_runs = many ? g_new(gpointer, runs->len) : NULL;
     double *values = many ? many : few;
-    guint count = 0;
+    GPtrArray counted = {many ? many_runs : few_runs, 0};
+    guint covered = 0;
+    /* Only tonight: an earlier build may have kept no more than its top twenty. */
+    gboolean is_zero = checked && subject && rule_has_wildcard(rule) &&
+                       run_facts(judge, runs->pdata[0])->candidate &&
+                       absent_is_zero(subject->name) && !any_has(judge, subject, runs);
     /* Newest first: where repeats differ in fingerprint, the last one recorded sets it. */
     for (guint i = runs->len; i-- > 0;) {
         PastRun *run = runs->pdata[i];
         if (!rule_covers(judge, rule, run))
             continue;
-        Reading reading = subject ? history_read(judge->history, subject, run) : (Reading){0};
-        const char *lack = lack_of(judge, run, &reading);
-        if (!count && reading.shape)
+        covered++;
+        Reading reading = is_zero   ? sibling_reading(judge, subject, run)
+                          : subject ? history_read(judge->history, subject, run)
+                                    : (Reading){0};
+        Unfit unfit = reading_unfit(judge, rule, subject, run, &reading, checked);
+        if (!unfit.reason)
+            unfit = twin_unfit(judge, &counted, run, reading.shape);
+        if (!counted.len && reading.shape)
             result.shape = reading.shape;
-        if (lack) {
-            result.lack = lack;
+        if (unfit.reason) {
+            result.lack = describe_unfit(judge, run, unfit, checked && used);
         } else if (can_pool(rule, result.shape, reading.shape)) {
-            values[count++] = reading.value;
-            if (used)
-                g_ptr_array_insert(used, 0, run);
+            values[counted.len] = is_zero ? 0 : reading.value;
+            counted.pdata[counted.len++] = run;
         }
     }
+    guint count = counted.len;
+    const char *too_few =
+        checked && count ? repeats_lack(judge, rule, subject, &counted, covered) : NULL;
+    if (too_few || !count) {
+        result.lack = too_few ? too_few : result.lack;
+        return result;
+    }
+    for (guint i = count; used && i-- > 0;)
+        g_ptr_array_add(used, counted.pdata[i]);
     if (count > 2)
         qsort(values, count, sizeof *values, order_doubles);
-    if (count)
-        result.value = values[(count - 1) / 2] / 2 + values[count / 2] / 2;
+    result.value = values[(count - 1) / 2] / 2 + values[count / 2] / 2;
     return result;
+}
+
+BuildValue runs_value(Judge *judge, const Rule *rule, const Subject *subject, const GPtrArray *runs,
+                      GPtrArray *used) {
+    return pool(judge, rule, subject, runs, FALSE, used);
+}
+
+BuildValue checked_value(Judge *judge, const Rule *rule, const Subject *subject, const Build *build,
+                         GPtrArray *used) {
+    return pool(judge, rule, subject, build->runs, TRUE, used);
+}
+
+GPtrArray *checked_subjects(Judge *judge, const Rule *rule, const Build *build) {
+    GPtrArray *named = rule_subjects(judge, rule, build->runs);
+    if (!named->len || !rule_has_wildcard(rule))
+        return named;
+    const GPtrArray *subjects = history_subjects(judge->history, rule->metric);
+    for (guint i = 0; i < subjects->len; i++) {
+        Subject *subject = subjects->pdata[i];
+        if (g_pattern_match_simple(rule->scope, subject->scope) &&
+            !any_has(judge, subject, build->runs) &&
+            subject_habit(judge, rule, subject, build->runs->pdata[0]).scope)
+            g_ptr_array_add(named, subject);
+    }
+    return named;
 }

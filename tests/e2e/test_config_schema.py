@@ -27,6 +27,7 @@ formats: {simpleperf_interval_counts: true, art_frames: no,
 queries: [{name: one, sql: SELECT 1, chart: bar, metric: true, unit: ms, better: higher}]
 tables: [frames.fps, {metric: user.score, scope: "*", rows: device, columns: build}]
 expect: {scenario: [battle], repeats: 1}
+tolerate: [truncated]
 valid_if: {metric: thermal.max, scope: skin, max: 48}
 budgets: [{metric: query.one, min: 0.5, max: "${LIMIT}", where: {scenario: battle}}]
 regression:

@@ -34,8 +34,9 @@ def test_repeats_give_their_median_and_a_retry_counts_once(sppipe):
     nights = Nights(sppipe, layout="{scenario}/{build}/{try}", expect={"repeats": 3}, **BUDGET)
     nights.add("battle/b1/1", ms=100)
     nights.add("battle/b1/2", ms=500)
-    assert [pick(check, "value", "reason") for check in nights.judge(code=1)] == \
-        [(300, ""), (None, "2 usable of the 3 expected")]
+    assert [pick(check, "value", "reason") for check in nights.judge(code=3)] == \
+        [(None, "2 of the 3 repeats expected have a usable value"),
+         (None, "2 usable of the 3 expected")]
     nights.add("battle/b1/3", ms=104)
     assert nights.check()["value"] == 104
     nights.add("battle/b1/2", ms=101)
@@ -157,7 +158,7 @@ def test_the_series_with_the_older_build_is_the_stale_one(sppipe):
     assert stale_series(nights.judge()) == ["lobby"]
     nights.delete("lobby/b3")
     nights.add("lobby/b2", ms=100)
-    assert stale_series(nights.judge()) == ["lobby"]
+    assert stale_series(nights.judge(code=3)) == ["lobby"]
     nights.add("lobby/b4", ms=100)
     assert stale_series(nights.judge()) == []
     sppipe("forget", "job.yaml", "--build", "b4", "--where", "scenario=lobby")
@@ -179,7 +180,7 @@ def test_a_name_that_sorts_last_does_not_hide_new_builds_in_silence(sppipe):
     nights.add("battle/trial", ms=100)
     nights.judge()
     nights.add("battle/b2", ms=200)
-    assert pick(nights.check(), "build", "stale") == ("trial", True)
+    assert "the new build b2 sorts before trial" in nights.judge(code=3)[0]["reason"]
     assert "the order of builds ends at trial, and not b2" in nights.messages
     sppipe("forget", "job.yaml", "--build", "trial")
     assert pick(nights.check(code=1), "build", "stale") == ("b2", False)

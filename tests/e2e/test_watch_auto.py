@@ -63,5 +63,5 @@ def test_a_steady_number_that_stops_is_missed_until_accepted(sppipe):
 def test_with_nothing_to_watch_the_job_does_not_say_pass(sppipe):
     nights = Nights(sppipe, outputs=[], regression={"watch": "auto"})
     nights.add("battle/b1", threads={"game": 100})
-    assert sppipe("run", "job.yaml").stdout.splitlines()[-1].startswith("NOT CHECKED")
-    assert (sppipe.out / "summary.md").read_text().startswith("## NOT CHECKED")
+    assert sppipe("run", "job.yaml").stdout.splitlines()[-1].startswith("Nothing was checked")
+    assert (sppipe.out / "summary.md").read_text().startswith("## Nothing was checked")

@@ -93,8 +93,20 @@ static void add_runs(Suite *suite, const Findings *findings) {
     const char *gap = job_other_gap(findings->job);
     g_autofree char *rest = job_rest(findings->job);
     if (!findings->failed_runs->len)
-        add_case(suite, "runs", "job", gap ? CASE_ERROR : CASE_PASSED,
+        add_case(suite, "runs", "job",
+                 gap                                    ? CASE_ERROR
+                 : findings->job->verdicts->checks->len ? CASE_PASSED
+                                                        : CASE_SKIPPED,
                  (const char *[]){gap ? gap : rest, NULL});
+}
+
+/* The checks that lack data are the errors; a repeat that was left out must not fail the suite. */
+static void add_unfit(Suite *suite, const GArray *all) {
+    for (guint i = 0; i < all->len; i++) {
+        const KeyValue *unfit = &g_array_index(all, KeyValue, i);
+        g_autofree char *line = unfit_describe(unfit);
+        add_case(suite, "not fit to judge", unfit->key, CASE_SKIPPED, (const char *[]){line, NULL});
+    }
 }
 
 static void open_element(GString *xml, const char *start, const char *name, const guint *counts) {
@@ -110,6 +122,7 @@ gboolean junit_write(const Findings *findings, GError **error) {
     g_autoptr(GString) cases = g_string_new(NULL);
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Suite suite = {.cases = cases, .uses = uses};
+    add_unfit(&suite, job->verdicts->unfit);
     for (guint i = 0; i < job->verdicts->checks->len; i++)
         add_check(&suite, job->verdicts->checks->pdata[i]);
     add_runs(&suite, findings);

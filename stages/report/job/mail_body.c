@@ -147,13 +147,16 @@ void mail_body(const Findings *findings, const MailExtras *extras, GString *text
                           "background:#fff;font:15px/1.4 sans-serif;word-break:break-word\">\n");
     add_line(&body, &banners[job_has_only_suspects(job) ? JOB_INCOMPLETE : job->status],
              "%s: %s %s", job_verdict(job), job->name, job->verdicts->build);
+    g_autoptr(GPtrArray) unfit = job_unfit_lines(job);
+    for (guint i = 0; i < unfit->len; i++)
+        add_line(&body, &warning, "%s", (const char *)unfit->pdata[i]);
     for (guint i = 0; i < MIN(findings->failures->len, MAIL_MAX_GROUPS); i++)
         add_group(&body, job, findings->failures->pdata[i], extras->trend_ids[i]);
     add_overflow(&body, &closing, findings->failures->len, MAIL_MAX_GROUPS);
     add_missing(&body, findings->missing);
     add_suspects(&body, findings->suspects);
     g_autoptr(GPtrArray) warnings = job_warnings(job);
-    for (guint i = 0; i < warnings->len; i++)
+    for (guint i = unfit->len; i < warnings->len; i++)
         add_line(&body, &warning, "%s", (const char *)warnings->pdata[i]);
     g_autofree char *rest = job_rest(job);
     add_line(&body, &closing, "%s", rest);

@@ -93,6 +93,13 @@ static void add_missing(GString *page, const Findings *findings, guint index) {
     g_string_append_c(page, '\n');
 }
 
+static void add_unfit(GString *page, const Findings *findings, guint index) {
+    const KeyValue *unfit = &g_array_index(findings->job->verdicts->unfit, KeyValue, index);
+    add_code(page, "- ", unfit->key, NAME_WIDTH);
+    add_code(page, ": ", unfit->value, LINE_WIDTH);
+    g_string_append_c(page, '\n');
+}
+
 static void add_section(GString *page, const char *head, const Findings *findings, guint count,
                         void (*add_item)(GString *, const Findings *, guint)) {
     if (!count)
@@ -128,6 +135,7 @@ gboolean summary_markdown_write(const Findings *findings, GError **error) {
         add_code(page, "\n", stale, LINE_WIDTH);
         g_string_append_c(page, '\n');
     }
+    add_section(page, "Not fit to judge\n", findings, job->verdicts->unfit->len, add_unfit);
     add_section(page, "Failures\n", findings, findings->failures->len, add_failure);
     add_section(page, "Missing data\n", findings, findings->missing->len, add_missing);
     add_section(page, "Suspect\n", findings, findings->suspects->len, add_suspect);

@@ -46,9 +46,9 @@ static GPtrArray *order_by_finding(const Verdicts *verdicts) {
     return checks;
 }
 
-static void print_verdicts(const Verdicts *verdicts, FILE *stream) {
+static void print_verdicts(const Verdicts *verdicts, guint count, FILE *stream) {
     g_autoptr(GPtrArray) checks = order_by_finding(verdicts);
-    guint shown = MIN(verdicts->checks->len, MAX_CHECKS);
+    guint shown = MIN(count, MAX_CHECKS);
     guint verdict_width = 0;
     guint series_width = 0;
     for (guint i = 0; i < shown; i++) {
@@ -62,13 +62,14 @@ static void print_verdicts(const Verdicts *verdicts, FILE *stream) {
         print_check(stream, checks->pdata[i],
                     i + 1 == shown || !((const Check *)checks->pdata[i + 1])->leader, verdict_width,
                     series_width);
-    if (shown < verdicts->checks->len)
-        fprintf(stream, "and %u more in summary.xlsx, none worse\n", verdicts->checks->len - shown);
+    if (shown < count)
+        fprintf(stream, "and %u more in summary.xlsx, none worse\n", count - shown);
 }
 
 static void print_outcome(const JobResult *job, FILE *stream) {
     g_autoptr(GPtrArray) warnings = job_warnings(job);
-    for (guint i = 0; i < warnings->len; i++)
+    g_autoptr(GPtrArray) at_the_top = job_unfit_lines(job);
+    for (guint i = at_the_top->len; i < warnings->len; i++)
         print_text(stream, 0, warnings->pdata[i]);
     g_autofree char *tally = verdicts_tally(job->verdicts);
     g_autofree char *folder = printable_text(job->folder);
@@ -76,9 +77,28 @@ static void print_outcome(const JobResult *job, FILE *stream) {
             job->verdicts->checks->len ? tally : "no checks", folder);
 }
 
+static void print_unfit(const JobResult *job, FILE *stream) {
+    g_autoptr(GPtrArray) lines = job_unfit_lines(job);
+    for (guint i = 0; i < lines->len; i++)
+        print_text(stream, 0, lines->pdata[i]);
+    if (lines->len)
+        fputc('\n', stream);
+}
+
+void report_failures_text(const JobResult *job, FILE *stream) {
+    guint count = verdicts_count(job->verdicts, VERDICT_FAIL) +
+                  verdicts_count(job->verdicts, VERDICT_NO_DATA);
+    if (!count)
+        return;
+    print_unfit(job, stream);
+    print_verdicts(job->verdicts, count, stream);
+    print_outcome(job, stream);
+}
+
 void report_summary_text(const JobResult *job, FILE *stream) {
+    print_unfit(job, stream);
     if (job->verdicts->checks->len) {
-        print_verdicts(job->verdicts, stream);
+        print_verdicts(job->verdicts, job->verdicts->checks->len, stream);
         fputc('\n', stream);
     }
     if (job->runs->len) {

@@ -1,10 +1,10 @@
 #include "stages/report/job/verdict_notes.h"
 
-enum { MAX_NAMED_SERIES = 5 };
+enum { MAX_NAMED_SERIES = 5, MAX_UNFIT = 10 };
 
 const char *job_verdict(const JobResult *job) {
     if (job->status == JOB_PASS && !job->verdicts->checks->len)
-        return "NOT CHECKED";
+        return "Nothing was checked";
     if (job_has_only_suspects(job))
         return "SUSPECT";
     return job->status == JOB_PASS ? "PASS" : job->status == JOB_FAIL ? "FAIL" : "INCOMPLETE";
@@ -123,10 +123,26 @@ char *verdicts_stale_warning(const Verdicts *verdicts) {
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
+char *unfit_describe(const KeyValue *unfit) {
+    return g_strdup_printf("Not fit to judge: %s: %s", unfit->key, unfit->value);
+}
+
+GPtrArray *job_unfit_lines(const JobResult *job) {
+    const GArray *unfit = job->verdicts->unfit;
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < MIN(unfit->len, MAX_UNFIT); i++)
+        g_ptr_array_add(lines, unfit_describe(&g_array_index(unfit, KeyValue, i)));
+    if (unfit->len > MAX_UNFIT)
+        g_ptr_array_add(lines,
+                        g_strdup_printf("And %u more that are not fit to judge, in junit.xml.",
+                                        unfit->len - MAX_UNFIT));
+    return lines;
+}
+
 GPtrArray *job_warnings(const JobResult *job) {
     g_autofree char *stale = verdicts_stale_warning(job->verdicts);
     const char *all[] = {job_other_gap(job), verdicts_baseline_warning(job->verdicts), stale};
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *warnings = job_unfit_lines(job);
     for (guint i = 0; i < G_N_ELEMENTS(all); i++)
         if (all[i])
             g_ptr_array_add(warnings, g_strdup(all[i]));

@@ -3,7 +3,7 @@
 
 #include "stages/store/results/job_result.h"
 
-/* "PASS", "FAIL" or "INCOMPLETE"; or, for a job that passes, "SUSPECT" or "NOT CHECKED". */
+/* "PASS", "FAIL" or "INCOMPLETE"; or, for a job that passes, "SUSPECT" or "Nothing was checked". */
 const char *job_verdict(const JobResult *job);
 /* The same as one word in small letters. */
 const char *job_status_word(const JobResult *job);
@@ -21,5 +21,9 @@ guint verdicts_count_stale_series(const Verdicts *verdicts);
 const char *job_other_gap(const JobResult *job);
 const char *verdicts_baseline_warning(const Verdicts *verdicts);
 char *verdicts_stale_warning(const Verdicts *verdicts);
-/* Those of the three (char *) that apply. */
+/* "Not fit to judge: RUN: FILE: REASON" */
+char *unfit_describe(const KeyValue *unfit);
+/* Those lines (char *) for the first few of the job's. */
+GPtrArray *job_unfit_lines(const JobResult *job);
+/* The same lines, and then those of the three sentences that apply. */
 GPtrArray *job_warnings(const JobResult *job);

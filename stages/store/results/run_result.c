@@ -30,6 +30,7 @@ static RunResult *run_result_new(void) {
         .outputs = new_pairs(),
         .issues = g_array_new(FALSE, FALSE, sizeof(RunIssue)),
         .unread = g_array_new(FALSE, FALSE, sizeof(RunUnread)),
+        .sources = g_array_new(FALSE, FALSE, sizeof(SourceFacts)),
         .metrics = g_array_new(FALSE, FALSE, sizeof(Metric)),
         .texts = g_string_chunk_new(16384),
     };
@@ -39,8 +40,9 @@ static RunResult *run_result_new(void) {
 void run_result_free(RunResult *result) {
     if (!result)
         return;
-    GArray *arrays[] = {result->properties, result->labels, result->files,   result->info,
-                        result->outputs,    result->issues, result->metrics, result->unread};
+    GArray *arrays[] = {result->sources, result->properties, result->labels,
+                        result->files,   result->info,       result->outputs,
+                        result->issues,  result->metrics,    result->unread};
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_free(result->unread_line);
@@ -96,6 +98,7 @@ RunResult *run_result_load(Database *database) {
     load_issues(database, result);
     load_unread(database, result);
     result->status = run_status_load(database);
+    source_facts_load(database, result->sources, texts);
     metrics_load(database, result->metrics, texts);
     const char *name = key_values_find(result->properties, "name");
     result->name = name ? name : "";

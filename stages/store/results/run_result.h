@@ -3,6 +3,7 @@
 #pragma once
 
 #include "stages/store/results/metric.h"
+#include "stages/store/results/source_facts.h"
 
 typedef enum { RUN_OK, RUN_DEGRADED, RUN_FAILED } RunStatus;
 
@@ -38,6 +39,7 @@ typedef struct {
     GArray *issues;     /* RunIssue, the fatal ones first */
     GArray *unread;     /* RunUnread, the most numerous first */
     char *unread_line;  /* the same in brief; NULL when everything was read */
+    GArray *sources;    /* SourceFacts */
     GArray *metrics;    /* Metric */
     GStringChunk *texts;
 } RunResult;

@@ -25,8 +25,11 @@ static void pivot_free(gpointer data) {
 Verdicts *verdicts_new(void) {
     Verdicts *verdicts = g_new(Verdicts, 1);
     *verdicts = (Verdicts){g_ptr_array_new_with_free_func(check_free),
-                           g_ptr_array_new_with_free_func(pivot_free), g_ptr_array_new(), "",
-                           g_string_chunk_new(4096)};
+                           g_ptr_array_new_with_free_func(pivot_free),
+                           g_ptr_array_new(),
+                           "",
+                           g_string_chunk_new(4096),
+                           g_array_new(FALSE, FALSE, sizeof(KeyValue))};
     return verdicts;
 }
 
@@ -36,6 +39,7 @@ void verdicts_free(Verdicts *verdicts) {
     g_ptr_array_unref(verdicts->checks);
     g_ptr_array_unref(verdicts->pivots);
     g_ptr_array_unref(verdicts->failed_runs);
+    g_array_unref(verdicts->unfit);
     g_string_chunk_free(verdicts->texts);
     g_free(verdicts);
 }
@@ -67,6 +71,14 @@ Pivot *verdicts_add_pivot(Verdicts *verdicts) {
     pivot->title = pivot->unit = pivot->row_label = "";
     g_ptr_array_add(verdicts->pivots, pivot);
     return pivot;
+}
+
+void verdicts_add_unfit(Verdicts *verdicts, const char *run, const char *reason) {
+    KeyValue unfit = {verdicts_keep(verdicts, run), verdicts_keep(verdicts, reason)};
+    for (guint i = verdicts->unfit->len; i-- > 0;)
+        if (memcmp(&g_array_index(verdicts->unfit, KeyValue, i), &unfit, sizeof unfit) == 0)
+            return;
+    g_array_append_val(verdicts->unfit, unfit);
 }
 
 const char *verdicts_keep(Verdicts *verdicts, const char *text) {

@@ -83,6 +83,7 @@ typedef struct {
     GPtrArray *failed_runs; /* const RunEntry *: those that count, so not an earlier night's */
     const char *build;      /* the newest one that was judged; can be empty */
     GStringChunk *texts;
+    GArray *unfit; /* KeyValue: a judged run, and the file and reason that kept a value out */
 } Verdicts;
 
 Verdicts *verdicts_new(void);
@@ -92,6 +93,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdicts, verdicts_free)
 /* These append an item with empty texts and arrays, and NaN for each number. */
 Check *verdicts_add_check(Verdicts *verdicts, CheckKind kind);
 Pivot *verdicts_add_pivot(Verdicts *verdicts);
+/* Each is listed once. */
+void verdicts_add_unfit(Verdicts *verdicts, const char *run, const char *reason);
 /* A copy that lives as long as `verdicts`. */
 const char *verdicts_keep(Verdicts *verdicts, const char *text);
 /* By verdict, then by the size of the change. Then finds each check's leader and followers. */
