@@ -49,7 +49,7 @@ done
 
 # A .c file and its .h are one unit.
 if ! circles=$(grep -r --include='*.[ch]' '^#include "' "${folders[@]}" |
-    sed -E 's/\.[ch]:#include "(.*)\.h".*/ \1/' | grep -vE '^stages/(judge|store/model)/' | tsort 2>&1 >/dev/null); then
+    sed -E 's/\.[ch]:#include "(.*)\.h".*/ \1/' | tsort 2>&1 >/dev/null); then
     complain "$circles" "files may not include each other in a circle"
 fi
 

@@ -1,7 +1,7 @@
 /* The order of a series' builds. */
 #pragma once
 
-#include "stages/judge/history.h"
+#include "stages/judge/build.h"
 
 #define NO_TIME G_MININT64
 

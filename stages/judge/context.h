@@ -2,7 +2,9 @@
 #pragma once
 
 #include "stages/judge/history.h"
-#include "stages/judge/judge.h"
+#include "stages/judge/request.h"
+#include "stages/judge/rules.h"
+#include "stages/store/results/job_result.h"
 
 /* A series, and the build of it that is judged. */
 typedef struct {

@@ -3,9 +3,6 @@
 #include <string.h>
 
 #include "stages/judge/build_order.h"
-#include "stages/judge/judge.h"
-
-const char *const series_labels[] = {"branch", "device", "scenario", NULL};
 
 static const char *intern(History *history, Query *row, int column) {
     const char *text = query_text(row, column);

@@ -4,31 +4,8 @@
 
 #include "stages/store/results/run_result.h"
 
-enum { SERIES_BRANCH, SERIES_DEVICE, SERIES_SCENARIO, SERIES_LABELS };
-
-typedef struct {
-    gint64 id;
-    const char *name;
-    guint index; /* from 0, series after series, so that a series' readings lie together */
-    gboolean failed;
-    GTree *labels; /* NULL until history_labels() */
-
-    /* Set by the judge. */
-    gboolean in_job;
-    gboolean screened;    /* `unusable` has been worked out */
-    const char *unusable; /* why none of its values counts, or NULL */
-} PastRun;
-
-typedef struct {
-    gint64 id;
-    const char *name;
-    gboolean labelled; /* else it is named after its captures' content */
-    gboolean is_void;
-    gint64 job;       /* the one that first saw it */
-    gint64 time_us;   /* its runs' earliest `time`, or NO_TIME */
-    GPtrArray *runs;  /* PastRun *, in the order recorded; never empty */
-    GArray *accepted; /* KeyValue: a metric, or "" for all, and the reason; can be NULL */
-} Build;
+#include "stages/judge/build.h"
+#include "stages/judge/series_labels.h"
 
 typedef struct {
     const char *name;

@@ -1,3 +1,5 @@
+#include "stages/judge/judge.h"
+
 #include <string.h>
 
 #include "stages/judge/fitness.h"

@@ -3,21 +3,10 @@
  * had a job, and a changed rule applies to the past as well. */
 #pragma once
 
+#include "stages/judge/request.h"
 #include "stages/judge/rules.h"
+#include "stages/judge/series_labels.h"
 #include "stages/store/results/job_result.h"
-
-typedef struct {
-    const char *name;      /* the job's; jobs of one name follow each other */
-    const char *history;   /* the file's path; NULL judges with no history */
-    gboolean no_record;    /* the file is neither changed nor created */
-    const char *build;     /* judge this one; NULL: the newest of each series */
-    GTree *baseline;       /* labels that lead from a series to the one it is judged against */
-    GTree *common_labels;  /* those of --label: a series that differs is another job's */
-    gboolean partial;      /* runs were left out on purpose, so none is missing */
-    const GArray *skipped; /* KeyValue: a path that was not read, and why; can be NULL */
-    const GPtrArray
-        *vacant; /* RunEntry *, with name, labels and failure: folders with no capture */
-} JudgeRequest;
 
 typedef struct {
     Verdicts *verdicts;
@@ -38,9 +27,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)
 /* Saves how the job ended, which the next one gets as its previous status. */
 gboolean judge_record_status(const JudgeRequest *request, const Judgement *judgement,
                              JobStatus status, GError **error);
-
-/* branch, device and scenario, then NULL. */
-extern const char *const series_labels[];
 
 typedef enum { AMEND_ACCEPT, AMEND_FORGET, AMEND_RESTORE } AmendKind;
 

@@ -4,7 +4,6 @@
 
 #include "stages/judge/build_order.h"
 #include "stages/judge/history_file.h"
-#include "stages/judge/judge.h"
 #include "stages/judge/retention.h"
 #include "stages/judge/salvage.h"
 
