@@ -80,7 +80,7 @@ def test_slices_and_counters_of_another_capture(sppipe):
     events = [event for event in export(sppipe, text) if event["ph"] != "M"]
     assert [(event["ph"], event["name"], event["ts"] - 10**6, event.get("dur"), event.get("args"))
             for event in events] == [
-        ("X", "Frame", 0, 3, None), ("b", "Load", 1, None, None), ("e", "Load", 4, None, None),
-        ("B", "Open", 5, None, None), ("C", "Draws", 2, None, {"value": 12}),
+        ("X", "Frame", 0, 3, None), ("B", "Open", 5, None, None), ("b", "Load", 1, None, None),
+        ("e", "Load", 4, None, None), ("C", "Draws", 2, None, {"value": 12}),
         ("C", "cpu_freq cpu2 (kHz)", 9, None, {"value": 300000})]
     assert "no stack samples" in sppipe("export", "folded", "-", "-", input=text, code=3).stderr
