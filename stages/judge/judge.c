@@ -19,9 +19,9 @@ static void start_job(Database *database, const char *name, Judgement *judgement
         database,
         "SELECT CASE status WHEN 'pass' THEN ? WHEN 'fail' THEN ? WHEN 'incomplete' THEN ?"
         " ELSE ? END FROM job WHERE name = ? AND status NOT NULL ORDER BY id DESC",
-        "iiiis", JOB_PASS, JOB_FAIL, JOB_INCOMPLETE, JOB_UNREPORTED, name);
+        JOB_PASS, JOB_FAIL, JOB_INCOMPLETE, JOB_UNREPORTED, name);
     judgement->job =
-        database_run(database, "INSERT INTO job VALUES (NULL, ?, datetime(), NULL)", "s", name);
+        database_run(database, "INSERT INTO job VALUES (NULL, ?, datetime(), NULL)", name);
 }
 
 static PastRun *run_of(const History *history, const JobRun *job_run) {
@@ -173,7 +173,7 @@ gboolean judge_record_status(const JudgeRequest *request, const Judgement *judge
     g_autoptr(Database) database = history_begin(request->history, error);
     if (!database)
         return FALSE;
-    database_run(database, "UPDATE job SET status = ? WHERE id = ?", "sl", job_status_name(status),
+    database_run(database, "UPDATE job SET status = ? WHERE id = ?", job_status_name(status),
                  judgement->job);
     return history_commit(database, error);
 }

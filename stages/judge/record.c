@@ -76,15 +76,15 @@ static gint64 series_id(Recorder *recorder, const JobRun *job_run) {
     gint64 id =
         database_int(recorder->database,
                      "SELECT id FROM series WHERE branch = ? AND device = ? AND scenario = ?",
-                     "sss", labels[0], labels[1], labels[2]);
+                     labels[0], labels[1], labels[2]);
     return id ? id
-              : database_run(recorder->database, "INSERT INTO series VALUES (NULL, ?, ?, ?)", "sss",
+              : database_run(recorder->database, "INSERT INTO series VALUES (NULL, ?, ?, ?)",
                              labels[0], labels[1], labels[2]);
 }
 
 static gint64 find_build(Recorder *recorder, gint64 series, const JobRun *job_run) {
     return database_int(recorder->database, "SELECT id FROM build WHERE series = ? AND name = ?",
-                        "ls", series, job_run->build);
+                        series, job_run->build);
 }
 
 /* Hashes are ordered as first seen, which says nothing about two that are first seen together. */
@@ -127,11 +127,11 @@ static gint64 subject_id(Recorder *recorder, const Metric *metric) {
     gint64 id = GPOINTER_TO_SIZE(g_hash_table_lookup(recorder->subjects, key));
     if (id)
         return id;
-    database_run(recorder->database, "INSERT OR IGNORE INTO subject VALUES (NULL, ?, ?)", "ss",
+    database_run(recorder->database, "INSERT OR IGNORE INTO subject VALUES (NULL, ?, ?)",
                  metric->name, metric->scope);
     return remember(recorder->subjects, key,
                     database_int(recorder->database,
-                                 "SELECT id FROM subject WHERE name = ? AND scope = ?", "ss",
+                                 "SELECT id FROM subject WHERE name = ? AND scope = ?",
                                  metric->name, metric->scope));
 }
 
@@ -143,28 +143,26 @@ static gint64 shape_id(Recorder *recorder, const Metric *metric) {
     if (id)
         return id;
     database_run(recorder->database, "INSERT OR IGNORE INTO shape VALUES (NULL, ?, ?, ?, ?)",
-                 "ssis", metric->unit, better, metric->overall, metric->fingerprint);
+                 metric->unit, better, metric->overall, metric->fingerprint);
     return remember(recorder->shapes, key,
                     database_int(recorder->database,
                                  "SELECT id FROM shape WHERE unit = ? AND better = ?"
                                  " AND overall = ? AND fingerprint = ?",
-                                 "ssis", metric->unit, better, metric->overall,
-                                 metric->fingerprint));
+                                 metric->unit, better, metric->overall, metric->fingerprint));
 }
 
 static void delete_run(Database *database, gint64 id) {
     database_run(database,
-                 "DELETE FROM reading WHERE subject IN (SELECT id FROM subject) AND run = ?", "l",
-                 id);
-    database_run(database, "DELETE FROM label WHERE run = ?", "l", id);
+                 "DELETE FROM reading WHERE subject IN (SELECT id FROM subject) AND run = ?", id);
+    database_run(database, "DELETE FROM label WHERE run = ?", id);
     database_run(database, "DELETE FROM source WHERE run = ?", id);
-    database_run(database, "DELETE FROM run WHERE id = ?", "l", id);
+    database_run(database, "DELETE FROM run WHERE id = ?", id);
 }
 
 static void save_label(Recorder *recorder, gint64 run, const char *key, const char *value) {
     Database *database = recorder->database;
-    database_run(database, "INSERT OR REPLACE INTO label VALUES (?, ?, ?)", "lss", run, key, value);
-    database_run(database, "INSERT OR IGNORE INTO label_key VALUES (?)", "s", key);
+    database_run(database, "INSERT OR REPLACE INTO label VALUES (?, ?, ?)", run, key, value);
+    database_run(database, "INSERT OR IGNORE INTO label_key VALUES (?)", key);
     recorder->has_new_label |= sqlite3_changes(database_handle(database)) > 0;
 }
 
@@ -182,7 +180,7 @@ static gint64 insert_run(Recorder *recorder, gint64 build, const JobRun *job_run
     for (guint i = 0; i < result->metrics->len; i++) {
         const Metric *metric = &g_array_index(result->metrics, Metric, i);
         database_run(recorder->database, "INSERT OR REPLACE INTO reading VALUES (?, ?, ?, ?, ?)",
-                     "llddl", subject_id(recorder, metric), id, metric->value, metric->coverage,
+                     subject_id(recorder, metric), id, metric->value, metric->coverage,
                      shape_id(recorder, metric));
     }
     for (guint i = 0; i < result->sources->len; i++)
@@ -203,12 +201,11 @@ static gboolean record_run(Recorder *recorder, JobRun *job_run) {
         build = database_run(database,
                              "INSERT INTO build (series, name, labelled, job) VALUES (?, ?, ?, ?)",
                              series, job_run->build, job_run->labelled, recorder->job);
-    g_autoptr(Query) earlier =
-        database_query(database,
-                       "SELECT id, status = 'failed', stamp = ? AND status = ? FROM run"
-                       " WHERE build = ? AND name = ?",
-                       "ssls", job_run->stamp, run_status_name(job_run->entry->status), build,
-                       job_run->entry->name);
+    g_autoptr(Query) earlier = database_query(
+        database,
+        "SELECT id, status = 'failed', stamp = ? AND status = ? FROM run"
+        " WHERE build = ? AND name = ?",
+        job_run->stamp, run_status_name(job_run->entry->status), build, job_run->entry->name);
     gboolean known = database_next(database, earlier);
     job_run->id = known ? sqlite3_column_int64(earlier, 0) : 0;
     if (known && sqlite3_column_int(earlier, 2))
@@ -242,7 +239,7 @@ static void delete_replaced_repeats(Database *database, const GArray *new_runs,
         g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
         g_autoptr(Query) rows = database_query(
             database,
-            "SELECT old.id FROM run new JOIN run old USING (build, origin) WHERE new.id = ?", "l",
+            "SELECT old.id FROM run new JOIN run old USING (build, origin) WHERE new.id = ?",
             g_array_index(new_runs, gint64, i));
         while (database_next(database, rows)) {
             gint64 id = sqlite3_column_int64(rows, 0);
@@ -283,5 +280,5 @@ void record_salvage(Database *database, JobRun *job_run, gboolean was_judged) {
         return;
     salvage_restore(database, salvage, job_run->id);
     if (was_judged)
-        database_run(database, "UPDATE run SET stamp = NULL WHERE id = ?", "l", job_run->id);
+        database_run(database, "UPDATE run SET stamp = NULL WHERE id = ?", job_run->id);
 }

@@ -121,11 +121,6 @@ static void bind_all(Database *database, Query *query, SqlValues values,
                      sqlite3_destructor_type keep) {
     if (!query)
         return;
-    /* Skips the string of type letters that older callers still pass. */
-    if (values.count && values.at[0].type == SQL_STRING && values.at[0].string &&
-        (values.count == sqlite3_bind_parameter_count(query) + 1 ||
-         (values.count == 1 && !*values.at[0].string && sqlite3_bind_parameter_count(query) > 1)))
-        values = (SqlValues){values.at + 1, values.count - 1};
     for (int i = 0; i < values.count; i++)
         succeeded(database, bind_value(query, i + 1, &values.at[i], keep));
 }

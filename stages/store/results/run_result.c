@@ -12,8 +12,8 @@ const char *run_status_name(RunStatus status) {
 }
 
 RunStatus run_status_load(Database *database) {
-    return (RunStatus)database_int(database, "SELECT max(iif(fatal, ?, ?)) FROM issue", "ii",
-                                   RUN_FAILED, RUN_DEGRADED);
+    return (RunStatus)database_int(database, "SELECT max(iif(fatal, ?, ?)) FROM issue", RUN_FAILED,
+                                   RUN_DEGRADED);
 }
 
 static GArray *new_pairs(void) {
@@ -58,7 +58,7 @@ const char *key_values_find(const GArray *pairs, const char *key) {
 }
 
 static void load_pairs(Database *database, const char *sql, GArray *pairs, GStringChunk *texts) {
-    g_autoptr(Query) rows = database_query(database, sql, "");
+    g_autoptr(Query) rows = database_query(database, sql);
     while (database_next(database, rows)) {
         KeyValue pair = {query_keep(rows, 0, texts), query_keep(rows, 1, texts)};
         g_array_append_val(pairs, pair);
@@ -67,7 +67,7 @@ static void load_pairs(Database *database, const char *sql, GArray *pairs, GStri
 
 static void load_issues(Database *database, RunResult *result) {
     g_autoptr(Query) rows = database_query(
-        database, "SELECT kind, source, message FROM issue ORDER BY fatal DESC, rowid", "");
+        database, "SELECT kind, source, message FROM issue ORDER BY fatal DESC, rowid");
     while (database_next(database, rows)) {
         RunIssue issue = {query_keep(rows, 0, result->texts), query_keep(rows, 1, result->texts),
                           query_keep(rows, 2, result->texts)};
