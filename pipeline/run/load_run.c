@@ -14,6 +14,10 @@ static gboolean parse_path(Store *store, const char *path, const Config *config,
     g_autoptr(Plan) plan = plan_new(&(Config){.roots = roots}, NULL, NULL, error);
     if (!plan)
         return FALSE;
+    g_autofree char *summary = g_build_filename(path, "summary.json", NULL);
+    if (!plan->runs->len && g_file_test(summary, G_FILE_TEST_EXISTS))
+        return FAIL(error, ERROR_USAGE, "%s is a job's output; name one of the runs in %s/runs",
+                    path, path);
     if (!plan->runs->len)
         return FAIL(error, ERROR_EMPTY, "%s holds no capture", path);
     if (plan->runs->len > 1)

@@ -1,5 +1,6 @@
 #include "pipeline/run/one_run.h"
 
+#include "base/output_file.h"
 #include "pipeline/run/report_cache.h"
 #include "pipeline/run/run_cache.h"
 #include "stages/analyze/cpu/groups.h"
@@ -127,6 +128,8 @@ void one_run_do(PlannedRun *run, const RunContext *context) {
     }
     if (entry->status != RUN_FAILED && !work.knows_content)
         file_memo_add(run->memo, memo_key, g_variant_new_string(entry->content));
+    if (entry->cached && !work.has_reports)
+        output_file_sweep(folder);
     if (!work.has_reports && !run_reports_write(database, NULL, &context->reports, &error))
         entry->report_failure = g_strdup(error->message);
     entry->database = g_steal_pointer(&database);

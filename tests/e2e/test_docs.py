@@ -14,7 +14,8 @@ from synth.samples import busy_for
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 # scripts/try-clean-debian.sh and try-slurm.sh run the first ones. adb needs a rooted phone.
 NOT_RUN = ("./dev ", "sudo ", "cp -r /usr/", "sppipe run examples/", "configs/ci/slurm.sh ", "adb ")
-TESTED = ["README.md", "compare.md", "database.md", "verdicts.md", "recording.md", "tracecat.md"]
+TESTED = ["README.md", "compare.md", "database.md", "verdicts.md", "fitness.md", "recording.md",
+          "tracecat.md"]
 
 
 def blocks(page, language):
@@ -73,6 +74,7 @@ def test_changing_the_baseline(sppipe):
     sppipe.write("game.yaml", "runs: runs\nlayout: '{scenario}/{build}'\nhistory: history.db\n"
                               "regression: {watch: frames.p95}")
     sppipe("run", "game.yaml", "--label", "branch=main")
+    assert "Accepted main/battle b108" in follow(sppipe, "fitness.md")
     printed = follow(sppipe, "verdicts.md")
     assert "Accepted main/battle b108\nForgot main/battle b107\n" in printed and "b108|" in printed
 

@@ -131,13 +131,13 @@ def test_a_step_found_late_is_a_change_on_a_red_night(sppipe):
             "smtp": server.url, "from": "a@example.com", "to": "b@example.com", "when": "change"})
         nights.add_many([102, 98] * 3, mb=2)
         sent = []
-        for number in (7, 8, 9):
-            nights.add(f"battle/b{number}", ms=108, mb=2)
+        for number in (7, 8, 9, 10):
+            nights.add(f"battle/b{number}", ms=112, mb=2)
             sppipe("run", "job.yaml", code=1, env={"no_proxy": "*"})
             sent.append(len(server.received))
             if number == 7:
                 assert sppipe.summary()["checks"][1]["verdict"] == "pass"
-    assert sent == [1, 2, 2] and sppipe.summary()["checks"][1]["since"] == "b7"
+    assert sent == [1, 1, 2, 2] and sppipe.summary()["checks"][1]["since"] == "b7"
 
 
 def test_a_change_whose_mail_failed_is_mailed_by_the_next_job(sppipe):

@@ -43,7 +43,7 @@ def contents(out):
         if path.name == "capture.db":
             with closing(sqlite3.connect(path)) as database:
                 found[path.relative_to(out)] = list(database.iterdump())
-        elif path.name not in ("history.db", "summary.json"):
+        elif path.name not in ("history.db", "summary.json", ".known-files"):
             found[path.relative_to(out)] = path.read_bytes()
     summary = json.loads((out / "summary.json").read_text())
     cached = {run.pop("cached") for run in summary["runs"]}

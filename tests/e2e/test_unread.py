@@ -93,7 +93,8 @@ def test_coverage_falls_when_polls_go_unanswered(sppipe):
             sppipe.write(f"runs/{kind}_apart/{second}.txt", poll)
     runs = sppipe.runs("runs", *QUICK)
     # A dump of frames holds the second before it, so those span 21 s, and memory 20 s.
-    known_s = {"healthy": (21, 20), "dies": (5, 4), "apart": (5, 4), "pauses": (12, 10)}
+    # Nothing is known between the answers on either side of a pause.
+    known_s = {"healthy": (21, 20), "dies": (5, 4), "apart": (5, 4), "pauses": (11, 10)}
     for name, (frames_s, memory_s) in known_s.items():
         coverage = {m["name"]: m["coverage"]
                     for kind in ("frames", "memory") for m in runs[f"{kind}_{name}"]["metrics"]}
