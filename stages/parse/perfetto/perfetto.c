@@ -43,7 +43,9 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
                       GError **error) {
     g_autoptr(PerfettoReader) reader = reader_new(source);
     g_auto(Splitter) splitter = {input};
+    reader->splitter = &splitter;
     Split end = read_packets(reader, &splitter);
+    reader->splitter = NULL;
     if (end != SPLIT_WHOLE || input_failure(input))
         perfetto_lose_all_cpus(reader);
     perfetto_close_packets(reader);

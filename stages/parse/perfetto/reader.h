@@ -6,6 +6,7 @@
 #include "stages/parse/input/protobuf.h"
 #include "stages/parse/kernel/kernel_trace.h"
 #include "stages/parse/perfetto/sequence.h"
+#include "stages/parse/perfetto/splitter.h"
 
 enum { CLOCK_ID_MONOTONIC = 3, CLOCK_ID_MONOTONIC_RAW = 5, CLOCK_ID_BOOT = 6 };
 enum { BUILTIN_CLOCKS = 64 };
@@ -50,8 +51,14 @@ typedef struct {
 struct PerfettoReader {
     Source *source;
     KernelTrace *kernel;
+    const Splitter *splitter;   /* can be NULL */
     gint64 offset;              /* of the packet being read */
     PerfettoSequence *sequence; /* of that packet, with its interned data already added */
+
+    /* damage_place.c */
+    gint64 placed_offset; /* of the compressed data that the next two were worked out for */
+    const char *place;
+    gint64 place_number;
 
     /* packets.c */
     const PacketHandler *const *handlers;
@@ -73,10 +80,8 @@ static inline gpointer perfetto_state(const PerfettoReader *reader, guint32 fiel
     return reader->fields[field].state;
 }
 
-static inline void perfetto_count_damage(PerfettoReader *reader, IssueKind kind,
-                                         const char *problem) {
-    source_count_damage(reader->source, kind, problem, "offset", reader->offset);
-}
+/* damage_place.c */
+void perfetto_count_damage(PerfettoReader *reader, IssueKind kind, const char *problem);
 
 /* FALSE, and counted, for a CPU past the limit. */
 static inline gboolean perfetto_admit_cpu(PerfettoReader *reader, guint64 cpu) {
@@ -92,6 +97,10 @@ gboolean perfetto_to_boot(const PerfettoReader *reader, guint64 clock_id, gint64
 /* bundles.c */
 /* For when the file stops early: what each CPU did after its last event is unknown. */
 void perfetto_lose_all_cpus(PerfettoReader *reader);
+
+/* trace_config.c: what tells whether the config's kernel events were really turned on. */
+void perfetto_note_version(PerfettoReader *reader, Text version);
+void perfetto_note_ftrace_setup(PerfettoReader *reader, Text stats);
 
 /* frame_timeline.c */
 FrameTimeline *frame_timeline_new(void);

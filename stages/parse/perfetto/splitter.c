@@ -99,9 +99,14 @@ Split splitter_next(Splitter *splitter, Text *packet) {
             return split;
         split = take_packet(splitter->file, &splitter->file_taken, packet);
         splitter->offset = input_offset(splitter->file);
+        splitter->compressed = TEXT("");
         ProtoField field;
         if (split != SPLIT_PACKET || !find_compressed(*packet, &field))
             return split;
+        splitter->compressed = field.bytes;
+        splitter->compressed_offset = splitter->offset +
+                                      (gint64)(splitter->file_taken - packet->size) +
+                                      (field.bytes.at - packet->at);
         splitter->packed = input_from_memory(field.bytes.at, field.bytes.size);
         splitter->unpacked = field.number == PACKET_ZSTD ? input_unzstd(splitter->packed)
                                                          : input_inflate(splitter->packed);

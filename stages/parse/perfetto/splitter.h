@@ -18,6 +18,8 @@ typedef struct {
     Input *file;           /* the only field to set; borrowed */
     gint64 offset;         /* in the file, of the last packet or of the one that held it */
     gint64 unpacked_bytes; /* past check_expansion(), splitting stops */
+    Text compressed;       /* what that packet was unpacked from; else empty */
+    gint64 compressed_offset;
 
     size_t file_taken; /* the last packet's bytes are skipped only once it has been read */
     size_t unpacked_taken;
