@@ -7,7 +7,8 @@
 
 static const MetricInfo metrics[] = {
     {"user.*", "", BETTER_LOWER, OVERALL_EMPTY, "as given",
-     "A row of your own CSV, with its unit and direction", .role = {.watch = WATCH_EACH_SCOPE}},
+     "A row of your own CSV, with its unit and direction",
+     .role = {.growth = GROWTH_OWN, .watch = WATCH_EACH_SCOPE}},
     {0},
 };
 

@@ -15,21 +15,24 @@ Unfit source_damage(Judge *judge, const SourceFacts *source) {
     return (Unfit){0};
 }
 
-static gboolean is_startup(const Subject *subject) {
-    return g_str_has_prefix(subject->name, "startup.") ||
-           (g_str_has_prefix(subject->name, "timer.") &&
-            g_str_has_prefix(subject->scope, "launching"));
+/* This is asked for every reading of a subject in turn, so the last answer is kept. */
+const MetricRole *subject_role(Judge *judge, const Subject *subject) {
+    static const MetricRole none;
+    Fitness *fitness = judge->fitness;
+    if (fitness->role_of == subject->name)
+        return fitness->role;
+    fitness->role_of = subject->name;
+    const GArray *metrics = judge->rules->metrics;
+    for (guint i = 0; i < metrics->len; i++) {
+        const KnownMetric *known = &g_array_index(metrics, KnownMetric, i);
+        if (g_pattern_match_simple(known->name, subject->name))
+            return fitness->role = &known->role;
+    }
+    return fitness->role = &none;
 }
 
-static gboolean is_own_number(const Subject *subject) {
-    return g_str_has_prefix(subject->name, "user.");
-}
-
-static gboolean grows_with_span(const char *metric) {
-    static const char *const others[] = {"timer.self", "samples.weight", "pmu.estimate", NULL};
-    return g_str_has_suffix(metric, ".time") || g_str_has_suffix(metric, ".count") ||
-           (g_str_has_suffix(metric, ".total") && !g_str_equal(metric, "samples.total")) ||
-           g_strv_contains(others, metric);
+static GrowthRole growth_of(Judge *judge, const Subject *subject) {
+    return metric_growth(subject_role(judge, subject), subject->scope);
 }
 
 /* Of the source that the value was read from. */
@@ -39,6 +42,7 @@ static Unfit own_source_unfit(Judge *judge, const Subject *subject, const PastRu
     Unfit damage = source_damage(judge, facts);
     if (damage.reason)
         return damage;
+    GrowthRole growth = growth_of(judge, subject);
     const char *reason = NULL;
     if (facts->answered < least_coverage)
         reason = judge_text(judge, "the answers stopped, and cover %d%% of the polls",
@@ -46,7 +50,7 @@ static Unfit own_source_unfit(Judge *judge, const Subject *subject, const PastRu
     else if (source->copy_of && (judge->request->build || judge->rules->expected->len))
         reason = judge_text(judge, "it is byte for byte the recording of the build %s",
                             source->copy_of->name);
-    else if (!isnan(facts->span) && !is_own_number(subject) && !is_startup(subject))
+    else if (!isnan(facts->span) && growth != GROWTH_OWN && growth != GROWTH_STARTUP)
         reason = source_shortfall(judge, subject->name, run, source, is_total).span;
     return (Unfit){facts->file, reason};
 }
@@ -62,11 +66,11 @@ static Unfit app_unfit(Judge *judge, const Subject *subject, const PastRun *run,
                        judge_text(judge, "the app %s is not among its processes%s%s", facts->app,
                                   *facts->app_nearest ? "; the nearest name is " : "",
                                   facts->app_nearest)};
-    if (is_startup(subject))
+    if (growth_of(judge, subject) == GROWTH_STARTUP)
         return (Unfit){0};
     Shortfall shortfall = source_shortfall(judge, subject->name, run, source, FALSE);
     gboolean may_time_a_launch =
-        shortfall.app_by_span && facts->app_launched && is_own_number(subject);
+        shortfall.app_by_span && facts->app_launched && growth_of(judge, subject) == GROWTH_OWN;
     return (Unfit){facts->file, may_time_a_launch ? NULL : shortfall.app};
 }
 
@@ -141,7 +145,7 @@ Unfit reading_unfit(Judge *judge, const Rule *rule, const Subject *subject, Past
         return absence(judge, rule, subject, run, checked);
     gboolean is_regression = checked && isnan(rule->min) && isnan(rule->max);
     Unfit unfit = recording_unfit(judge, subject, run, reading->shape,
-                                  is_regression && grows_with_span(subject->name));
+                                  is_regression && growth_of(judge, subject) == GROWTH_TOTAL);
     if (unfit.reason)
         return unfit;
     if (run_unusable(judge, run))
@@ -197,7 +201,7 @@ const char *repeats_lack(Judge *judge, const Rule *rule, const Subject *subject,
         return NULL;
     /* Under a *, some scopes come and go. */
     if (rule_has_wildcard(rule) &&
-        (absent_is_zero(subject->name) || !subject_habit(judge, rule, subject, run).scope)) {
+        (absent_is_zero(judge, subject) || !subject_habit(judge, rule, subject, run).scope)) {
         guint absent = 0;
         for (guint i = 0; i < facts->build->runs->len; i++) {
             const PastRun *repeat = facts->build->runs->pdata[i];

@@ -51,6 +51,8 @@ struct Fitness {
     GHashTable *lengths;      /* lengths.c's findings */
     Recent recent_lengths[2]; /* the last of them asked for: for other metrics, and for totals */
     HabitKey habit_key;       /* what habits.c last worked out */
+    const char *role_of;      /* the metric that subject_role() last looked up */
+    const MetricRole *role;
 };
 
 /* run_facts.c. Also marks as stale each candidate whose recording is an earlier build's. */
@@ -74,6 +76,7 @@ gboolean shape_is_from(const Shape *shape, const char *format);
 GPtrArray *series_lineage(const Judge *judge, const BuildSeries *series);
 
 /* fitness.c */
+const MetricRole *subject_role(Judge *judge, const Subject *subject);
 /* Why a run's reading does not count. Only `checked` ones answer to what earlier builds had. */
 Unfit reading_unfit(Judge *judge, const Rule *rule, const Subject *subject, PastRun *run,
                     const Reading *reading, gboolean checked);
@@ -102,4 +105,6 @@ static inline gboolean rule_has_wildcard(const Rule *rule) {
     return rule->scope && strchr(rule->scope, '*');
 }
 /* Whether the metric is by thread, process, function or frequency, where absent means none. */
-gboolean absent_is_zero(const char *metric);
+static inline gboolean absent_is_zero(Judge *judge, const Subject *subject) {
+    return subject_role(judge, subject)->absence == ABSENCE_ZERO;
+}

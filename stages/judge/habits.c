@@ -7,17 +7,6 @@
 
 enum { FEWEST_FOR_HABIT = 2, RECENT_BUILDS = 5 };
 
-gboolean absent_is_zero(const char *metric) {
-    static const char *const patterns[] = {
-        "thread_*",    "wakeup.*",    "binder.*",      "app_load.*",   "cpu_cycles.*",
-        "cpuinfo.avg", "memory.*",    "heap.*",        "samples.self", "samples.total",
-        "*residency",  "event.count", "ir.final_nodes"};
-    for (guint i = 0; i < G_N_ELEMENTS(patterns); i++)
-        if (g_pattern_match_simple(patterns[i], metric))
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean same_source(const Shape *a, const Shape *b) {
     return strncmp(a->fingerprint, b->fingerprint, strcspn(a->fingerprint, ";") + 1) == 0;
 }
@@ -93,7 +82,7 @@ static Habit add_build(Judge *judge, const Rule *rule, const Subject *subject, c
         streaks->run = run;
     }
     /* A thread that is gone is shown once as 0, unless a budget wants it there. */
-    if (!having && absent_is_zero(subject->name) && isnan(rule->min))
+    if (!having && absent_is_zero(judge, subject) && isnan(rule->min))
         streaks->habit.scope = FALSE;
     streaks->habit.scope |= is_habit(streaks, streaks->with_scope);
     if (is_habit(streaks, streaks->with_source))

@@ -112,6 +112,17 @@ static gboolean any_has(Judge *judge, const Subject *subject, const GPtrArray *r
     return FALSE;
 }
 
+/* A name that every recent build had is more likely renamed, or no longer traced, than gone. So
+ * that counts as 0 only for a budget that asks for none. */
+static gboolean is_known_and_silent(Judge *judge, const Rule *rule, const Subject *subject,
+                                    const GPtrArray *runs) {
+    const Candidate *candidate = run_facts(judge, runs->pdata[0])->candidate;
+    return subject_role(judge, subject)->absence == ABSENCE_ZERO_IF_KNOWN && candidate &&
+           candidate->in_job && !(isnan(rule->min) && isnan(rule->max)) &&
+           !g_strcmp0(rule->scope, subject->scope) && !any_has(judge, subject, runs) &&
+           (rule->max == 0 || !subject_habit(judge, rule, subject, runs->pdata[0]).scope);
+}
+
 static const char *describe_unfit(Judge *judge, const PastRun *run, Unfit unfit,
                                   gboolean reported) {
     if (!unfit.file || !reported)
@@ -136,7 +147,8 @@ static BuildValue pool(Judge *judge, const Rule *rule, const Subject *subject,
     /* Only tonight: an earlier build may have kept no more than its top twenty. */
     gboolean is_zero = checked && subject && rule_has_wildcard(rule) &&
                        run_facts(judge, runs->pdata[0])->candidate &&
-                       absent_is_zero(subject->name) && !any_has(judge, subject, runs);
+                       absent_is_zero(judge, subject) && !any_has(judge, subject, runs);
+    is_zero |= checked && subject && is_known_and_silent(judge, rule, subject, runs);
     /* Newest first: where repeats differ in fingerprint, the last one recorded sets it. */
     for (guint i = runs->len; i-- > 0;) {
         PastRun *run = runs->pdata[i];
@@ -185,14 +197,16 @@ BuildValue checked_value(Judge *judge, const Rule *rule, const Subject *subject,
 
 GPtrArray *checked_subjects(Judge *judge, const Rule *rule, const Build *build) {
     GPtrArray *named = rule_subjects(judge, rule, build->runs);
-    if (!named->len || !rule_has_wildcard(rule))
+    gboolean has_wildcard = rule_has_wildcard(rule);
+    if (has_wildcard ? !named->len : named->len || !build->runs->len)
         return named;
     const GPtrArray *subjects = history_subjects(judge->history, rule->metric);
     for (guint i = 0; i < subjects->len; i++) {
         Subject *subject = subjects->pdata[i];
-        if (g_pattern_match_simple(rule->scope, subject->scope) &&
-            !any_has(judge, subject, build->runs) &&
-            subject_habit(judge, rule, subject, build->runs->pdata[0]).scope)
+        if (has_wildcard ? g_pattern_match_simple(rule->scope, subject->scope) &&
+                               !any_has(judge, subject, build->runs) &&
+                               subject_habit(judge, rule, subject, build->runs->pdata[0]).scope
+                         : is_known_and_silent(judge, rule, subject, build->runs))
             g_ptr_array_add(named, subject);
     }
     return named;

@@ -1,15 +1,14 @@
 #include "stages/analyze/compare/lengths.h"
 
 #include "base/interval.h"
+#include "stages/analyze/module.h"
 
 gboolean grows_with_length(const Metric *metric) {
-    static const char *const exempt[] = {"user", "query", "startup", "ir", "heap", NULL};
-    static const char *const totals[] = {"time",     "total",  "count",  "self",     "jank",
-                                         "big_jank", "missed", "weight", "estimate", NULL};
-    g_autofree char *family = g_strndup(metric->name, strcspn(metric->name, "."));
-    const char *dot = strrchr(metric->name, '.');
-    return dot && !g_strv_contains(exempt, family) && !g_str_equal(metric->unit, "%") &&
-           (g_strv_contains(totals, dot + 1) || g_str_has_suffix(metric->unit, "J"));
+    const Module *module = module_for_metric(metric->name);
+    if (!module)
+        return FALSE;
+    GrowthRole growth = metric_growth(&module_metric(module, metric->name)->role, metric->scope);
+    return growth == GROWTH_TOTAL || growth == GROWTH_RARE;
 }
 
 double seconds_behind(const ComparedRun *run, const Metric *metric) {

@@ -7,10 +7,10 @@
 
 const MetricInfo app_load_metrics[] = {
     {"app_load.time", "ms", BETTER_LOWER, OVERALL_APP, "process", "CPU time of its threads",
-     .role = {.cause = CAUSE_TIME}},
+     .role = {.growth = GROWTH_TOTAL, .absence = ABSENCE_ZERO, .cause = CAUSE_TIME}},
     {"app_load.avg", "%", BETTER_LOWER, OVERALL_APP, "process",
      "That time over the span; 100 is one core", .headline = TRUE,
-     .role = {.evidence = EVIDENCE_PROCESS_LOAD}},
+     .role = {.absence = ABSENCE_ZERO, .evidence = EVIDENCE_PROCESS_LOAD}},
     {0},
 };
 

@@ -6,13 +6,15 @@
 
 static const MetricInfo metrics[] = {
     {"cpu_cycles.total", "Mcycles", BETTER_LOWER, OVERALL_ALL, "cpuN, cluster, all, process",
-     "Busy time multiplied by frequency"},
+     "Busy time multiplied by frequency",
+     .role = {.growth = GROWTH_TOTAL, .absence = ABSENCE_ZERO}},
     {"cpu_cycles.per_frame", "Mcycles", BETTER_LOWER, OVERALL_APP, "the app",
      "Its cycles per second, over the main stream's frames per second",
-     .role = {.watch = WATCH_OVERALL}},
+     .role = {.absence = ABSENCE_ZERO, .watch = WATCH_OVERALL}},
     {"cpu_cycles.per_second", "Mcycles/s", BETTER_LOWER, OVERALL_APP, "process",
      "Its cycles over the span",
-     .role = {.watch = WATCH_OVERALL,
+     .role = {.absence = ABSENCE_ZERO,
+              .watch = WATCH_OVERALL,
               .watch_unless = "cpu_cycles.per_frame",
               .evidence = EVIDENCE_WORK}},
     {0},

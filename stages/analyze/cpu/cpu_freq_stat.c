@@ -8,9 +8,9 @@ DEFINE_CACHE(CpuResidency, cached_residency, cpu_residency_free)
 
 static const MetricInfo metrics[] = {
     {"cpu_freq.residency", "%", BETTER_NEITHER, OVERALL_NONE, SCOPES,
-     "Share of the span at that frequency, or at @unknown"},
+     "Share of the span at that frequency, or at @unknown", .role = {.absence = ABSENCE_ZERO}},
     {"cpu_freq.active_residency", "%", BETTER_NEITHER, OVERALL_NONE, SCOPES,
-     "Share of the span at that frequency and out of idle"},
+     "Share of the span at that frequency and out of idle", .role = {.absence = ABSENCE_ZERO}},
     {0},
 };
 

@@ -6,8 +6,8 @@
 
 static const MetricInfo metrics[] = {
     {"cpu_idle.residency", "%", BETTER_NEITHER, OVERALL_NONE,
-     "cpuN@C0, cpuN@active, cpuN@unknown; or a cluster for cpuN",
-     "Share of the span in that state"},
+     "cpuN@C0, cpuN@active, cpuN@unknown; or a cluster for cpuN", "Share of the span in that state",
+     .role = {.absence = ABSENCE_ZERO}},
     {0},
 };
 

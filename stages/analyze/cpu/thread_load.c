@@ -3,7 +3,8 @@
 
 static const MetricInfo metrics[] = {
     {"thread_load.time", "ms", BETTER_LOWER, OVERALL_NONE, "process/thread",
-     "CPU time, by the thread's last name", .role = {.cause = CAUSE_THREAD}},
+     "CPU time, by the thread's last name",
+     .role = {.growth = GROWTH_TOTAL, .absence = ABSENCE_ZERO, .cause = CAUSE_THREAD}},
     {0},
 };
 

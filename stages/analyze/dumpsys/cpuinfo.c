@@ -4,7 +4,8 @@
 
 static const MetricInfo metrics[] = {
     {"cpuinfo.avg", "%", BETTER_LOWER, OVERALL_ALL, "process name, all",
-     "CPU use over the dumps' stretches; 100 is one core for a process, every core for all"},
+     "CPU use over the dumps' stretches; 100 is one core for a process, every core for all",
+     .role = {.absence = ABSENCE_ZERO}},
     {0},
 };
 

@@ -9,11 +9,11 @@ static const MetricInfo metrics[] = {
     {"time_in_state.avg", "MHz", BETTER_NEITHER, OVERALL_NONE, "cpuN, else maxNMHz",
      "Mean frequency between the first and last snapshot"},
     {"time_in_state.residency", "%", BETTER_NEITHER, OVERALL_NONE, "DOMAIN@KHZ",
-     "Share of that time"},
+     "Share of that time", .role = {.absence = ABSENCE_ZERO}},
     {"time_in_state.boot_avg", "MHz", BETTER_NEITHER, OVERALL_NONE, "cpuN, else maxNMHz",
      "Mean frequency since boot, from a lone snapshot"},
     {"time_in_state.boot_residency", "%", BETTER_NEITHER, OVERALL_NONE, "DOMAIN@KHZ",
-     "Share of the time since boot"},
+     "Share of the time since boot", .role = {.absence = ABSENCE_ZERO}},
     {0},
 };
 

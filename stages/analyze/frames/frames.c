@@ -28,7 +28,8 @@ enum {
 };
 
 static const MetricInfo metrics[] = {
-    [COUNT] = METRIC("count", "", BETTER_NEITHER, "Frames, each once"),
+    [COUNT] =
+        METRIC("count", "", BETTER_NEITHER, "Frames, each once", .role = {.growth = GROWTH_TOTAL}),
     [FPS] = METRIC("fps", "fps", BETTER_HIGHER, "Frame times over their total", .headline = TRUE),
     [P50] = METRIC("p50", "ms", BETTER_LOWER, "Median frame time"),
     [P90] = METRIC("p90", "ms", BETTER_LOWER, "90th percentile of frame time"),
@@ -38,15 +39,15 @@ static const MetricInfo metrics[] = {
     [LONGEST] = METRIC("max", "ms", BETTER_LOWER, "Longest frame time"),
     [LOW1] = METRIC("low1", "fps", BETTER_HIGHER, "Rate of the slowest 1% of frames"),
     [JANK] = METRIC("jank", "", BETTER_LOWER, "Frames over 84 ms and twice the three before",
-                    .role = {.counted_by = "frames.jank"}),
+                    .role = {.growth = GROWTH_RARE, .counted_by = "frames.jank"}),
     [BIG_JANK] = METRIC("big_jank", "", BETTER_LOWER, "Janks over 125 ms",
-                        .role = {.counted_by = "frames.big_jank"}),
+                        .role = {.growth = GROWTH_RARE, .counted_by = "frames.big_jank"}),
     [JANK_RATE] = METRIC("jank_per_10min", "", BETTER_LOWER, "Janks per ten minutes of frames",
                          .role = {.watch = WATCH_OVERALL, .counted_by = "frames.jank"}),
     [STUTTER] = METRIC("stutter", "%", BETTER_LOWER, "Share of the frames' time in janks",
                        .role = {.counted_by = "frames.jank"}),
     [MISSED] = METRIC("missed", "", BETTER_LOWER, "Frames that the platform calls janky",
-                      .role = {.counted_by = "frames.missed"}),
+                      .role = {.growth = GROWTH_RARE, .counted_by = "frames.missed"}),
     METRIC("missed_per_10min", "", BETTER_LOWER, "Missed frames per ten minutes of frames",
            .role = {.watch = WATCH_OVERALL, .counted_by = "frames.missed"}),
     METRIC("render_p50", "ms", BETTER_LOWER,

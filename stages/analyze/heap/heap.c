@@ -8,12 +8,12 @@
 
 static const MetricInfo metrics[] = {
     {"heap.bytes", "B", BETTER_LOWER, OVERALL_ALL, SCOPES, "Live bytes in the last dump",
-     .headline = TRUE, .role = {.watch = WATCH_OVERALL}},
-    {"heap.allocations", "", BETTER_LOWER, OVERALL_ALL, SCOPES,
-     "Live allocations in the last dump"},
+     .headline = TRUE, .role = {.absence = ABSENCE_ZERO, .watch = WATCH_OVERALL}},
+    {"heap.allocations", "", BETTER_LOWER, OVERALL_ALL, SCOPES, "Live allocations in the last dump",
+     .role = {.absence = ABSENCE_ZERO}},
     {"heap.growth", "B", BETTER_LOWER, OVERALL_ALL, SCOPES,
      "Live bytes in the last dump, less those in the first", .headline = TRUE,
-     .role = {.watch = WATCH_OVERALL, .watch_floor = 1 << 20}},
+     .role = {.absence = ABSENCE_ZERO, .watch = WATCH_OVERALL, .watch_floor = 1 << 20}},
     {0},
 };
 

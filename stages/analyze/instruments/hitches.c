@@ -3,9 +3,10 @@
 
 static const MetricInfo metrics[] = {
     {"hitches.count", "", BETTER_LOWER, OVERALL_EMPTY, "empty", "Frames that came late",
-     .headline = TRUE, .role = {.watch = WATCH_OVERALL, .counted_by = "hitches.count"}},
+     .headline = TRUE,
+     .role = {.growth = GROWTH_TOTAL, .watch = WATCH_OVERALL, .counted_by = "hitches.count"}},
     {"hitches.time", "ms", BETTER_LOWER, OVERALL_EMPTY, "empty", "How late they were, in all",
-     .headline = TRUE},
+     .headline = TRUE, .role = {.growth = GROWTH_TOTAL}},
     {"hitches.max", "ms", BETTER_LOWER, OVERALL_EMPTY, "empty", "The longest hitch"},
     {0},
 };

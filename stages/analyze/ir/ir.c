@@ -9,7 +9,7 @@ static const MetricInfo metrics[] = {
     {"ir.edges", "", BETTER_LOWER, OVERALL_ALL, "all", "The gates' inputs in all dumps"},
     {"ir.blocks", "", BETTER_LOWER, OVERALL_ALL, "all", "Basic blocks in all dumps"},
     {"ir.final_nodes", "", BETTER_LOWER, OVERALL_NONE, "file/function",
-     "Gates in the function's last dump of gates"},
+     "Gates in the function's last dump of gates", .role = {.absence = ABSENCE_ZERO}},
     {0},
 };
 

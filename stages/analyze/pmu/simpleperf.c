@@ -6,10 +6,12 @@
 
 static const MetricInfo metrics[] = {
     {"pmu.total", "", BETTER_NEITHER, OVERALL_NONE, "the event, EVENT@cpuN",
-     "The count as the tool printed it; clocks are in ms"},
+     "The count as the tool printed it; clocks are in ms", .role = {.growth = GROWTH_TOTAL}},
     {"pmu.estimate", "", BETTER_NEITHER, OVERALL_NONE, "the event",
      "The total, scaled up for the time that the event waited for a counter",
-     .role = {.evidence = EVIDENCE_WORK, .evidence_scopes = "instructions*"}},
+     .role = {.growth = GROWTH_TOTAL,
+              .evidence = EVIDENCE_WORK,
+              .evidence_scopes = "instructions*"}},
     {"pmu.ipc", "", BETTER_HIGHER, OVERALL_EMPTY, "empty, cpuN",
      "Instructions per cycle; low when the core waits", .headline = TRUE},
     {"pmu.cpi", "", BETTER_LOWER, OVERALL_EMPTY, "empty, cpuN",

@@ -10,7 +10,12 @@ enum { RESIDENCY_METRIC = 3 };
 #define FIGURE(name, ...)                                                                          \
     { name, "MHz", BETTER_NEITHER, OVERALL_EMPTY, "none", __VA_ARGS__ }
 #define SHARES(name)                                                                               \
-    { name, "%", BETTER_NEITHER, OVERALL_NONE, "KHZ", "Share of the time at that frequency" }
+    {                                                                                              \
+        name, "%", BETTER_NEITHER, OVERALL_NONE, "KHZ", "Share of the time at that frequency",     \
+            .role = {                                                                              \
+                .absence = ABSENCE_ZERO                                                            \
+            }                                                                                      \
+    }
 #define DEVICE_METRICS(module, is_headline)                                                        \
     FIGURE(module ".avg", "Mean, weighted by time", .headline = (is_headline),                     \
            .role = {.cause = CAUSE_CONDITION}),                                                    \

@@ -6,10 +6,10 @@ enum { PSS, RSS };
 static const MetricInfo metrics[] = {
     [PSS] = {"memory.pss", "KiB", BETTER_LOWER, OVERALL_APP, "process name",
              "Peak proportional set size, swap included", .headline = TRUE,
-             .role = {.watch = WATCH_OVERALL}},
-    [RSS] = {"memory.rss", "KiB", BETTER_LOWER, OVERALL_APP, "process name",
-             "Peak resident set size",
-             .role = {.watch = WATCH_OVERALL, .watch_unless = "memory.pss"}},
+             .role = {.absence = ABSENCE_ZERO, .watch = WATCH_OVERALL}},
+    [RSS] =
+        {"memory.rss", "KiB", BETTER_LOWER, OVERALL_APP, "process name", "Peak resident set size",
+         .role = {.absence = ABSENCE_ZERO, .watch = WATCH_OVERALL, .watch_unless = "memory.pss"}},
     {0},
 };
 

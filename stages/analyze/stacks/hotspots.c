@@ -10,14 +10,16 @@
 enum { MAX_DETAILED_EVENTS = 8 };
 
 static const MetricInfo metrics[] = {
-    {"samples.count", "", BETTER_NEITHER, OVERALL_ALL, "event, all", "Stack samples"},
+    {"samples.count", "", BETTER_NEITHER, OVERALL_ALL, "event, all", "Stack samples",
+     .role = {.growth = GROWTH_TOTAL}},
     {"samples.weight", "", BETTER_LOWER, OVERALL_NONE, "event",
-     "The sum of their periods; for off-CPU samples, of the waits in ns"},
+     "The sum of their periods; for off-CPU samples, of the waits in ns",
+     .role = {.growth = GROWTH_TOTAL}},
     {"samples.self", "%", BETTER_LOWER, OVERALL_NONE, "function",
      "Share of the first event's weight in which it is the innermost frame",
-     .role = {.cause = CAUSE_FUNCTION}},
+     .role = {.absence = ABSENCE_ZERO, .cause = CAUSE_FUNCTION}},
     {"samples.total", "%", BETTER_LOWER, OVERALL_NONE, "function",
-     "Share in which it is anywhere in the stack"},
+     "Share in which it is anywhere in the stack", .role = {.absence = ABSENCE_ZERO}},
     {0},
 };
 

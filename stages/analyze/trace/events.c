@@ -10,7 +10,8 @@ static const MetricInfo metrics[] = {
     {"trace.duration", "s", BETTER_NEITHER, OVERALL_EMPTY, "none", "The span, suspend included",
      .headline = TRUE, .role = {.cause = CAUSE_CONDITION}},
     {"event.count", "", BETTER_NEITHER, OVERALL_NONE, "event name",
-     "Kernel events in the file, or inside the trim"},
+     "Kernel events in the file, or inside the trim",
+     .role = {.growth = GROWTH_TOTAL, .absence = ABSENCE_ZERO}},
     {0},
 };
 
@@ -90,6 +91,29 @@ static GArray *find_totals(Analysis *analysis) {
     return g_array_set_size(totals, any ? kept : 0);
 }
 
+static gboolean has_total(const GArray *totals, const char *name) {
+    for (guint i = 0; i < totals->len; i++)
+        if (g_array_index(totals, Total, i).name == name)
+            return TRUE;
+    return FALSE;
+}
+
+/* For checks on events that were recorded, and did not occur in the span. */
+static void add_zeros(Analysis *analysis, const GArray *totals) {
+    const Source *source = NULL;
+    for (guint i = 0; (source = analysis_source(analysis, i)); i++) {
+        for (guint j = 0; j < source->events->len; j++) {
+            const EventTally *tally = source->events->pdata[j];
+            const char *name = names_text(analysis->store->names, tally->name);
+            if ((tally->enabled || tally->count) &&
+                analysis_checks(analysis, "event.count", name, NULL) && !has_total(totals, name) &&
+                analysis_span(analysis, source)->duration_ns)
+                analysis_add_metric(analysis, source, "event.count", name, 0,
+                                    analysis_recorded_share(analysis, source));
+        }
+    }
+}
+
 DEFINE_CACHE(GArray, cached_totals, g_array_unref)
 
 static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
@@ -102,6 +126,7 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
         analysis_add_metric(analysis, total->source, "event.count", total->name,
                             (double)total->count, total->coverage);
     }
+    add_zeros(analysis, totals);
     return TRUE;
 }
 

@@ -8,14 +8,25 @@
 enum { COUNT, TOTAL, SELF, LONGEST = 6, FIGURES };
 
 static const MetricInfo metrics[FIGURES + 1] = {
-    {"timer.count", "", BETTER_LOWER, OVERALL_NONE, "name", "Finished slices of that name"},
-    {"timer.total", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Their time; recursion counts once"},
+    {"timer.count", "", BETTER_LOWER, OVERALL_NONE, "name", "Finished slices of that name",
+     .role = {.growth = GROWTH_TOTAL,
+              .absence = ABSENCE_ZERO_IF_KNOWN,
+              .startup_scopes = "launching*"}},
+    {"timer.total", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Their time; recursion counts once",
+     .role = {.growth = GROWTH_TOTAL, .startup_scopes = "launching*"}},
     {"timer.self", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Their time outside their children",
-     .role = {.cause = CAUSE_TIME, .evidence = EVIDENCE_TIME}},
-    {"timer.p50", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Median time of one slice"},
-    {"timer.p95", "ms", BETTER_LOWER, OVERALL_NONE, "name", "95th percentile of that time"},
-    {"timer.p99", "ms", BETTER_LOWER, OVERALL_NONE, "name", "99th percentile of that time"},
-    {"timer.max", "ms", BETTER_LOWER, OVERALL_NONE, "name", "The longest slice, or hang"},
+     .role = {.growth = GROWTH_TOTAL,
+              .startup_scopes = "launching*",
+              .cause = CAUSE_TIME,
+              .evidence = EVIDENCE_TIME}},
+    {"timer.p50", "ms", BETTER_LOWER, OVERALL_NONE, "name", "Median time of one slice",
+     .role = {.startup_scopes = "launching*"}},
+    {"timer.p95", "ms", BETTER_LOWER, OVERALL_NONE, "name", "95th percentile of that time",
+     .role = {.startup_scopes = "launching*"}},
+    {"timer.p99", "ms", BETTER_LOWER, OVERALL_NONE, "name", "99th percentile of that time",
+     .role = {.startup_scopes = "launching*"}},
+    {"timer.max", "ms", BETTER_LOWER, OVERALL_NONE, "name", "The longest slice, or hang",
+     .role = {.startup_scopes = "launching*"}},
 };
 
 static double figure_of(const Timer *timer, int figure) {

@@ -64,6 +64,7 @@ static void report_setup(Source *source, Text message) {
 static gboolean read_ftrace_stats(PerfettoReader *reader, Text message) {
     enum { CPU_STATS = 2 };
     report_setup(reader->source, message);
+    perfetto_note_ftrace_setup(reader, message);
     gboolean whole = TRUE;
     Proto proto = proto_open(message);
     ProtoField field;

@@ -182,6 +182,7 @@ static gboolean read_system_info(PerfettoReader *reader, Text message) {
     source_set_info(source, "Kernel", uname.texts[RELEASE]);
     source_set_info(source, "Architecture", uname.texts[MACHINE]);
     source_set_info(source, "Recorder", info.texts[RECORDER]);
+    perfetto_note_version(reader, info.texts[RECORDER]);
     return TRUE;
 }
 

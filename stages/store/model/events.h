@@ -6,6 +6,7 @@
 typedef struct {
     NameId name;
     gint64 count;
+    gboolean enabled; /* the capture shows that it was recorded, so a count of 0 is known */
     Interval extent;
     Spool times; /* bare timestamps, in file order; filled only under Store.times_events */
 } EventTally;

@@ -1,4 +1,4 @@
-/* What a metric means to the judge, which knows no metric by name. */
+/* What a metric means to the judge and to comparisons, which know no metric by name. */
 #pragma once
 
 #include <glib.h>
@@ -25,7 +25,26 @@ typedef enum {
     EVIDENCE_SPEED,        /* by falling */
 } EvidenceRole;
 
+/* How it depends on the length of its capture. */
+typedef enum {
+    GROWTH_NONE,    /* a rate, a level or a percentile */
+    GROWTH_TOTAL,   /* it adds up, so a regression check needs spans within 5% */
+    GROWTH_RARE,    /* it adds up, but chance moves it by far more than 5% */
+    GROWTH_STARTUP, /* it is over when the launch is, so a short capture or life is no fault */
+    GROWTH_OWN,     /* the user's number, which no span of ours is behind */
+} GrowthRole;
+
+/* What it means that a run has other scopes of it, and lacks this one. */
+typedef enum {
+    ABSENCE_UNKNOWN,
+    ABSENCE_ZERO,          /* under a *: a thread, process, function or frequency that is gone */
+    ABSENCE_ZERO_IF_KNOWN, /* for a budget that names it, once the history shows it is no typo */
+} AbsenceRole;
+
 typedef struct {
+    GrowthRole growth;
+    const char *startup_scopes; /* a pattern for the scopes that are GROWTH_STARTUP instead */
+    AbsenceRole absence;
     WatchRole watch;
     const char *watch_unless; /* a metric that is watched in its place, where there is that */
     double watch_floor;       /* `watch: auto` lets a change of this much pass, in its unit */
@@ -34,3 +53,9 @@ typedef struct {
     EvidenceRole evidence;
     const char *evidence_scopes; /* a pattern; NULL: the overall value for work, else all */
 } MetricRole;
+
+static inline GrowthRole metric_growth(const MetricRole *role, const char *scope) {
+    return role->startup_scopes && g_pattern_match_simple(role->startup_scopes, scope)
+               ? GROWTH_STARTUP
+               : role->growth;
+}
