@@ -1,5 +1,8 @@
 /* hitches: the frames that Instruments saw reach the screen late. */
+#include "base/order.h"
+#include "stages/analyze/time/span_records.h"
 #include "stages/analyze/time/time_chart.h"
+#include "stages/store/model/instruments.h"
 
 static const MetricInfo metrics[] = {
     {"hitches.count", "", BETTER_LOWER, OVERALL_EMPTY, "empty", "Frames that came late",
@@ -11,25 +14,29 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-enum { START, LENGTH_MS, PROCESS, CAUSE };
-
 static const Source *hitch_source(const Analysis *analysis) {
-    return analysis_source_of_rows(
-        analysis, "SELECT source FROM hitch UNION ALL SELECT source FROM hitch_source");
+    const Source *source = analysis_source_of_events(analysis, &hitch_events);
+    return source ? source : analysis_source_of_rows(analysis, "SELECT source FROM hitch_source");
 }
 
-static Query *query_hitches(const Source *source, gboolean longest_first) {
-    return database_query(source->store->database,
-                          "SELECT ts, dur / 1e6, process, cause FROM hitch WHERE source = ?"
-                          " ORDER BY -dur * ?, ts, rowid",
-                          source->id, longest_first);
+/* Hitch, by time. */
+static GArray *hitches_in(const Span *span, const Source *source) {
+    GArray *hitches = g_array_new(FALSE, FALSE, sizeof(Hitch));
+    const Spool *all = source_events(source, &hitch_events);
+    if (!all)
+        return hitches;
+    g_auto(SpoolCursor) cursor = span_records(span, all);
+    for (const Hitch *hitch; (hitch = spool_next(&cursor));)
+        g_array_append_vals(hitches, hitch, 1);
+    return hitches;
 }
 
-static gboolean next_kept(const Analysis *analysis, const Span *span, Query *hitches) {
-    while (database_next(analysis->store->database, hitches))
-        if (span_keeps(span, sqlite3_column_int64(hitches, START)))
-            return TRUE;
-    return FALSE;
+static double late_ms(const Hitch *hitch) {
+    return (double)hitch->dur_ns / NS_PER_MS;
+}
+
+static int longest_first(gconstpointer a, gconstpointer b) {
+    return ORDER(((const Hitch *)b)->dur_ns, ((const Hitch *)a)->dur_ns);
 }
 
 static Chart *plot(Analysis *analysis, const Module *module, G_GNUC_UNUSED char **parameters,
@@ -42,10 +49,11 @@ static Chart *plot(Analysis *analysis, const Module *module, G_GNUC_UNUSED char 
     chart->y[0].min = 0;
     Series *series = chart_new_series(chart, "Hitch", SERIES_MARKS);
     series->alarming = TRUE;
-    g_autoptr(Query) hitches = query_hitches(source, FALSE);
-    while (next_kept(analysis, span, hitches))
-        series_add(series, span_seconds(span, sqlite3_column_int64(hitches, START)),
-                   query_double(hitches, LENGTH_MS));
+    g_autoptr(GArray) hitches = hitches_in(span, source);
+    for (guint i = 0; i < hitches->len; i++) {
+        const Hitch *hitch = &g_array_index(hitches, Hitch, i);
+        series_add(series, span_seconds(span, hitch->ts_ns), late_ms(hitch));
+    }
     return chart;
 }
 
@@ -56,16 +64,15 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
     /* An export with no hitch need not show how long the recording was. */
     if (!span || (!span->duration_ns && interval_length(source->extent)))
         return TRUE;
-    double count = 0;
     double total_ms = 0;
     double longest_ms = 0;
-    g_autoptr(Query) hitches = query_hitches(source, TRUE);
-    while (next_kept(analysis, span, hitches)) {
-        count++;
-        total_ms += query_double(hitches, LENGTH_MS);
-        longest_ms = MAX(longest_ms, query_double(hitches, LENGTH_MS));
+    g_autoptr(GArray) hitches = hitches_in(span, source);
+    for (guint i = 0; i < hitches->len; i++) {
+        const Hitch *hitch = &g_array_index(hitches, Hitch, i);
+        total_ms += late_ms(hitch);
+        longest_ms = MAX(longest_ms, late_ms(hitch));
     }
-    analysis_add_metric(analysis, source, "hitches.count", "", count, 1);
+    analysis_add_metric(analysis, source, "hitches.count", "", hitches->len, 1);
     analysis_add_metric(analysis, source, "hitches.time", "", total_ms, 1);
     analysis_add_metric(analysis, source, "hitches.max", "", longest_ms, 1);
     return TRUE;
@@ -83,12 +90,14 @@ static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module, 
                                               {"likely_cause", COLUMN_TEXT},
                                               {0}});
 
-    g_autoptr(Query) hitches = query_hitches(source, TRUE);
-    while (next_kept(analysis, span, hitches)) {
-        table_put_real(table, span_seconds(span, sqlite3_column_int64(hitches, START)));
-        table_put_real(table, query_double(hitches, LENGTH_MS));
-        table_put_text(table, query_text(hitches, PROCESS));
-        table_put_text(table, query_text(hitches, CAUSE));
+    g_autoptr(GArray) hitches = hitches_in(span, source);
+    g_array_sort(hitches, longest_first);
+    for (guint i = 0; i < hitches->len; i++) {
+        const Hitch *hitch = &g_array_index(hitches, Hitch, i);
+        table_put_real(table, span_seconds(span, hitch->ts_ns));
+        table_put_real(table, late_ms(hitch));
+        table_put_text(table, hitch->process);
+        table_put_text(table, hitch->cause);
     }
 
     return analysis_add_plot(analysis, OVERVIEW_FRAMES + 1, error);

@@ -2,7 +2,6 @@
 
 #include "stages/store/db/declared_table.h"
 
-DECLARE_TABLE(hitch, "source INT, ts INT, dur INT, process TEXT, cause TEXT");
 DECLARE_TABLE(hitch_source, "source INT");
 DECLARE_TABLE(state_total, "source INT, subject TEXT, state TEXT, rows INT, dur INT");
 
@@ -12,8 +11,11 @@ void source_recorded_hitches(Source *source) {
 
 void source_add_hitch(Source *source, Interval time, const char *process, const char *cause) {
     source->extent = interval_hull(source->extent, time);
-    table_insert(source->store->database, &hitch_table, source->id, time.start_ns,
-                 interval_length(time), process, cause);
+    Store *store = source->store;
+    source_add_event(source, &hitch_events,
+                     &(Hitch){time.start_ns, interval_length(time),
+                              process ? store_text(store, text_of(process)) : NULL,
+                              cause ? store_text(store, text_of(cause)) : NULL});
 }
 
 void source_add_frame_rate(Source *source, Interval time, double fps, double gpu_percent) {

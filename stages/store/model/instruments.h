@@ -25,6 +25,16 @@ typedef struct {
 DECLARE_EVENT_TYPE(idle_wake, IdleWake, EVENT_FIELD(IdleWake, cpu, "cpu"),
                    EVENT_FIELD(IdleWake, ts_ns, "ts"), EVENT_FIELD(IdleWake, dur_ns, "dur"));
 
+/* A frame that came late by `dur_ns`. The texts can be NULL. */
+typedef struct {
+    gint64 ts_ns;
+    gint64 dur_ns;
+    const char *process;
+    const char *cause;
+} Hitch;
+DECLARE_EVENT_TYPE(hitch, Hitch, EVENT_FIELD(Hitch, ts_ns, "ts"), EVENT_FIELD(Hitch, dur_ns, "dur"),
+                   EVENT_FIELD(Hitch, process, "process"), EVENT_FIELD(Hitch, cause, "cause"));
+
 /* The recording looked for hitches, so having none is a count of 0. */
 void source_recorded_hitches(Source *source);
 /* A frame that came late by the length of `time`. `process` and `cause` can be NULL. */
