@@ -242,3 +242,6 @@ def test_binder_messages_join_their_receipts_across_cpus(sppipe):
                        " ON a.id = sender LEFT JOIN thread b ON b.id = receiver ORDER BY ts") == [
             (ms(2), MS, 100, 200, 0, 3), (ms(5), 2 * MS, 200, 100, 2, 3),
             (ms(9), None, 100, None, 1, 3)], name
+        assert run.sql("SELECT flow.name, from_ts, to_ts, a.tid, b.tid FROM flow JOIN thread a ON"
+                       " a.id = from_thread JOIN thread b ON b.id = to_thread ORDER BY 2") == [
+            ("binder", ms(2), ms(3), 100, 200), ("binder", ms(5), ms(7), 200, 100)], name

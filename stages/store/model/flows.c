@@ -39,12 +39,20 @@ static void write_steps(BtreeWriter *writer, gconstpointer data) {
 
 DECLARE_TABLE(flow_step, "track INT, ts INT, name INT, flow INT, role INT, slice INT",
               .write_rows = write_steps);
-/* Each step but a start (0) follows the one before it, unless that was an end (2). */
-DECLARE_VIEW(flow,
-             "SELECT text AS name, flow, from_track, from_ts, from_slice, track AS to_track,"
-             " ts AS to_ts, slice AS to_slice FROM (SELECT s.*, lag(role) OVER same AS from_role,"
-             " lag(track) OVER same AS from_track, lag(ts) OVER same AS from_ts,"
-             " lag(slice) OVER same AS from_slice"
-             " FROM flow_step s JOIN slice_track ON slice_track.id = track"
-             " WINDOW same AS (PARTITION BY source, s.name, flow ORDER BY ts, role)) step"
-             " JOIN name ON name.id = step.name WHERE role != 0 AND from_role != 2");
+/* Each step but a start (0) follows the one before it, unless that was an end (2). A binder
+ * message that was received is a link too. */
+DECLARE_VIEW(
+    flow, "SELECT text AS name, flow, from_track, from_ts, from_slice, track AS to_track,"
+          " ts AS to_ts, slice AS to_slice, from_thread, thread AS to_thread"
+          " FROM (SELECT s.*, thread, lag(thread) OVER same AS from_thread,"
+          " lag(role) OVER same AS from_role,"
+          " lag(track) OVER same AS from_track, lag(ts) OVER same AS from_ts,"
+          " lag(slice) OVER same AS from_slice"
+          " FROM flow_step s JOIN slice_track ON slice_track.id = track"
+          " WINDOW same AS (PARTITION BY source, s.name, flow ORDER BY ts, role)) step"
+          " JOIN name ON name.id = step.name WHERE role != 0 AND from_role != 2"
+          " UNION ALL SELECT 'binder', m.rowid, a.id, ts, NULL, b.id, ts + CAST(dur AS INT),"
+          " NULL, sender, receiver FROM binder_message m"
+          " LEFT JOIN slice_track a ON a.thread = sender AND a.kind = 'thread' AND a.name IS NULL"
+          " LEFT JOIN slice_track b ON b.thread = receiver AND b.kind = 'thread'"
+          " AND b.name IS NULL WHERE dur IS NOT NULL");
