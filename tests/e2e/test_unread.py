@@ -1,5 +1,6 @@
 """What sppipe did not read is said, and the user can tell it what it cannot know."""
 import bz2
+import email.policy
 import json
 
 import openpyxl
@@ -8,6 +9,7 @@ from pytest import approx
 from synth import dumpsys, perfetto, stack_samples, utrace
 from synth.batch import run_each
 from synth.kernel import MS, SECOND
+from synth.nights import Nights
 
 QUICK = ("--set", "outputs=[]")
 RAILS = [{perfetto.TIMESTAMP: SECOND, 40: {2: [{1: 0, 3: 7}]}}] * 1200
@@ -23,6 +25,20 @@ def test_unread_data_is_in_every_report_and_leaves_the_run_ok(sppipe):
     assert "Not read: power_rails (1,200)" in (sppipe.out / "runs/trace/report.html").read_text()
     overview = openpyxl.load_workbook(sppipe.out / run["workbook"]).worksheets[0]
     assert ("Not read", "power_rails (1,200)") in [row[:2] for row in overview.values]
+
+
+def test_the_job_tells_what_its_judged_runs_left_unread(sppipe):
+    nights = Nights(sppipe, outputs=[], mail={"when": "never"})
+    nights.add_many((100, 100))
+    for night, count in ((1, 5), (2, 7)):
+        sppipe.write(f"runs/battle/b{night}/trace", perfetto.trace(POLLS + RAILS[:count]))
+    nights.judge()
+    mail = email.message_from_bytes((sppipe.out / "mail.eml").read_bytes(),
+                                    policy=email.policy.default)
+    for text in (mail.get_body("plain").get_content(), mail.get_body("html").get_content(),
+                 (sppipe.out / "summary.md").read_text(),
+                 (sppipe.out / "index.html").read_text().replace("\\/", "/")):
+        assert "Not read in battle/b2: power_rails (7)" in text and "rails (5)" not in text
 
 
 def test_events_of_an_unreal_trace_that_are_not_read(sppipe):

@@ -1,5 +1,6 @@
 #include "stages/report/job/findings.h"
 
+#include "stages/report/run/run_table.h"
 #include "stages/store/results/verdict_words.h"
 
 static void failure_group_free(gpointer data) {
@@ -52,6 +53,23 @@ static void add_no_data(Findings *findings, GHashTable *said, const Check *check
     g_array_append_val(findings->missing, missing);
 }
 
+/* One run stands for all, as they were mostly recorded in one way. */
+static void add_unread(Findings *findings) {
+    g_autoptr(GPtrArray) runs = runs_of_interest(findings->job);
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (guint i = 0; i < runs->len; i++) {
+        const RunEntry *entry = runs->pdata[i];
+        g_autofree char *unread = entry->status == RUN_FAILED ? NULL : run_entry_unread(entry);
+        if (unread && line->len) {
+            g_string_append(line, "; summary.json has the other runs'");
+            break;
+        }
+        if (unread)
+            g_string_printf(line, "Not read in %s: %s", entry->name, unread);
+    }
+    findings->unread = line->len ? g_string_chunk_insert(findings->texts, line->str) : NULL;
+}
+
 Findings *findings_new(const JobResult *job) {
     Findings *findings = g_new(Findings, 1);
     *findings = (Findings){job,
@@ -73,6 +91,7 @@ Findings *findings_new(const JobResult *job) {
         else if (check->verdict == VERDICT_NO_DATA)
             add_no_data(findings, said, check);
     }
+    add_unread(findings);
     return findings;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     GArray *failed_runs; /* KeyValue: a run of a judged build, and why it failed */
     GArray *missing;     /* KeyValue: a failed run or a series, and what it lacks */
     GStringChunk *texts;
+    const char *unread; /* the line "Not read", of the judged runs; can be NULL */
 } Findings;
 
 Findings *findings_new(const JobResult *job);

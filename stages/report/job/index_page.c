@@ -210,6 +210,7 @@ static void add_runs(const Index *index) {
     page_close_table(page, index->numbers->overflowed
                                ? "Some key numbers have no column. summary.json has them all."
                                : NULL);
+    page_add_note(page, NULL, index->summary->findings->unread);
     add_pairs(page, "Skipped files", TRUE, index->summary->job->skipped);
     page_close_section(page);
 }

@@ -160,6 +160,8 @@ void mail_body(const Findings *findings, const MailExtras *extras, GString *text
         add_line(&body, &warning, "%s", (const char *)warnings->pdata[i]);
     g_autofree char *rest = job_rest(job);
     add_line(&body, &closing, "%s", rest);
+    if (findings->unread)
+        add_line(&body, &detail, "%s", findings->unread);
     add_pointers(&body, extras);
     g_string_append(html, "</div></body></html>\n");
 }

@@ -143,6 +143,10 @@ gboolean summary_markdown_write(const Findings *findings, GError **error) {
                 "Checks\n\n| Verdict | Series | Metric | Value | Baseline or budget | Change |\n"
                 "|---|---|---|--:|--:|--:|",
                 findings, job->verdicts->checks->len, add_check_row);
+    if (findings->unread) {
+        add_code(page, "\n", findings->unread, LINE_WIDTH);
+        g_string_append_c(page, '\n');
+    }
     g_autofree char *path = g_build_filename(job->folder, "summary.md", NULL);
     return output_file_write(path, page->str, page->len, error);
 }

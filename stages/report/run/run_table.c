@@ -27,7 +27,7 @@ static gboolean is_tonights(const JobResult *job, const RunEntry *entry, gboolea
                                        : !entry->cached;
 }
 
-static GPtrArray *runs_of_interest(const JobResult *job) {
+GPtrArray *runs_of_interest(const JobResult *job) {
     const GPtrArray *checks = job->verdicts->checks;
     g_autoptr(GHashTable) judged = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < checks->len; i++) {

@@ -5,5 +5,7 @@
 
 #include "stages/store/results/job_result.h"
 
-/* A job with checks shows the runs that they rest on, and those with issues. */
+/* RunEntry *: in a job with checks, the runs that they rest on, and tonight's with issues. */
+GPtrArray *runs_of_interest(const JobResult *job);
+/* Shows those. */
 void run_table_print(const JobResult *job, FILE *stream);

@@ -136,6 +136,12 @@ RunResult *run_entry_load(const RunEntry *entry) {
     return g_steal_pointer(&result);
 }
 
+char *run_entry_unread(const RunEntry *entry) {
+    g_autoptr(Database) database =
+        entry->database ? capture_database_open(entry->database, NULL) : NULL;
+    return database ? unread_describe(database) : NULL;
+}
+
 void run_entry_free(RunEntry *entry) {
     g_free(entry->name);
     g_free(entry->origin);

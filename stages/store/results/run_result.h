@@ -68,4 +68,6 @@ typedef struct {
 
 /* Never NULL: a run that has no readable database gives a failed result that says why. */
 RunResult *run_entry_load(const RunEntry *entry);
+/* Only its RunResult.unread_line. */
+char *run_entry_unread(const RunEntry *entry);
 void run_entry_free(RunEntry *entry);
