@@ -164,7 +164,7 @@ Unfit twin_unfit(Judge *judge, const GPtrArray *counted, const PastRun *run, con
         const RunFacts *other = run_facts(judge, counted->pdata[i]);
         for (guint j = 0; other->build == facts->build && j < source_count(facts); j++) {
             const SourceFacts *own = &source_at(facts, j)->facts;
-            for (guint k = 0; *own->content && k < source_count(other); k++) {
+            for (guint k = 0; own->has_clock && k < source_count(other); k++) {
                 const SourceFacts *twin = &source_at(other, k)->facts;
                 /* A folder's only file of its kind serves all its repeats, and is no copy. */
                 gboolean is_shared =

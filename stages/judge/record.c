@@ -183,12 +183,13 @@ static gint64 insert_run(Recorder *recorder, gint64 build, const JobRun *job_run
                      subject_id(recorder, metric), id, metric->value, metric->coverage,
                      shape_id(recorder, metric));
     }
+    /* The facts are as many values as a call can bind. The run just added has the highest id. */
     for (guint i = 0; i < result->sources->len; i++)
-        database_run(
-            recorder->database,
-            "INSERT OR REPLACE INTO source (gone, run, " SOURCE_FACT_COLUMNS
-            ") VALUES (0, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            id, SOURCE_FACT_VALUES(&g_array_index(result->sources, SourceFacts, i)));
+        database_run(recorder->database,
+                     "INSERT OR REPLACE INTO source (gone, run, " SOURCE_FACT_COLUMNS
+                     ") VALUES (0, (SELECT max(id) FROM run), ?, ?, nullif(?, ''), ?,"
+                     " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     SOURCE_FACT_VALUES(&g_array_index(result->sources, SourceFacts, i)));
     return id;
 }
 

@@ -71,8 +71,9 @@ static gboolean mark_copies(const RunFacts *facts, GHashTable *first) {
     gboolean any = FALSE;
     for (guint i = 0; i < source_count(facts); i++) {
         PastSource *source = source_at(facts, i);
-        const Build *earlier = g_hash_table_lookup(first, source->facts.content);
-        if (!earlier && *source->facts.content)
+        const Build *earlier =
+            source->facts.has_clock ? g_hash_table_lookup(first, source->facts.content) : NULL;
+        if (!earlier && source->facts.has_clock)
             g_hash_table_insert(first, (gpointer)source->facts.content, (gpointer)facts->build);
         else if (earlier && earlier != facts->build)
             source->copy_of = earlier;

@@ -72,6 +72,24 @@ def test_repeats_of_one_job_settle_nothing(sppipe):
     nights.add("battle/b6/second", ms=131)
     assert nights.check()["verdict"] == "suspect"
     assert nights.check("--force")["verdict"] == "suspect"
+    nights.add("battle/b6/second", threads={"game": 100})  # a further file is no new recording
+    assert nights.check()["verdict"] == "suspect"
+
+
+def test_prune_keeps_what_the_gate_and_a_suspect_rest_on(sppipe):
+    nights = confirming(sppipe)
+    nights.configure(regression={**CONFIRM, "builds": 5})
+    nights.add_many(NOISE + (130,), threads={"game": 100})
+    assert nights.check()["verdict"] == "suspect"
+    nights.add_many(NOISE * 9 + (130,), first=8, threads={"game": 100})
+    check = nights.check()
+    rows = [nights.sql(f"SELECT * FROM {table}") for table in ("source", "suspicion")]
+    assert check["verdict"] == "suspect" and all(rows)
+    sppipe("prune", "job.yaml", "--yes")
+    assert [nights.sql(f"SELECT * FROM {table}") for table in ("source", "suspicion")] == rows
+    assert nights.sql("SELECT * FROM source WHERE run NOT IN (SELECT id FROM run)") == []
+    assert nights.sql("SELECT * FROM suspicion WHERE build NOT IN (SELECT id FROM build)") == []
+    assert nights.check() == check
 
 
 def test_keen_catches_a_smaller_step(sppipe):

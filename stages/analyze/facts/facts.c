@@ -68,7 +68,8 @@ static void save_facts(Analysis *analysis, const Source *source, const char *con
     SourceFacts facts = {
         .format = source->format,
         .file = source->path,
-        .content = content && has_clock(source) ? content : "",
+        .content = content ? content : "",
+        .has_clock = content && has_clock(source),
         .measured = (gboolean)database_int(
             database, "SELECT 1 FROM metric WHERE instr(fingerprint, ?) = 1", prefix),
         .trim = trim,

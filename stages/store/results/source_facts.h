@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     const char *format;
     const char *file;    /* its last */
-    const char *content; /* a hash of its files; empty when it has no clock, and so may repeat */
+    const char *content; /* a hash of its files; can be empty */
+    gboolean has_clock;  /* without one, two recordings may well be the same */
     gboolean measured;   /* some metric came from it */
     const char *trim;
     gboolean marked; /* a marker gives its span */
@@ -34,14 +35,14 @@ typedef struct {
 #define SOURCE_FACT_COLUMNS                                                                        \
     "format, file, content, measured, trim, marked, span, answered, corrupt_file, corrupt,"        \
     " truncated_file, truncated, empty, app, app_nearest, app_launched, app_lived, app_died,"      \
-    " app_active"
+    " app_active, has_clock"
 /* The fields, as arguments for those columns. */
 #define SOURCE_FACT_VALUES(facts)                                                                  \
     (facts)->format, (facts)->file, (facts)->content, (facts)->measured, (facts)->trim,            \
         (facts)->marked, (facts)->span, (facts)->answered, (facts)->corrupt.file,                  \
         (facts)->corrupt.message, (facts)->truncated.file, (facts)->truncated.message,             \
         (facts)->empty, (facts)->app, (facts)->app_nearest, (facts)->app_launched,                 \
-        (facts)->app_lived, (facts)->app_died, (facts)->app_active
+        (facts)->app_lived, (facts)->app_died, (facts)->app_active, (facts)->has_clock
 
 /* From a row that starts with those columns. */
 SourceFacts source_facts_at(Query *row, GStringChunk *texts);
