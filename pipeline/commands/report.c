@@ -69,7 +69,7 @@ static ExitCode report(const char *path, guint outputs, const char *out) {
     }
     g_autoptr(GError) error = NULL;
     gboolean in_place = !out && g_file_test(path, G_FILE_TEST_IS_DIR);
-    g_autoptr(FolderLock) lock = in_place ? folder_lock(path, &error) : NULL;
+    G_GNUC_UNUSED g_autoptr(FolderLock) lock = in_place ? folder_lock(path, &error) : NULL;
     if (error)
         return message_error(error);
     guint failures = redraw_all(paths, outputs, out);

@@ -147,7 +147,8 @@ void supervise_jobs(Recording *recording) {
     g_autoptr(GPtrArray) outer = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
     g_autoptr(GPtrArray) inner = g_ptr_array_new_with_free_func((GDestroyNotify)process_free);
     Supervisor supervisor = {recording, outer, inner};
-    g_autoptr(InterruptWatch) interrupts = interrupt_watch_new(on_signal, &supervisor);
+    G_GNUC_UNUSED g_autoptr(InterruptWatch) interrupts =
+        interrupt_watch_new(on_signal, &supervisor);
     set_timer(&supervisor, recording->request->duration_ms + OVERTIME_MS);
     start_jobs(&supervisor, TRUE);
     advance(&supervisor);

@@ -124,7 +124,7 @@ static void judge_history(Judge *judge, GArray *job_runs, Judgement *judgement) 
     mark_job_runs(judge->history, job_runs);
     g_autoptr(GArray) candidates = judge->candidates = candidates_choose(judge);
     screen_job_runs(judge, job_runs);
-    g_autoptr(Fitness) fitness = fitness_new(judge);
+    G_GNUC_UNUSED g_autoptr(Fitness) fitness = fitness_new(judge);
     judge->verdicts->build = newest_judged_build(judge);
     report_refusals(judge, job_runs, judgement->warnings);
     report_nothing_judged(judge, job_runs);

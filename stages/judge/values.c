@@ -163,7 +163,7 @@ static BuildValue pool(Judge *judge, const Rule *rule, const Subject *subject,
             unfit = twin_unfit(judge, &counted, run, reading.shape);
         if (!counted.len && reading.shape)
             result.shape = reading.shape;
-        if (unfit.reason) {
+        if (unfit.reason || !reading.shape) {
             result.lack = describe_unfit(judge, run, unfit, checked && used);
         } else if (can_pool(rule, result.shape, reading.shape)) {
             values[counted.len] = is_zero ? 0 : reading.value;

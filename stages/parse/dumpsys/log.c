@@ -121,7 +121,7 @@ static gint64 *time_moments(DumpLog *log) {
         log->source->clock = SOURCE_CLOCK_OWN;
         to_boot_ns = MAX(first_boot_ns, 0) - first_other_ns;
     }
-    gint64 *times_ns = g_new(gint64, log->moments->len);
+    gint64 *times_ns = g_new0(gint64, log->moments->len);
     for (guint i = 0; i < log->moments->len; i++) {
         times_ns[i] = boot_time_of(&moments[i]);
         if (times_ns[i] == NO_TIME && moments[i].stamp.clock > STAMP_BOOT)
