@@ -10,4 +10,4 @@ def test_damage_in_a_compressed_packet(sppipe):
     for filler, ending in ((b"\0", ", with a run of zeros at offset 1000"), (b"\xff", "")):
         content = packed[:1000] + filler * 64 + packed[1064:] + game_trace(1, seconds=2)
         issues = sppipe.analyse(content, "--set", "outputs=[]").issues("corrupt")
-        assert issues[0].endswith(f"the first at offsets 0 to {len(packed) - 1}{ending}")
+        assert issues[0].endswith(f"the first at offset 0 to {len(packed) - 1}{ending}")

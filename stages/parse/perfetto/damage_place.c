@@ -9,7 +9,7 @@ static void place_in_compressed(PerfettoReader *reader) {
     gint64 last = start + (gint64)bytes.size - 1;
     const char *blank = text_find(bytes, (Text){zeros, sizeof zeros});
     g_autoptr(GString) place = g_string_new(NULL);
-    g_string_printf(place, "offsets %" G_GINT64_FORMAT " to", reader->offset);
+    g_string_printf(place, "offset %" G_GINT64_FORMAT " to", reader->offset);
     if (blank)
         g_string_append_printf(place, " %" G_GINT64_FORMAT ", with a run of zeros at offset", last);
     reader->place = store_text(reader->source->store, text_of(place->str));
