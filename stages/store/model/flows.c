@@ -1,6 +1,7 @@
 #include "stages/store/model/flows.h"
 
 #include "stages/store/db/declared_table.h"
+#include "stages/store/model/binder.h" /* declares the table that the view reads */
 #include "stages/store/model/slice_walk.h"
 
 void slice_track_add_flow(Source *source, SliceTrack *track, FlowStep step) {
