@@ -6,6 +6,7 @@ static Steps steps_over(const Span *span, const Spool *records, StepReading read
                    .parts = span->parts,
                    .records = spool_cursor(records),
                    .filler_until_ns = -TIME_LIMIT_NS,
+                   .plain_until_ns = G_MININT64,
                    .held = NAN};
 }
 
@@ -51,23 +52,11 @@ void steps_clear(Steps *steps) {
     spool_cursor_clear(&steps->filler);
 }
 
-static inline double read_record(const Steps *steps, const void *record) {
-    const TrackValue *sample = record;
-    const Switch *next = record;
-    if (steps->reading == READ_SAMPLE)
-        return sample->value;
-    if (steps->reading == READ_IDLE_SHARE)
-        return isnan(sample->value) ? NAN : sample->value == CPU_ACTIVE ? 0.0 : 100.0;
-    if (next->task < 0)
-        return next->task == SWITCH_TO_IDLE ? 0 : NAN;
-    return steps->reading == READ_LOAD ? 100 : switch_thread(steps->source, next);
-}
-
 /* Takes the records up to `now_ns`, and returns the time of the next. */
 static inline gint64 catch_up(Steps *steps, SpoolCursor *cursor, gint64 now_ns) {
     const gint64 *record = NULL;
     while ((record = spool_peek(cursor)) && *record <= now_ns)
-        steps->held = read_record(steps, spool_next(cursor));
+        steps->held = steps_read_record(steps, spool_next(cursor));
     return record ? *record : TIME_LIMIT_NS;
 }
 
@@ -78,13 +67,14 @@ static void apply_blind(Steps *steps) {
             continue;
         gboolean inside = blind.start_ns <= steps->time.start_ns;
         steps->time.end_ns = MIN(steps->time.end_ns, inside ? blind.end_ns : blind.start_ns);
+        steps->plain_until_ns = MIN(steps->plain_until_ns, blind.start_ns);
         if (inside)
             steps->value = NAN;
         return;
     }
 }
 
-gboolean steps_next(Steps *steps) {
+gboolean steps_next_anywhere(Steps *steps) {
     const Interval *parts = (const Interval *)steps->parts->data;
     if (steps->part < steps->parts->len && steps->time.end_ns == parts[steps->part].end_ns)
         steps->part++;
@@ -103,6 +93,7 @@ gboolean steps_next(Steps *steps) {
     gint64 next_ns = catch_up(steps, &steps->records, now_ns);
     steps->time = (Interval){now_ns, MIN(end_ns, next_ns)};
     steps->value = steps->held;
+    steps->plain_until_ns = now_ns < steps->filler_until_ns ? now_ns : parts[steps->part].end_ns;
     if (G_UNLIKELY(steps->blind))
         apply_blind(steps);
     return TRUE;

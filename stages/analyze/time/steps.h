@@ -28,6 +28,7 @@ typedef struct {
     gint64 filler_until_ns;
     const GArray *blind; /* Interval: unknown whatever the records say; can be NULL */
     guint next_blind;
+    gint64 plain_until_ns; /* before this, only `records` can end a step */
     double held;
 } Steps;
 
@@ -46,11 +47,42 @@ static inline gint64 steps_assumed_idle_ns(const Span *span, const Source *sourc
 void steps_clear(Steps *steps);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Steps, steps_clear)
 
-gboolean steps_next(Steps *steps);
+static inline double steps_read_record(const Steps *steps, const void *record) {
+    const TrackValue *sample = record;
+    const Switch *next = record;
+    if (steps->reading == READ_SAMPLE)
+        return sample->value;
+    if (steps->reading == READ_IDLE_SHARE)
+        return isnan(sample->value) ? NAN : sample->value == CPU_ACTIVE ? 0.0 : 100.0;
+    if (next->task < 0)
+        return next->task == SWITCH_TO_IDLE ? 0 : NAN;
+    return steps->reading == READ_LOAD ? 100 : switch_thread(steps->source, next);
+}
+
+gboolean steps_next_anywhere(Steps *steps);
+
+/* Nearly every step runs from one loaded record to the next, and needs no call. */
+G_ALWAYS_INLINE static inline gboolean steps_next(Steps *steps) {
+    SpoolCursor *records = &steps->records;
+    if (G_UNLIKELY(records->at == records->end))
+        return steps_next_anywhere(steps);
+    const guint8 *following = records->at + records->spool->record_size;
+    if (G_UNLIKELY(following == records->end))
+        return steps_next_anywhere(steps);
+    Interval time = {*(const gint64 *)records->at, *(const gint64 *)following};
+    if (G_UNLIKELY(time.start_ns != steps->time.end_ns || time.end_ns <= time.start_ns ||
+                   time.end_ns > steps->plain_until_ns))
+        return steps_next_anywhere(steps);
+    steps->value = steps->held = steps_read_record(steps, records->at);
+    steps->time.start_ns = steps->time.end_ns;
+    steps->time.end_ns = time.end_ns;
+    records->at = following;
+    return TRUE;
+}
 
 /* Walks two Steps of one span together. `both` starts as INTERVAL_NONE, and is set to each stretch
  * in which neither changes. */
-static inline gboolean steps_next_together(Steps *a, Steps *b, Interval *both) {
+G_ALWAYS_INLINE static inline gboolean steps_next_together(Steps *a, Steps *b, Interval *both) {
     if ((a->time.end_ns <= both->end_ns && !steps_next(a)) ||
         (b->time.end_ns <= both->end_ns && !steps_next(b)))
         return FALSE;
