@@ -2,7 +2,7 @@
 
 #include "stages/analyze/percentile.h"
 
-enum { BLOCK_VALUES = 256, BYTE_VALUES = 256 };
+enum { BLOCK_VALUES = 256, BYTE_VALUES = 256, MAX_HELD_VALUES = 1 << 17 };
 
 typedef struct {
     gint64 offset;
@@ -50,19 +50,47 @@ void durations_include(Durations *durations, const Durations *other) {
     durations->longest_ns = MAX(durations->longest_ns, other->longest_ns);
 }
 
-static void count_bytes(const Durations *durations, Scratch *scratch, int shift, Search *searches) {
+/* Returns whether the value can still be one of the percentiles. */
+static inline gboolean count_byte(guint64 value, int shift, Search *searches) {
+    guint64 start = value >> shift;
+    gboolean wanted = FALSE;
+    for (int which = 0; which < DURATION_PERCENTILES; which++) {
+        if (start / BYTE_VALUES != (guint64)searches[which].prefix)
+            continue;
+        searches[which].counts[start % BYTE_VALUES]++;
+        wanted = TRUE;
+    }
+    return wanted;
+}
+
+/* Returns the values that are still wanted, or NULL when they are too many to hold. */
+static GArray *count_in_file(const Durations *durations, Scratch *scratch, int shift,
+                             Search *searches) {
+    GArray *wanted = g_array_new(FALSE, FALSE, sizeof(gint64));
     for (guint i = 0; i < durations->blocks->len; i++) {
         Block block = g_array_index(durations->blocks, Block, i);
         gint64 values[BLOCK_VALUES];
         if (!scratch_read(scratch, block.offset, values, block.count * sizeof(gint64)))
-            return;
-        for (guint at = 0; at < block.count; at++) {
-            gint64 start = values[at] >> shift;
-            for (int which = 0; which < DURATION_PERCENTILES; which++)
-                searches[which].counts[start % BYTE_VALUES] +=
-                    start / BYTE_VALUES == searches[which].prefix;
-        }
+            break;
+        guint kept = 0;
+        for (guint at = 0; at < block.count; at++)
+            if (count_byte(values[at], shift, searches))
+                values[kept++] = values[at];
+        if (wanted && wanted->len + kept > MAX_HELD_VALUES)
+            g_clear_pointer(&wanted, g_array_unref);
+        if (wanted)
+            g_array_append_vals(wanted, values, kept);
     }
+    return wanted;
+}
+
+static void count_in_memory(GArray *wanted, int shift, Search *searches) {
+    gint64 *values = (gint64 *)wanted->data;
+    guint kept = 0;
+    for (guint at = 0; at < wanted->len; at++)
+        if (count_byte(values[at], shift, searches))
+            values[kept++] = values[at];
+    g_array_set_size(wanted, kept);
 }
 
 static void narrow(Search *search) {
@@ -78,9 +106,13 @@ void durations_percentiles(const Durations *durations, Scratch *scratch,
     Search searches[DURATION_PERCENTILES];
     for (int which = 0; which < DURATION_PERCENTILES; which++)
         searches[which] = (Search){percentile_rank(durations->count, percents[which])};
+    g_autoptr(GArray) wanted = NULL;
     int top_bit = (int)g_bit_storage((gulong)durations->longest_ns) - 1;
     for (int shift = top_bit / 8 * 8; shift >= 0; shift -= 8) {
-        count_bytes(durations, scratch, shift, searches);
+        if (wanted)
+            count_in_memory(wanted, shift, searches);
+        else
+            wanted = count_in_file(durations, scratch, shift, searches);
         for (int which = 0; which < DURATION_PERCENTILES; which++)
             narrow(&searches[which]);
     }
