@@ -158,7 +158,7 @@ static gboolean read_nameless(Text word, Text rest, EventLine *event) {
     return TRUE;
 }
 
-static gboolean read_any_name(Text rest, EventLine *event) {
+G_GNUC_NO_INLINE static gboolean read_any_name(Text rest, EventLine *event) {
     Text word = {rest.at, 0};
     while (word.size < rest.size && !strchr(" (:", word.at[word.size]))
         word.size++;
@@ -235,7 +235,8 @@ G_GNUC_NO_INLINE static gboolean split_unseen(LineSplitter *splitter, Text line,
     return split_latency_layout(line, event);
 }
 
-gboolean event_line_split(LineSplitter *splitter, Text line, EventLine *event) {
+__attribute__((flatten)) gboolean event_line_split(LineSplitter *splitter, Text line,
+                                                   EventLine *event) {
     Text rest = line;
     Text opening = text_take_until(&rest, ']');
     const Opening *seen = slot_for(splitter, opening);

@@ -1,5 +1,6 @@
 #include "stages/parse/ftrace/reader.h"
 
+#include "base/short_text.h"
 #include "stages/parse/damage.h"
 #include "stages/parse/input/scan.h"
 
@@ -33,7 +34,7 @@ static EventKind *kind_of(FtraceReader *reader, Text name) {
     const guint8 *bytes = (const guint8 *)name.at;
     size_t hash = name.size * 61 + bytes[0] * 7 + bytes[name.size / 2] * 13 + bytes[name.size - 1];
     EventKind *kind = &reader->kinds[hash % EVENT_KIND_SLOTS];
-    if (G_UNLIKELY(!text_equal(kind->name, name))) {
+    if (G_UNLIKELY(!short_text_equal(kind->name, name))) {
         if (!is_event_name(name))
             return NULL;
         KernelKind *counts = kernel_kind(reader->kernel, name);
@@ -67,7 +68,7 @@ static TaskColumns *task_columns(FtraceReader *reader, gint64 tid) {
 static void note_task(FtraceReader *reader, const EventLine *event) {
     TaskColumns *known = task_columns(reader, event->tid);
     if (!event->tid || (known->tid == event->tid && known->tgid == event->tgid &&
-                        text_equal(known->name, event->task)))
+                        short_text_equal(known->name, event->task)))
         return;
     Source *source = reader->source;
     Names *names = source->store->names;

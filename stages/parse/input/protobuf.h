@@ -63,10 +63,18 @@ G_ALWAYS_INLINE static inline gboolean proto_varint(Proto *proto, guint64 *value
     return TRUE;
 }
 
+/* The same, but quicker where one byte is the rule. */
+G_ALWAYS_INLINE static inline gboolean proto_small_varint(Proto *proto, guint64 *value) {
+    if (G_UNLIKELY(proto->at == proto->end || *proto->at & 0x80))
+        return proto_varint(proto, value);
+    *value = *proto->at++;
+    return TRUE;
+}
+
 /* FALSE at the end, or when broken. */
 G_ALWAYS_INLINE static inline gboolean proto_next(Proto *proto, ProtoField *field) {
     guint64 tag = 0;
-    if (!proto_varint(proto, &tag))
+    if (!proto_small_varint(proto, &tag))
         return FALSE;
     *field = (ProtoField){(guint32)(tag >> 3), (WireType)(tag & 7), 0, TEXT("")};
     if (G_UNLIKELY(!field->number))
@@ -79,9 +87,11 @@ G_ALWAYS_INLINE static inline gboolean proto_next(Proto *proto, ProtoField *fiel
     if (!(field->type == WIRE_BYTES ? proto_varint(proto, &size) : fixed) ||
         size > (size_t)(proto->end - proto->at))
         return proto_break(proto);
-    if (fixed) {
-        memcpy(&field->value, proto->at, size);
-        field->value = GUINT64_FROM_LE(field->value);
+    if (G_UNLIKELY(fixed)) {
+        /* Copying straight into the field would keep all of it out of registers. */
+        guint64 word = 0;
+        memcpy(&word, proto->at, size);
+        field->value = GUINT64_FROM_LE(word);
     } else {
         field->bytes = (Text){(const char *)proto->at, size};
     }

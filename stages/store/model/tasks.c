@@ -1,5 +1,6 @@
 #include "stages/store/model/tasks.h"
 
+#include "base/short_text.h"
 #include "stages/store/model/task_facts.h"
 
 G_STATIC_ASSERT(FACT_DEATH + 1 == TASK_FACT_KINDS);
@@ -60,7 +61,7 @@ static void repeat_fact(Task *task, FactKind kind, guint32 value, gint64 ts_ns) 
 void task_saw_name(Source *source, Task *task, gint64 ts_ns, Text name) {
     if (!name.size)
         return;
-    if (G_LIKELY(text_equal(name, task->newest_name))) {
+    if (G_LIKELY(short_text_equal(name, task->newest_name))) {
         interval_include(&newest_fact(task, FACT_NAME)->seen, ts_ns);
         return;
     }
