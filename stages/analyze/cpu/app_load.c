@@ -47,29 +47,26 @@ static void add_totals(Analysis *analysis, const Usage *usage) {
     }
 }
 
-static gboolean add_series(Analysis *analysis, const Usage *usage, GError **error) {
+static Table *series_table_new(Analysis *analysis, const Usage *usage) {
     static const Column columns[] = {
         {"time", COLUMN_REAL, "s"}, {"process", COLUMN_TEXT}, {"load", COLUMN_REAL, "%"}, {0}};
-    g_autoptr(ProcessWindows) windows =
-        process_windows_new(usage, analysis_window_ns(analysis), error);
-    if (!windows)
-        return FALSE;
-    g_autoptr(Table) table = analysis_new_table(
-        analysis, "series", "Load of each process on each CPU, by window", TABLE_DETAIL);
+    Table *table = analysis_new_table(analysis, "series",
+                                      "Load of each process on each CPU, by window", TABLE_DETAIL);
     table_add_columns(table, columns);
     add_cpu_columns(table, usage, "%");
-    while (process_windows_next(windows)) {
-        for (guint i = 0; i < windows->active->len; i++) {
-            const ProcessWindow *active = windows->active->pdata[i];
-            table_put_real(table, span_seconds(usage->span, windows->time.start_ns));
-            table_put_text(table, active->process->name);
-            table_put_real(table, process_windows_load(windows, active->time_ns));
-            for (int cpu = 0; cpu < usage->source->cpu_count; cpu++)
-                table_put_real(table,
-                               process_windows_load(windows, (double)active->cpu_time_ns[cpu]));
-        }
+    return table;
+}
+
+static void add_window_rows(Table *table, const ProcessWindows *windows) {
+    const Usage *usage = windows->usage;
+    for (guint i = 0; i < windows->active->len; i++) {
+        const ProcessWindow *active = windows->active->pdata[i];
+        table_put_real(table, span_seconds(usage->span, windows->time.start_ns));
+        table_put_text(table, active->process->name);
+        table_put_real(table, process_windows_load(windows, active->time_ns));
+        for (int cpu = 0; cpu < usage->source->cpu_count; cpu++)
+            table_put_real(table, process_windows_load(windows, (double)active->cpu_time_ns[cpu]));
     }
-    return TRUE;
 }
 
 /* By exact name or pid, else the busiest whose name holds the text. */
@@ -116,13 +113,15 @@ static GArray *choose_lines(const Analysis *analysis, const Usage *usage, char *
     return followers;
 }
 
-static void draw_lines(Chart *chart, ProcessWindows *windows, GArray *followers) {
+static void draw_lines(Chart *chart, ProcessWindows *windows, GArray *followers, Table *series) {
     const Usage *usage = windows->usage;
     Follower *lines = (Follower *)followers->data;
     for (guint i = 0; i < followers->len; i++)
         lines[i].plot = step_plot_start(
             chart, lines[i].group ? lines[i].group->name : lines[i].process->name, usage->span);
     while (process_windows_next(windows)) {
+        if (series)
+            add_window_rows(series, windows);
         for (guint i = 0; i < followers->len; i++) {
             const ProcessWindow *now = &windows->processes[lines[i].process->rank];
             double time_ns = lines[i].group ? usage_time_on(usage, now->cpu_time_ns, lines[i].group)
@@ -134,23 +133,45 @@ static void draw_lines(Chart *chart, ProcessWindows *windows, GArray *followers)
         step_plot_finish(&lines[i].plot);
 }
 
+/* The same walk fills `series`, unless that is NULL. */
+static Chart *plot_windows(Analysis *analysis, const Module *module, char **parameters,
+                           ProcessWindows *windows, Table *series) {
+    const Usage *usage = windows->usage;
+    g_autoptr(GPtrArray) groups =
+        analysis_chosen_groups(analysis, usage->source->cpu_count, NULL, NULL);
+    g_autoptr(GArray) followers = choose_lines(analysis, usage, parameters, groups);
+    Chart *chart = time_chart_new(module->name, "Process load", usage->span, "Process load", "%");
+    chart->y[0].min = 0;
+    g_autofree char *window = window_describe(analysis_chart_window_ns(analysis, usage->span));
+    chart_set_note(chart, "Mean of each %s; 100%% is one core", window);
+    draw_lines(chart, windows, followers, series);
+    return chart;
+}
+
 Chart *app_load_plot(Analysis *analysis, const Module *module, char **parameters, GError **error) {
     const Usage *usage = app_load_usage(analysis, module);
     if (!usage)
         return NULL;
     gint64 window_ns = analysis_chart_window_ns(analysis, usage->span);
     g_autoptr(ProcessWindows) windows = process_windows_new(usage, window_ns, error);
+    return windows ? plot_windows(analysis, module, parameters, windows, NULL) : NULL;
+}
+
+static gboolean add_series_and_plot(Analysis *analysis, const Module *module, const Usage *usage,
+                                    GError **error) {
+    gint64 window_ns = analysis_window_ns(analysis);
+    g_autoptr(ProcessWindows) windows = process_windows_new(usage, window_ns, error);
     if (!windows)
-        return NULL;
-    g_autoptr(GPtrArray) groups =
-        analysis_chosen_groups(analysis, usage->source->cpu_count, NULL, NULL);
-    g_autoptr(GArray) followers = choose_lines(analysis, usage, parameters, groups);
-    Chart *chart = time_chart_new(module->name, "Process load", usage->span, "Process load", "%");
-    chart->y[0].min = 0;
-    g_autofree char *window = window_describe(window_ns);
-    chart_set_note(chart, "Mean of each %s; 100%% is one core", window);
-    draw_lines(chart, windows, followers);
-    return chart;
+        return FALSE;
+    g_autoptr(Table) series = series_table_new(analysis, usage);
+    if (analysis_chart_window_ns(analysis, usage->span) == window_ns) {
+        char *none[] = {NULL};
+        analysis_add_chart(analysis, plot_windows(analysis, module, none, windows, series));
+        return TRUE;
+    }
+    while (process_windows_next(windows))
+        add_window_rows(series, windows);
+    return analysis_add_plot(analysis, 0, error);
 }
 
 gboolean app_load_measure(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
@@ -175,7 +196,7 @@ gboolean app_load_present(Analysis *analysis, const Module *module, GError **err
     g_autofree char *name = g_strconcat(module->name, "_total", NULL);
     analysis_add_chart(analysis,
                        usage_chart(analysis, usage, usage->processes, name, "CPU time by process"));
-    return add_series(analysis, usage, error) && analysis_add_plot(analysis, 0, error);
+    return add_series_and_plot(analysis, module, usage, error);
 }
 
 const Module app_load_module = {
