@@ -103,7 +103,7 @@ static GArray *choose_lines(const Analysis *analysis, const Usage *usage, char *
     GArray *followers = g_array_new(FALSE, FALSE, sizeof(Follower));
     for (char **name = parameters; *name; name++)
         follow(followers, find_process(usage, *name), NULL);
-    for (guint i = 0; followers->len && !parameters[1] && i < groups->len; i++)
+    for (guint i = 0; followers->len && g_strv_length(parameters) == 1 && i < groups->len; i++)
         follow(followers, g_array_index(followers, Follower, 0).process, groups->pdata[i]);
     for (guint i = 0; !*parameters && i < usage->processes->len; i++) {
         const Consumer *process = usage->processes->pdata[i];
