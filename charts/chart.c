@@ -9,6 +9,10 @@ static void series_free(gpointer data) {
     g_free(series);
 }
 
+static void block_clear(gpointer block) {
+    g_free((char *)((TimelineBlock *)block)->label);
+}
+
 Chart *chart_new(ChartKind kind, const char *name, const char *title) {
     Chart *chart = g_new0(Chart, 1);
     chart->kind = kind;
@@ -18,6 +22,8 @@ Chart *chart_new(ChartKind kind, const char *name, const char *title) {
     chart->categories = g_ptr_array_new_with_free_func(g_free);
     chart->series = g_ptr_array_new_with_free_func(series_free);
     chart->boxes = g_array_new(FALSE, FALSE, sizeof(FlameBox));
+    chart->blocks = g_array_new(FALSE, FALSE, sizeof(TimelineBlock));
+    g_array_set_clear_func(chart->blocks, block_clear);
     return chart;
 }
 
@@ -34,6 +40,7 @@ void chart_free(Chart *chart) {
     g_ptr_array_unref(chart->categories);
     g_ptr_array_unref(chart->series);
     g_array_unref(chart->boxes);
+    g_array_unref(chart->blocks);
     g_free(chart);
 }
 

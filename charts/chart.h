@@ -9,6 +9,7 @@ typedef enum {
     CHART_STACKED_BARS, /* the same, stacked */
     CHART_HEAT_MAP,     /* a row for each series; a point's y colours it up to the next point */
     CHART_FLAME,        /* a flame graph of `boxes` */
+    CHART_TIMELINE,     /* lanes of threads, from `blocks`; see timeline.h */
 } ChartKind;
 
 typedef enum {
@@ -50,6 +51,28 @@ typedef struct {
     guint32 name;  /* index into `categories` */
 } FlameBox;
 
+/* These numbers are stored in capture.db. The states come first. */
+typedef enum {
+    BLOCK_RUNNING,
+    BLOCK_RUNNABLE,
+    BLOCK_IO,
+    BLOCK_BLOCKED,
+    BLOCK_SLEEPING,
+    BLOCK_UNKNOWN,
+    BLOCK_SLICE,
+    BLOCK_MOMENT, /* a line across all lanes at `start`, such as a deadline */
+} BlockKind;
+
+typedef struct {
+    BlockKind kind;
+    double start;
+    double end;
+    guint lane;        /* index into `categories` */
+    guint row;         /* of a slice, from 0 */
+    gboolean on_path;  /* of a state */
+    const char *label; /* can be NULL */
+} TimelineBlock;
+
 /* All text is valid UTF-8, owned by the chart, and never markup. */
 typedef struct {
     char *name;   /* unique in its run; names the file */
@@ -65,6 +88,7 @@ typedef struct {
     GPtrArray *categories; /* char *. On CHART_XY they label x = 0, 1, ... in place of numbers */
     GPtrArray *series;     /* Series * */
     GArray *boxes;         /* FlameBox */
+    GArray *blocks;        /* TimelineBlock */
 } Chart;
 
 Chart *chart_new(ChartKind kind, const char *name, const char *title);

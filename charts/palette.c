@@ -48,6 +48,16 @@ guint32 name_colour(const char *name) {
     return blend(WARM, G_N_ELEMENTS(WARM), (double)(mixed >> 16 & (SHADES - 1)) / (SHADES - 1));
 }
 
+guint32 block_colour(BlockKind kind, gboolean on_path) {
+    static const guint32 colours[] = {
+        [BLOCK_RUNNING] = 0x007a5a, [BLOCK_RUNNABLE] = 0x56b4e9,  [BLOCK_IO] = 0xe69f00,
+        [BLOCK_BLOCKED] = 0x882255, [BLOCK_SLEEPING] = 0x6b7280,  [BLOCK_UNKNOWN] = UNKNOWN_GREY,
+        [BLOCK_SLICE] = 0xe2ddf0,   [BLOCK_MOMENT] = ALARM_COLOUR};
+    if (on_path || kind >= BLOCK_SLICE)
+        return colours[kind];
+    return blend((guint32[]){colours[kind], 0xffffff}, 2, kind == BLOCK_SLEEPING ? 0.8 : 0.5);
+}
+
 gboolean colour_is_dark(guint32 colour) {
     return 0.299 * (colour >> 16) + 0.587 * ((colour >> 8) & 0xff) + 0.114 * (colour & 0xff) < 140;
 }
@@ -56,6 +66,8 @@ gboolean colour_is_dark(guint32 colour) {
 static guint32 fixed_colour(const Chart *chart, guint index) {
     const Series *series = chart->series->pdata[index];
     gboolean xy = chart->kind == CHART_XY;
+    if (chart->kind == CHART_TIMELINE)
+        return block_colour(MIN(index, BLOCK_UNKNOWN), TRUE);
     if (xy && series->style == SERIES_BAND)
         return series->alarming ? ALARMING_BAND_PINK : BAND_BLUE;
     if (series->alarming)

@@ -20,4 +20,6 @@ guint32 heat_colour(double fraction);
 guint32 change_colour(double fraction);
 /* A light, warm colour that depends on the name alone. */
 guint32 name_colour(const char *name);
+/* A state is pale off the path. */
+guint32 block_colour(BlockKind kind, gboolean on_path);
 gboolean colour_is_dark(guint32 colour);

@@ -15,8 +15,10 @@ void plot_line_panels(Canvas *canvas, const Panel *panels, guint count);
 void plot_bars(Canvas *canvas, const Chart *chart, Box area);
 void plot_heat_map(Canvas *canvas, const Chart *chart, Box area);
 void plot_flame(Canvas *canvas, const Chart *chart, Box area);
+void plot_timeline(Canvas *canvas, const Chart *chart, Box area);
 
-/* The height of area that suits the rows of horizontal bars, a heat map or a flame graph. */
+/* The height of area that suits a plot's rows. */
+double plot_timeline_height(const Chart *chart);
 double plot_bar_rows_height(const Chart *chart);
 double plot_heat_map_height(const Chart *chart);
 double plot_flame_height(const Chart *chart, double width);

@@ -66,6 +66,8 @@ static gboolean finish(Canvas *canvas, FILE *stream, GError **error) {
 static double plot_height(const Chart *chart, double width) {
     if (chart->kind == CHART_FLAME)
         return plot_flame_height(chart, width);
+    if (chart->kind == CHART_TIMELINE)
+        return plot_timeline_height(chart);
     if (chart->kind == CHART_HEAT_MAP)
         return plot_heat_map_height(chart);
     return chart->kind != CHART_XY && chart->horizontal ? plot_bar_rows_height(chart) : PLOT_HEIGHT;
@@ -82,6 +84,9 @@ static void draw_plot(Canvas *canvas, const Chart *chart, Box area) {
         break;
     case CHART_FLAME:
         plot_flame(canvas, chart, area);
+        break;
+    case CHART_TIMELINE:
+        plot_timeline(canvas, chart, area);
         break;
     case CHART_HEAT_MAP:
         plot_heat_map(canvas, chart, area);

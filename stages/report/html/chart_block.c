@@ -6,6 +6,7 @@
 #include "charts/palette.h"
 #include "charts/thinning.h"
 #include "stages/report/html/pages.h"
+#include "stages/report/html/timeline_block.h"
 #include "stages/report/text/json_lists.h"
 
 /* A point takes up to 20 bytes, and a box 30. */
@@ -142,7 +143,8 @@ static void put_flame(Page *page, const Chart *chart) {
 }
 
 void page_add_chart(Page *page, const Chart *chart, guint allowance, const GPtrArray *links) {
-    static const char *const types[] = {"lines", "bars", "stacked_bars", "heat_map", "flame"};
+    static const char *const types[] = {"lines",    "bars",  "stacked_bars",
+                                        "heat_map", "flame", "timeline"};
     JsonWriter *json = page_open_block(page, types[chart->kind]);
     json_put_string(json_key(json, "name"), chart->name);
     json_put_string(json_key(json, "title"), chart->title);
@@ -159,6 +161,8 @@ void page_add_chart(Page *page, const Chart *chart, guint allowance, const GPtrA
     json_put_strings(json_key(json, "links"), links);
     if (chart->kind == CHART_FLAME)
         put_flame(page, chart);
+    else if (chart->kind == CHART_TIMELINE)
+        page_put_timeline(page, chart);
     else
         json_put_strings(json_key(json, "categories"), chart->categories);
     if (chart->kind == CHART_HEAT_MAP)

@@ -1,4 +1,5 @@
-/* Grouped and stacked bars in a workbook. */
+/* Grouped and stacked bars in a workbook. A timeline is a stack for each lane: its time on the
+ * path. */
 #include <math.h>
 
 #include "charts/palette.h"
@@ -58,9 +59,10 @@ void draw_bars(Drawing *drawing, lxw_workbook *workbook) {
     static const guint8 types[2][2] = {{LXW_CHART_COLUMN, LXW_CHART_COLUMN_STACKED},
                                        {LXW_CHART_BAR, LXW_CHART_BAR_STACKED}};
     const Chart *chart = drawing->chart;
-    lxw_chart *native = drawing->native = workbook_add_chart(
-        workbook, types[chart->horizontal != FALSE][chart->kind == CHART_STACKED_BARS]);
-    g_autofree char *category_title = axis_title(&chart->x);
+    lxw_chart *native = drawing->native =
+        workbook_add_chart(workbook, types[chart->horizontal != FALSE][chart->kind != CHART_BARS]);
+    g_autofree char *category_title =
+        axis_title(chart->kind == CHART_TIMELINE ? &(ChartAxis){0} : &chart->x);
     g_autofree char *value_title = axis_title(&chart->y[0]);
     guint categories = drawing->categories = drawing_add_categories(drawing, MAX_CATEGORIES);
     for (guint i = 0; i < drawing->series_count; i++)

@@ -9,6 +9,9 @@ DECLARE_TABLE(view_axis, "chart INT, axis INT, label TEXT, unit TEXT, min REAL, 
 DECLARE_TABLE(view_category, "chart INT, name TEXT");
 DECLARE_TABLE(view_series,
               "chart INT, name TEXT, style INT, axis INT, thinned INT, points BLOB, alarming INT");
+DECLARE_TABLE(
+    view_block,
+    "chart INT, kind INT, start REAL, stop REAL, lane INT, depth INT, on_path INT, label TEXT");
 
 enum { AXES = 3 }; /* x, then the two of y */
 
@@ -27,6 +30,11 @@ void chart_save(Database *database, const Chart *chart) {
         const Series *series = chart->series->pdata[i];
         table_insert(database, &view_series_table, id, series->name, series->style, series->axis,
                      series->thinned, series->points, series->alarming);
+    }
+    for (guint i = 0; i < chart->blocks->len; i++) {
+        const TimelineBlock *block = &g_array_index(chart->blocks, TimelineBlock, i);
+        table_insert(database, &view_block_table, id, block->kind, block->start, block->end,
+                     block->lane, block->row, block->on_path, block->label);
     }
 }
 
@@ -65,6 +73,20 @@ static void load_data(Database *database, gint64 id, Chart *chart) {
     }
 }
 
+static void load_blocks(Database *database, gint64 id, Chart *chart) {
+    g_autoptr(Query) rows = database_query(
+        database,
+        "SELECT kind, start, stop, lane, depth, on_path, label FROM view_block WHERE chart = ?",
+        id);
+    while (database_next(database, rows)) {
+        TimelineBlock block = {sqlite3_column_int(rows, 0),  query_double(rows, 1),
+                               query_double(rows, 2),        sqlite3_column_int(rows, 3),
+                               sqlite3_column_int(rows, 4),  sqlite3_column_int(rows, 5),
+                               g_strdup(query_text(rows, 6))};
+        g_array_append_val(chart->blocks, block);
+    }
+}
+
 GPtrArray *charts_load(Database *database) {
     GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
     g_autoptr(Query) rows =
@@ -82,6 +104,8 @@ GPtrArray *charts_load(Database *database) {
         append_blob(chart->boxes, rows, 9);
         load_axes(database, id, chart);
         load_data(database, id, chart);
+        if (chart->kind == CHART_TIMELINE)
+            load_blocks(database, id, chart);
         g_ptr_array_add(charts, chart);
     }
     return charts;

@@ -54,8 +54,20 @@ interface ChartBlock {
 }
 type FlameBox = [start: number, width: number, depth: number, name: number, change: number | null];
 interface FlameBlock extends ChartBlock { boxes: FlameBox[]; colours: string[]; left_out: number }
+interface TimelineItem {
+    kind: "state" | "slice" | "moment";
+    state?: string;
+    start: number;
+    end: number;
+    lane: number;
+    row: number;
+    colour: string;
+    on_path?: boolean;
+    label?: string;
+}
+interface TimelineChart extends ChartBlock { lanes: { name: string; rows: number }[]; items: TimelineItem[] }
 
-/** What tells a line chart and a heat map apart. */
+/** What tells a line chart, a heat map and a timeline apart. */
 interface PlotKind {
     rows: (number | null)[][];
     height: number;

@@ -1,0 +1,112 @@
+// A timeline: lanes of threads with their states and slices, and the path that runs through them.
+
+const LANE = {name: 20, states: 22, thinInset: 7, slice: 16, gap: 6};
+
+/**
+ * From the top of the plot: where each lane starts, then where the last one ends.
+ * @param {TimelineChart} chart
+ */
+function laneTops(chart) {
+    const tops = [0];
+    chart.lanes.forEach(({rows}, at) => tops.push(tops[at] + LANE.name + LANE.states + rows * LANE.slice + LANE.gap));
+    return tops;
+}
+
+/** @param {TimelineItem} item @param {number[]} tops @returns {Span} */
+function rowOf({kind, lane, row}, tops) {
+    const top = tops[lane] + LANE.name;
+    if (kind !== 'slice') return [top, top + LANE.states];
+    return [top + LANE.states + row * LANE.slice + 1, top + LANE.states + (row + 1) * LANE.slice];
+}
+
+/**
+ * Text that is cut off at `width`.
+ * @param {CanvasRenderingContext2D} canvas @param {string} text
+ * @param {number} x @param {number} y @param {number} width
+ */
+function clippedText(canvas, text, x, y, width) {
+    canvas.save();
+    canvas.beginPath();
+    canvas.rect(x, y - LANE.slice, width, 2 * LANE.slice);
+    canvas.clip();
+    canvas.fillText(text, x, y);
+    canvas.restore();
+}
+
+/**
+ * @param {TimelineChart} chart @param {number[]} tops
+ * @param {CanvasRenderingContext2D} canvas @param {Area} area @param {Dygraph} graph
+ */
+function paintTimeline(chart, tops, canvas, area, graph) {
+    const xOf = (/** @type {number} */ x) => clamp(graph.toDomXCoord(x), area.x, area.x + area.w);
+    const ink = getComputedStyle(document.body).color;
+    /** @param {TimelineItem} item */
+    function paintItem(item) {
+        const left = xOf(item.start), width = xOf(item.end) - left, [top, bottom] = rowOf(item, tops);
+        const isThin = item.kind === 'state' && !item.on_path, inset = isThin ? LANE.thinInset : 0;
+        canvas.fillStyle = item.colour;
+        canvas.globalAlpha = darkScheme.matches && !item.on_path ? 0.6 : 1;
+        canvas.fillRect(left, area.y + top + inset, width - Number(item.kind === 'slice' && width > 2),
+            bottom - top - 2 * inset);
+        canvas.globalAlpha = 1;
+        canvas.fillStyle = lightness(item.colour) < 140 ? '#fff' : '#000';
+        if (item.label && !isThin && width > 30)
+            clippedText(canvas, item.label, left + 3, area.y + (top + bottom) / 2, width - 6);
+    }
+    canvas.font = '11px system-ui, sans-serif';
+    canvas.textBaseline = 'middle';
+    const path = chart.items.filter(item => item.on_path);
+    canvas.fillStyle = '#8a919b';
+    path.slice(1).forEach((item, at) => {
+        const [from, to] = [path[at], item].map(end => area.y + rowOf(end, tops)[0]), x = xOf(item.start);
+        if (x > area.x && x < area.x + area.w) canvas.fillRect(x, Math.min(from, to), 1, Math.abs(to - from));
+    });
+    chart.items.filter(item => item.kind !== 'moment' && !item.on_path).forEach(paintItem);
+    path.forEach(paintItem);
+    canvas.font = '600 12px system-ui, sans-serif';
+    canvas.fillStyle = ink;
+    chart.lanes.forEach(({name}, at) => canvas.fillText(name, area.x + 2, area.y + tops[at] + LANE.name / 2 + 1));
+    for (const {start, colour} of chart.items.filter(item => item.kind === 'moment')) {
+        canvas.fillStyle = colour;
+        for (let y = 0; y < area.h && xOf(start) === graph.toDomXCoord(start); y += 10)
+            canvas.fillRect(xOf(start) - 1, area.y + y, 2, 5);
+    }
+}
+
+/** @param {TimelineChart} chart @returns {PlotKind} */
+function timelineKind(chart) {
+    const tops = laneTops(chart), height = tops[chart.lanes.length];
+    const keys = [...chart.series, ...chart.items.filter(item => item.kind === 'moment')
+        .map(({label, colour}) => ({name: `${label} (dashed)`, colour}))];
+    return {
+        rows: wholeSpan(chart).map(x => [x, null]),
+        height: height + 24,
+        legend: make('div', {className: 'legend remark'},
+            ...keys.map(({name, colour}) => make('span', {}, swatch(colour), name)), 'The thick bars are the path.'),
+        options: () => ({
+            labels: ['x', 'none'],
+            drawGrid: false,
+            /** @param {CanvasRenderingContext2D} canvas @param {Area} area @param {Dygraph} graph */
+            underlayCallback: (canvas, area, graph) => paintTimeline(chart, tops, canvas, area, graph),
+            axes: {y: {valueRange: [0, height], drawAxis: false}},
+        }),
+        // The lane under the pointer; for the keyboard, the path.
+        read: (x, y) => chart.items.filter(item => item.kind !== 'moment' && item.start <= x && x < item.end &&
+            (y === null ? item.on_path : item.lane === indexBefore(tops, height - y))).map(item => ({
+            name: [item.kind === 'state' && `${chart.lanes[item.lane].name}:`, item.state, item.label,
+                item.on_path && '(on the path)'].filter(Boolean).join(' '),
+            colour: item.colour,
+            text: quantity(item.end - item.start, chart.x.unit),
+        })),
+    };
+}
+
+/** Each timeline has a time of its own, so none follows another's zoom. */
+class TimelinePlot extends Plot {
+    peers() {
+        return [this];
+    }
+}
+
+/** @param {TimelineChart} chart */
+VIEWS.timeline = chart => new TimelinePlot(chart, () => timelineKind(chart)).element();
