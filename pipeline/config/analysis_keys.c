@@ -2,21 +2,11 @@
 
 #include "pipeline/config/query_keys.h"
 #include "pipeline/config/spelling.h"
+#include "pipeline/config/trim_keys.h"
 #include "pipeline/config/values.h"
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/module_call.h"
 #include "stages/store/results/run_result.h"
-
-static gboolean read_trim(const Node *node, Trim *trim, GError **error) {
-    if (!read_map(node, KEYS("start", "end", "marker", "until"), error) ||
-        !read_duration(node_get(node, "start"), &trim->start_ns, error) ||
-        !read_duration(node_get(node, "end"), &trim->end_ns, error) ||
-        !read_text(node_get(node, "marker"), &trim->marker, error) ||
-        !read_text(node_get(node, "until"), &trim->until, error))
-        return FALSE;
-    return trim->marker || !trim->until ||
-           node_fail(node, error, "until needs a marker to start from");
-}
 
 static gboolean is_taken_scope(const char *name) {
     return g_str_equal(name, "all") || g_regex_match_simple("^(cpu\\d+)?$|[@*]", name, 0, 0);
@@ -59,6 +49,7 @@ static gboolean read_per_run(const Node *map, AnalyzeOptions *options, GError **
            read_duration(window, &options->window_ns, error) &&
            (!window || options->window_ns || node_fail(window, error, "a window cannot be 0")) &&
            read_trim(node_get(map, "trim"), &options->trim, error) &&
+           read_phases(node_get(map, "phases"), &options->phases, error) &&
            read_clusters(node_get(map, "clusters"), &options->clusters, error);
 }
 
@@ -66,7 +57,7 @@ static gboolean read_overrides(const Node *list, GArray *overrides, GError **err
     for (guint i = 0; i < list_length(list); i++) {
         Override *override = &g_array_index(g_array_set_size(overrides, i + 1), Override, i);
         const Node *node = override->node = list_item(list, i);
-        if (!read_map(node, KEYS("where", "app", "window", "trim", "clusters"), error) ||
+        if (!read_map(node, KEYS("where", "app", "window", "trim", "phases", "clusters"), error) ||
             !(override->where = read_required(node, "where", error)) ||
             !read_where(override->where, error) || !read_per_run(node, &override->options, error))
             return FALSE;
@@ -156,6 +147,7 @@ static gboolean read_charts(const Node *list, AnalysisKeys *keys, GError **error
 
 static void options_clear(AnalyzeOptions *options) {
     g_clear_pointer(&options->clusters, g_ptr_array_unref);
+    g_clear_pointer(&options->phases, g_array_unref);
     g_clear_pointer(&options->modules, g_ptr_array_unref);
     g_clear_pointer(&options->needed, g_ptr_array_unref);
     g_clear_pointer(&options->charts, g_ptr_array_unref);
@@ -195,6 +187,7 @@ AnalyzeOptions analysis_keys_for(const AnalysisKeys *keys, GTree *labels) {
         options.app = given->app ? given->app : options.app;
         options.window_ns = given->window_ns ? given->window_ns : options.window_ns;
         options.clusters = given->clusters ? given->clusters : options.clusters;
+        options.phases = given->phases ? given->phases : options.phases;
         options.trim = node_get(override->node, "trim") ? given->trim : options.trim;
     }
     return options;

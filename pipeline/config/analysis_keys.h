@@ -1,5 +1,5 @@
-/* The keys that shape a run's analysis: app, window, trim, clusters, modules, charts, queries,
- * overrides. */
+/* The keys that shape a run's analysis: app, window, trim, phases, clusters, modules, charts,
+ * queries, overrides. */
 #pragma once
 
 #include "pipeline/config/node.h"

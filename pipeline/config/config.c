@@ -4,10 +4,11 @@
 #include "pipeline/config/labels.h"
 #include "pipeline/config/values.h"
 
-const char *const config_keys[] = {
-    "runs",     "name",    "layout",     "output",  "app",     "window",  "trim",    "clusters",
-    "modules",  "charts",  "overrides",  "formats", "history", "tables",  "expect",  "valid_if",
-    "tolerate", "budgets", "regression", "mail",    "queries", "capture", "outputs", NULL};
+const char *const config_keys[] = {"runs",      "name",     "layout",   "output",     "app",
+                                   "window",    "trim",     "clusters", "modules",    "charts",
+                                   "overrides", "formats",  "history",  "tables",     "expect",
+                                   "valid_if",  "tolerate", "budgets",  "regression", "mail",
+                                   "queries",   "capture",  "outputs",  "phases",     NULL};
 
 const char *const config_run_keys[] = {"modules", "charts", "formats", "queries", NULL};
 

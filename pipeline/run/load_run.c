@@ -39,7 +39,7 @@ Store *load_run_in_part(const char *path, const Config *config, GError **error) 
     g_autoptr(Store) store = store_new(g_get_tmp_dir(), error);
     if (!store)
         return NULL;
-    store->times_events = trim_is_set(&config->analysis.defaults.trim);
+    store->times_events = options_need_event_times(&config->analysis.defaults);
     gboolean is_stream =
         g_str_equal(path, "-") || (g_file_test(path, G_FILE_TEST_EXISTS) &&
                                    !g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR));
@@ -92,7 +92,7 @@ Database *load_planned_run(const PlannedRun *run, const Config *config, GError *
     g_autoptr(Store) store = store_new(g_get_tmp_dir(), error);
     if (!store)
         return NULL;
-    store->times_events = trim_is_set(&config->analysis.defaults.trim);
+    store->times_events = options_need_event_times(&config->analysis.defaults);
     planned_run_parse(run, store, &config->parsing);
     g_autofree char *content = run_cache_content(run);
     store_set_property(store, "content", content);

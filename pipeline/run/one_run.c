@@ -55,7 +55,7 @@ static gpointer identify(gpointer data) {
 
 static void parse(Store *store, Work *work) {
     GThread *hasher = work->run->entry->key ? NULL : g_thread_new("hash", identify, work);
-    store->times_events = trim_is_set(&work->options.trim);
+    store->times_events = options_need_event_times(&work->options);
     if (work->run->label_problem)
         store_add_fatal_issue(store, ISSUE_CORRUPT, "", work->run->label_problem);
     planned_run_parse(work->run, store, &work->context->config->parsing);

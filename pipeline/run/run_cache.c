@@ -140,6 +140,12 @@ static void add_settings(Hash *hash, const Config *config, GTree *labels) {
     add_number(hash, options.window_ns);
     add_text(hash, trim);
     add_text(hash, clusters);
+    for (guint i = 0; options.phases && i < options.phases->len; i++) {
+        const NamedTrim *phase = &g_array_index(options.phases, NamedTrim, i);
+        g_autofree char *described = trim_describe(&phase->trim);
+        add_text(hash, phase->name);
+        add_text(hash, described);
+    }
     for (const char *const *key = config_run_keys; *key; key++)
         add_node(hash, node_get(config->root, *key));
     for (guint i = 0; i < options.needed->len; i++)

@@ -43,11 +43,17 @@ static char *fingerprint_of(const Analysis *analysis, const Measure *measure,
     return g_string_free(text, FALSE);
 }
 
+/* A value of the whole capture must not pass for one of a phase. */
+static gboolean is_outside_phases(const Analysis *analysis, const Source *source) {
+    return analysis->phase->name && source &&
+           (source == analysis->untimed || !interval_exists(source->extent));
+}
+
 void analysis_add_measure(Analysis *analysis, Measure measure) {
     const MetricInfo *info =
         measure.info ? measure.info : module_metric(analysis->module, measure.name);
     g_return_if_fail(info != NULL);
-    if (!isfinite(measure.value))
+    if (!isfinite(measure.value) || is_outside_phases(analysis, measure.source))
         return;
     g_autofree char *fingerprint = fingerprint_of(analysis, &measure, info);
     gboolean overall = is_overall(analysis, info->overall, measure.scope);
@@ -196,7 +202,8 @@ const Source *analysis_source_of_rows(const Analysis *analysis, const char *sql)
 }
 
 void analysis_report_untrimmed(Analysis *analysis, const Source *source, const char *what) {
-    if (trim_is_set(&analysis->phase->trim))
+    analysis->untimed = source;
+    if (trim_is_set(&analysis->phase->trim) && !analysis->phase->name)
         source_add_issue(source, ISSUE_UNSUPPORTED,
                          "%s has no times to trim by, so it is given whole", what);
 }

@@ -19,6 +19,7 @@ struct Analysis {
     Phase *phase;
     const Module *module;
     gboolean module_had_data;
+    const Source *untimed; /* what the module now reads of it has no times */
 };
 
 /* Whether a correction of the metric's rule changes this value. See FINGERPRINT_CORRECTED. */
@@ -111,5 +112,6 @@ const Source *analysis_source_with(const Analysis *analysis, TrackKind kind);
 const Source *analysis_source_by_id(const Analysis *analysis, gint64 id);
 /* For data that lies in the database alone: the source whose id `sql` selects first, or NULL. */
 const Source *analysis_source_of_rows(const Analysis *analysis, const char *sql);
-/* Under a trim, adds the issue that says that `what` has no times, and is given whole. */
+/* Under a trim, adds the issue that says that `what` has no times, and is given whole. A named
+ * phase instead takes none of the module's further metrics from that source. */
 void analysis_report_untrimmed(Analysis *analysis, const Source *source, const char *what);

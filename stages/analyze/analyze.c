@@ -1,9 +1,12 @@
 #include "stages/analyze/analyze.h"
 
+#include <math.h>
+
 #include "stages/analyze/analysis.h"
 #include "stages/analyze/module_call.h"
 #include "stages/analyze/time/span.h"
 #include "stages/store/model/unread.h"
+#include "stages/store/results/run_phase.h"
 
 Analysis *analysis_new(Store *store, const AnalyzeOptions *options) {
     Analysis *analysis = g_new(Analysis, 1);
@@ -97,6 +100,7 @@ static void add_requested_chart(Analysis *analysis, const char *request) {
 static gboolean enter_module(Analysis *analysis, const Module *module) {
     analysis->module = module;
     analysis->module_had_data = FALSE;
+    analysis->untimed = NULL;
     return analysis_wants(analysis, module) || module->reads_results ||
            !(analysis->options->modules || module->on_request);
 }
@@ -131,6 +135,28 @@ void analysis_measure(Analysis *analysis, Phase *phase) {
     analysis->phase = analysis->whole;
 }
 
+static void run_phase(Analysis *analysis, const NamedTrim *named) {
+    Database *database = analysis->store->database;
+    g_autoptr(Phase) phase = phase_new(named->trim);
+    phase->name = named->name;
+    analysis->phase = phase;
+    const Source *source = analysis_timing_source(analysis);
+    const Span *span = source ? analysis_span(analysis, source) : NULL;
+    analysis->phase = analysis->whole;
+    g_autofree char *trim = trim_describe(&named->trim);
+    run_phase_save(database,
+                   &(RunPhase){named->name, trim, span ? (double)span->duration_ns / NS_PER_S : NAN,
+                               span ? span->stretches : 0});
+    if (!span)
+        return;
+    /* The issues are the run's. That a phase has no frames, say, is no fault. */
+    gint64 last_issue = database_int(database, "SELECT max(rowid) FROM issue");
+    analysis_measure(analysis, phase);
+    database_run(database, "DELETE FROM issue WHERE rowid > ? AND NOT fatal", last_issue);
+    for (guint i = 0; i < phase->metrics->len; i++)
+        metric_save_in_phase(database, &g_array_index(phase->metrics, Metric, i), named->name);
+}
+
 static void report_no_data(Store *store) {
     g_autofree char *unread = unread_describe(store->database);
     g_autofree char *message =
@@ -144,7 +170,13 @@ void analysis_run(Analysis *analysis) {
     if (!store->sources->len)
         return;
     analysis_report_trim(analysis);
-    for (const Module *const *module = all_modules; *module; module++)
+    const Module *const *module = all_modules;
+    for (; *module && !(*module)->reads_results; module++)
+        run_module(analysis, *module);
+    const GArray *phases = analysis->options->phases;
+    for (guint i = 0; phases && i < phases->len; i++)
+        run_phase(analysis, &g_array_index(phases, NamedTrim, i));
+    for (; *module; module++)
         run_module(analysis, *module);
     analysis->module = NULL;
     const GPtrArray *requests = analysis->options->charts;

@@ -21,6 +21,7 @@ typedef struct {
     const char *app;  /* can be NULL */
     gint64 window_ns; /* 0: one second, and finer in the charts of a short capture */
     Trim trim;
+    GArray *phases;         /* NamedTrim; can be NULL */
     GPtrArray *clusters;    /* CpuGroup * (cpu/groups.h); NULL infers them */
     GPtrArray *modules;     /* const Module *; NULL: each one that has data */
     GPtrArray *needed;      /* const Module *: run as well, without complaint if they lack data */
@@ -28,3 +29,8 @@ typedef struct {
     GArray *checked_scopes; /* KeyValue: a metric, and a scope pattern to keep whatever its rank */
     GArray *queries;        /* UserQuery; can be NULL. With any, the store must be saving */
 } AnalyzeOptions;
+
+/* What Store.times_events must be. */
+static inline gboolean options_need_event_times(const AnalyzeOptions *options) {
+    return trim_is_set(&options->trim) || (options->phases && options->phases->len);
+}

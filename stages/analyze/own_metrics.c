@@ -40,7 +40,8 @@ static void add_metric(const Source *source, const OwnMetric *own, const char *n
 
 static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
                         G_GNUC_UNUSED GError **error) {
-    each_given(analysis, add_metric, analysis);
+    if (!analysis->phase->name)
+        each_given(analysis, add_metric, analysis);
     return TRUE;
 }
 

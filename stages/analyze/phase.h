@@ -7,6 +7,7 @@
 #include "stages/analyze/trim.h"
 
 typedef struct {
+    const char *name; /* in the config's `phases`; NULL for the run's own trim */
     Trim trim;
     Cache *cache;    /* its spans, and what modules worked out over them */
     GArray *metrics; /* Metric, in the order given */

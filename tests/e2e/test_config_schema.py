@@ -18,6 +18,7 @@ history: history.db
 app: game
 window: 500ms
 trim: {start: 0, end: 1.5s, marker: Go, until: Stop}
+phases: {loading: {marker: "Load*"}, steady: {from: 30s, to: 90s}}
 clusters: {little: 0-3, odd: [5, 7], big: 6}
 modules: [cpu_load, frames]
 charts: cpu_load(big)

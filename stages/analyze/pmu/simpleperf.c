@@ -135,7 +135,7 @@ static Chart *plot(Analysis *analysis, G_GNUC_UNUSED const Module *module, char 
 
 static gboolean measure(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
     const Tallies *tallies = tallies_get(analysis);
-    if (!tallies)
+    if (!tallies || (!tallies->span && analysis->phase->name))
         return TRUE;
     report_time_problems(analysis, tallies);
     add_totals(analysis, module, tallies);

@@ -1,30 +1,17 @@
 #include "stages/analyze/time/markers.h"
 
-#include "stages/store/model/slices.h"
+#include "stages/analyze/time/marker_slices.h"
 
 DEFINE_CACHE(GArray, cached_marked, g_array_unref)
 
-/* An instant gives an interval of no length; a slice with no end gives none. */
-static GArray *find_slices(const Source *source, const char *name) {
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(Interval));
-    NameId id = name ? names_find(source->store->names, text_of(name)) : NAME_NONE;
-    for (guint i = 0; id != NAME_NONE && i < source->slice_tracks->len; i++) {
-        const SliceTrack *track = source->slice_tracks->pdata[i];
-        g_auto(SpoolCursor) cursor = spool_cursor(&track->slices);
-        const Slice *slice = NULL;
-        while ((slice = spool_next(&cursor))) {
-            Interval interval = {slice->ts_ns, slice->ts_ns + slice->dur_ns};
-            if (slice->name == id && slice->dur_ns != SLICE_UNFINISHED)
-                g_array_append_val(found, interval);
-        }
+static GArray *find_marked_time(Analysis *analysis, const Source *source, const Trim *trim) {
+    /* With "Load*" until "LoadEnd", the end must not start another stretch. */
+    GArray *marked = marker_slices(analysis, source, trim->marker, trim->until);
+    if (!marked->len) {
+        g_array_unref(marked);
+        marked = marker_slices(analysis, source, trim->marker, NULL);
     }
-    intervals_normalise(found);
-    return found;
-}
-
-static GArray *find_marked_time(const Source *source, const Trim *trim) {
-    GArray *marked = find_slices(source, trim->marker);
-    g_autoptr(GArray) stops = find_slices(source, trim->until);
+    g_autoptr(GArray) stops = marker_slices(analysis, source, trim->until, NULL);
     guint stop = 0;
     for (guint i = 0; i < marked->len; i++) {
         Interval *interval = &g_array_index(marked, Interval, i);
@@ -47,7 +34,8 @@ static const GArray *own_marked_time(Analysis *analysis, const Source *source) {
     CacheKey key = {source};
     const GArray *marked = cached_marked_find(phase->cache, key);
     if (!marked)
-        marked = cached_marked_keep(phase->cache, key, find_marked_time(source, &phase->trim));
+        marked =
+            cached_marked_keep(phase->cache, key, find_marked_time(analysis, source, &phase->trim));
     return marked->len ? marked : NULL;
 }
 

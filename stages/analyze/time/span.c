@@ -15,71 +15,6 @@ static void add_if_exists(GArray *intervals, Interval interval) {
         g_array_append_val(intervals, interval);
 }
 
-static Interval cut_ends(const Trim *trim, Interval interval) {
-    if (interval_length(interval) < trim->start_ns + trim->end_ns)
-        return INTERVAL_NONE;
-    return (Interval){interval.start_ns + trim->start_ns, interval.end_ns - trim->end_ns};
-}
-
-/* Such as a single dump, taken after the run: there is nothing in it to trim. */
-static gboolean is_snapshot(const Source *source) {
-    return interval_exists(source->extent) && !interval_length(source->extent) &&
-           !source->events->len;
-}
-
-static GArray *find_kept(Analysis *analysis, const Source *source) {
-    const Trim *trim = &analysis->phase->trim;
-    GArray *kept = new_intervals();
-    gboolean whole = !trim_is_set(trim) || is_snapshot(source);
-    if (whole || !trim->marker) {
-        add_if_exists(kept, whole ? INTERVAL_ALL : cut_ends(trim, source_span(source)));
-        return kept;
-    }
-    const GArray *marked = analysis_marked_time(analysis, source);
-    for (guint i = 0; marked && i < marked->len; i++)
-        add_if_exists(kept, cut_ends(trim, g_array_index(marked, Interval, i)));
-    return kept;
-}
-
-static GArray *kept_by_trim(Analysis *analysis, const Source *source) {
-    Cache *cache = analysis->phase->cache;
-    CacheKey key = {source};
-    GArray *kept = cached_kept_find(cache, key);
-    return g_array_ref(kept ? kept : cached_kept_keep(cache, key, find_kept(analysis, source)));
-}
-
-/* The index of the first interval that ends at or after the time. */
-static guint first_reaching(const GArray *intervals, gint64 ts_ns) {
-    guint low = 0;
-    guint high = intervals->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        if (g_array_index(intervals, Interval, middle).end_ns < ts_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static void add_part(Span *span, Interval part) {
-    if (interval_length(part) > 0) {
-        g_array_append_val(span->parts, part);
-        span->counted_ns += interval_length(part);
-    }
-}
-
-static void add_awake_parts(Span *span, Interval rest, const GArray *suspends) {
-    for (guint i = first_reaching(suspends, rest.start_ns); i < suspends->len; i++) {
-        Interval suspend = g_array_index(suspends, Interval, i);
-        if (suspend.start_ns >= rest.end_ns)
-            break;
-        add_part(span, (Interval){rest.start_ns, suspend.start_ns});
-        rest.start_ns = suspend.end_ns;
-    }
-    add_part(span, rest);
-}
-
 static gboolean recorded_together(const Source *a, const Source *b) {
     return a == b ||
            (sources_share_clock(a, b) && interval_exists(interval_overlap(a->extent, b->extent)));
@@ -92,6 +27,67 @@ static gint64 origin_of(const Analysis *analysis, const Source *source) {
         if (recorded_together(source, other))
             origin_ns = MIN(origin_ns, source_span(other).start_ns);
     return origin_ns;
+}
+
+/* `from` and `to` count from `origin_ns`. */
+static Interval cut_ends(const Trim *trim, Interval interval, gint64 origin_ns) {
+    if (interval_length(interval) < trim->start_ns + trim->end_ns)
+        return INTERVAL_NONE;
+    return interval_overlap(
+        (Interval){interval.start_ns + trim->start_ns, interval.end_ns - trim->end_ns},
+        (Interval){origin_ns + trim->from_ns,
+                   trim->to_ns ? origin_ns + trim->to_ns : TIME_LIMIT_NS});
+}
+
+/* Such as a single dump, taken after the run: there is nothing in it to trim. */
+static gboolean is_snapshot(const Source *source) {
+    return interval_exists(source->extent) && !interval_length(source->extent) &&
+           !source->events->len;
+}
+
+static GArray *find_kept(Analysis *analysis, const Source *source) {
+    const Trim *trim = &analysis->phase->trim;
+    GArray *kept = new_intervals();
+    if (!trim_is_set(trim) || (is_snapshot(source) && !analysis->phase->name)) {
+        add_if_exists(kept, INTERVAL_ALL);
+        return kept;
+    }
+    if (!trim->marker) {
+        if (!is_snapshot(source))
+            add_if_exists(kept, cut_ends(trim, source_span(source), origin_of(analysis, source)));
+        return kept;
+    }
+    const GArray *marked = analysis_marked_time(analysis, source);
+    for (guint i = 0; marked && i < marked->len; i++) {
+        Interval stretch = g_array_index(marked, Interval, i);
+        add_if_exists(kept, cut_ends(trim, stretch, stretch.start_ns));
+    }
+    return kept;
+}
+
+static GArray *kept_by_trim(Analysis *analysis, const Source *source) {
+    Cache *cache = analysis->phase->cache;
+    CacheKey key = {source};
+    GArray *kept = cached_kept_find(cache, key);
+    return g_array_ref(kept ? kept : cached_kept_keep(cache, key, find_kept(analysis, source)));
+}
+
+static void add_part(Span *span, Interval part) {
+    if (interval_length(part) > 0) {
+        g_array_append_val(span->parts, part);
+        span->counted_ns += interval_length(part);
+    }
+}
+
+static void add_awake_parts(Span *span, Interval rest, const GArray *suspends) {
+    for (guint i = intervals_first_reaching(suspends, rest.start_ns); i < suspends->len; i++) {
+        Interval suspend = g_array_index(suspends, Interval, i);
+        if (suspend.start_ns >= rest.end_ns)
+            break;
+        add_part(span, (Interval){rest.start_ns, suspend.start_ns});
+        rest.start_ns = suspend.end_ns;
+    }
+    add_part(span, rest);
 }
 
 /* A sampler sees no suspend events, so it borrows those of a trace beside it. */
@@ -110,12 +106,14 @@ Span *analysis_span_over(Analysis *analysis, const Source *source, Interval exte
                    .parts = new_intervals(),
                    .origin_ns = origin_of(analysis, source)};
     const GArray *suspends = suspends_of(analysis, source);
-    for (guint i = first_reaching(span->kept, extent.start_ns); i < span->kept->len; i++) {
+    for (guint i = intervals_first_reaching(span->kept, extent.start_ns); i < span->kept->len;
+         i++) {
         Interval piece = interval_overlap(extent, g_array_index(span->kept, Interval, i));
         if (!interval_exists(piece))
             break;
         span->whole = interval_hull(span->whole, piece);
         span->duration_ns += interval_length(piece);
+        span->stretches += interval_length(piece) > 0;
         add_awake_parts(span, piece, suspends);
     }
     return span;
@@ -130,6 +128,22 @@ const Span *analysis_span(Analysis *analysis, const Source *source) {
                                    analysis_span_over(analysis, source, source_span(source)));
 }
 
+const Source *analysis_timing_source(Analysis *analysis) {
+    const Source *best = NULL;
+    gint64 best_ns = 0;
+    const Source *source = NULL;
+    for (guint i = 0; (source = analysis_source(analysis, i)); i++) {
+        gint64 duration_ns = analysis_span(analysis, source)->duration_ns;
+        int advantage =
+            best ? interval_exists(source->scheduling) - interval_exists(best->scheduling) : 0;
+        if (duration_ns && (advantage > 0 || (advantage == 0 && duration_ns > best_ns))) {
+            best = source;
+            best_ns = duration_ns;
+        }
+    }
+    return best;
+}
+
 void span_free(Span *span) {
     if (!span)
         return;
@@ -139,13 +153,14 @@ void span_free(Span *span) {
 }
 
 gboolean span_keeps(const Span *span, gint64 ts_ns) {
-    guint i = first_reaching(span->kept, ts_ns);
+    guint i = intervals_first_reaching(span->kept, ts_ns);
     return i < span->kept->len && g_array_index(span->kept, Interval, i).start_ns <= ts_ns;
 }
 
 static gint64 overlap_ns(const GArray *intervals, Interval interval) {
     gint64 sum_ns = 0;
-    for (guint i = first_reaching(intervals, interval.start_ns); i < intervals->len; i++) {
+    for (guint i = intervals_first_reaching(intervals, interval.start_ns); i < intervals->len;
+         i++) {
         Interval next = g_array_index(intervals, Interval, i);
         if (next.start_ns > interval.end_ns)
             break;

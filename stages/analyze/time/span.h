@@ -9,11 +9,15 @@ typedef struct {
     GArray *parts;      /* Interval: what counts, in order */
     gint64 duration_ns; /* suspend included */
     gint64 counted_ns;  /* the sum of the parts */
+    guint stretches;    /* how many of the kept intervals it has some of */
     gint64 origin_ns;   /* where time axes start; shared by sources that were recorded together */
 } Span;
 
 /* The source's own. The running phase keeps it. */
 const Span *analysis_span(Analysis *analysis, const Source *source);
+/* The source whose span stands for the run's: a scheduler trace, else the longest. NULL when the
+ * trim leaves nothing of any. */
+const Source *analysis_timing_source(Analysis *analysis);
 /* The part of `extent` that the trim keeps, for records that need not lie in the source's span. */
 Span *analysis_span_over(Analysis *analysis, const Source *source, Interval extent);
 void span_free(Span *span);

@@ -24,20 +24,15 @@ typedef struct {
 } Total;
 
 static void add_duration(Analysis *analysis) {
-    const Source *best = NULL;
-    gint64 best_ns = 0;
-    const Source *source = NULL;
-    for (guint i = 0; (source = analysis_source(analysis, i)); i++) {
-        gint64 duration_ns = analysis_span(analysis, source)->duration_ns;
-        int advantage =
-            best ? interval_exists(source->scheduling) - interval_exists(best->scheduling) : 0;
-        if (duration_ns && (advantage > 0 || (advantage == 0 && duration_ns > best_ns))) {
-            best = source;
-            best_ns = duration_ns;
-        }
-    }
-    if (best)
-        analysis_add_metric(analysis, best, "trace.duration", "", (double)best_ns / NS_PER_S, 1);
+    const Source *source = analysis_timing_source(analysis);
+    if (!source)
+        return;
+    /* The length of a marked phase is the app's doing, as a loading time is. */
+    MetricInfo info = metrics[0];
+    if (analysis->phase->name && analysis->phase->trim.marker)
+        info.better = BETTER_LOWER;
+    double seconds = (double)analysis_span(analysis, source)->duration_ns / NS_PER_S;
+    analysis_add_metric(analysis, source, info.name, "", seconds, 1, .info = &info);
 }
 
 static gint64 count_kept(const EventTally *tally, const Span *span) {

@@ -75,6 +75,21 @@ static void put_metrics(JsonWriter *json, const GArray *metrics) {
     json_close_array(json);
 }
 
+static void put_phases(JsonWriter *json, const GArray *phases) {
+    json_open_array(json);
+    for (guint i = 0; i < phases->len; i++) {
+        const RunPhase *phase = &g_array_index(phases, RunPhase, i);
+        json_new_line(json);
+        json_open_object(json);
+        json_put_string(json_key(json, "name"), phase->name);
+        json_put_real(json_key(json, "duration"), phase->duration);
+        json_put_int(json_key(json, "occurrences"), phase->occurrences);
+        put_metrics(json_key(json, "metrics"), phase->metrics);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 static void put_run(JsonWriter *json, const RunEntry *entry, const RunResult *run) {
     json_new_line(json);
     json_open_object(json);
@@ -89,6 +104,7 @@ static void put_run(JsonWriter *json, const RunEntry *entry, const RunResult *ru
     json_put_issues(json_key(json, "issues"), run->issues);
     put_unread(json_key(json, "unread"), run->unread);
     put_metrics(json_key(json, "metrics"), run->metrics);
+    put_phases(json_key(json, "phases"), run->phases);
     json_close_object(json);
 }
 

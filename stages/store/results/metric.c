@@ -2,9 +2,20 @@
 
 #include "stages/store/db/declared_table.h"
 
-DECLARE_TABLE(metric,
-              "name TEXT, scope TEXT, value REAL, unit TEXT, better TEXT, coverage REAL,"
-              " module TEXT, fingerprint TEXT, overall INT, headline INT, owner TEXT, caveat TEXT");
+#define METRIC_COLUMNS                                                                             \
+    "name TEXT, scope TEXT, value REAL, unit TEXT, better TEXT, coverage REAL,"                    \
+    " module TEXT, fingerprint TEXT, overall INT, headline INT, owner TEXT, caveat TEXT"
+#define METRIC_VALUES(metric)                                                                      \
+    (metric)->name, (metric)->scope, (metric)->value, (metric)->unit,                              \
+        better_name((metric)->better), (metric)->coverage, (metric)->module,                       \
+        (metric)->fingerprint, (metric)->overall, (metric)->headline, (metric)->owner,             \
+        (metric)->caveat
+#define SELECT_METRICS                                                                             \
+    "SELECT name, scope, value, unit, better, coverage, module, fingerprint, overall, headline,"   \
+    " ifnull(owner, ''), ifnull(caveat, '')"
+
+DECLARE_TABLE(metric, METRIC_COLUMNS);
+DECLARE_TABLE(phase_metric, "phase TEXT, " METRIC_COLUMNS);
 
 static const char *const better_names[] = {"lower", "higher", "neither"};
 
@@ -44,16 +55,14 @@ char *metric_remark(const Metric *metric, double least_coverage) {
 }
 
 void metric_save(Database *database, const Metric *metric) {
-    table_insert(database, &metric_table, metric->name, metric->scope, metric->value, metric->unit,
-                 better_name(metric->better), metric->coverage, metric->module, metric->fingerprint,
-                 metric->overall, metric->headline, metric->owner, metric->caveat);
+    table_insert(database, &metric_table, METRIC_VALUES(metric));
 }
 
-void metrics_load(Database *database, GArray *metrics, GStringChunk *texts) {
-    g_autoptr(Query) rows =
-        database_query(database, "SELECT name, scope, value, unit, better, coverage,"
-                                 " module, fingerprint, overall, headline, ifnull(owner, ''), "
-                                 "ifnull(caveat, '') FROM metric");
+void metric_save_in_phase(Database *database, const Metric *metric, const char *phase) {
+    table_insert(database, &phase_metric_table, phase, METRIC_VALUES(metric));
+}
+
+static void load_rows(Database *database, Query *rows, GArray *metrics, GStringChunk *texts) {
     while (database_next(database, rows)) {
         Metric metric = {
             .name = query_keep(rows, 0, texts),
@@ -71,4 +80,16 @@ void metrics_load(Database *database, GArray *metrics, GStringChunk *texts) {
         };
         g_array_append_val(metrics, metric);
     }
+}
+
+void metrics_load(Database *database, GArray *metrics, GStringChunk *texts) {
+    g_autoptr(Query) rows = database_query(database, SELECT_METRICS " FROM metric");
+    load_rows(database, rows, metrics, texts);
+}
+
+void metrics_load_of_phase(Database *database, const char *phase, GArray *metrics,
+                           GStringChunk *texts) {
+    g_autoptr(Query) rows =
+        database_query(database, SELECT_METRICS " FROM phase_metric WHERE phase = ?", phase);
+    load_rows(database, rows, metrics, texts);
 }

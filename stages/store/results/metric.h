@@ -43,5 +43,8 @@ gboolean fingerprints_match(const char *a, const char *b);
 char *metric_remark(const Metric *metric, double least_coverage);
 
 void metric_save(Database *database, const Metric *metric);
+void metric_save_in_phase(Database *database, const Metric *metric, const char *phase);
 /* Appends the run's metrics, in the order saved, to an array of Metric. */
 void metrics_load(Database *database, GArray *metrics, GStringChunk *texts);
+void metrics_load_of_phase(Database *database, const char *phase, GArray *metrics,
+                           GStringChunk *texts);

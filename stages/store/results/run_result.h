@@ -2,7 +2,7 @@
  * and loads one result at a time, so its memory does not grow with the number of runs. */
 #pragma once
 
-#include "stages/store/results/metric.h"
+#include "stages/store/results/run_phase.h"
 #include "stages/store/results/source_facts.h"
 
 typedef enum { RUN_OK, RUN_DEGRADED, RUN_FAILED } RunStatus;
@@ -41,6 +41,7 @@ typedef struct {
     char *unread_line;  /* the same in brief; NULL when everything was read */
     GArray *sources;    /* SourceFacts */
     GArray *metrics;    /* Metric */
+    GArray *phases;     /* RunPhase */
     GStringChunk *texts;
 } RunResult;
 
