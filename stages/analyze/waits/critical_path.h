@@ -1,5 +1,6 @@
 /* The critical path of a stretch of one thread gives each instant to one thread and state. Where
  * the thread slept and another woke it, that one's own path takes the sleep's place, and so on.
+ * A wait for I/O stays, as whoever ends it only passes on the device's answer.
  *
  *     Waits *waits = waits_get(analysis, source);
  *     g_autoptr(GArray) path = critical_path(waits, thread, frame);
@@ -10,16 +11,10 @@
  * Stretches can be asked for in any order, and are cheapest in time order. No trim applies. */
 #pragma once
 
-#include "stages/analyze/analysis.h"
-#include "stages/analyze/waits/thread_state.h"
+#include "stages/analyze/waits/waits.h"
 
-typedef struct Waits Waits;
-
-/* The analysis keeps it. NULL when the source lacks switches or wake-ups, or is NULL. */
-Waits *waits_get(Analysis *analysis, const Source *source);
-
-/* What to tell a user whose capture gave no Waits. */
-#define WAITS_ADVICE "record sched_switch and sched_waking, and sched_blocked_reason for I/O"
+#define DETAIL_SUSPEND "suspend"    /* of a sleep that is the whole device's */
+#define REASON_BINDER "binder call" /* in place of the slice that made it */
 
 /* Its texts last as long as the analysis, and equal texts are one address. */
 typedef struct {

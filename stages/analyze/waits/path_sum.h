@@ -29,6 +29,8 @@ void path_sum_add(PathSum *sum, const GArray *path);
 gint64 path_sum_ns(const PathSum *sum);
 /* PathShare, longest first. They add up to path_sum_ns(). */
 GArray *path_sum_shares(const PathSum *sum);
+/* The same by thread and state alone, each with its commonest detail. */
+GArray *path_sum_states(const PathSum *sum);
 /* The time of the share with that one's label, state and detail, which can be of another sum. */
 gint64 path_sum_find_ns(const PathSum *sum, const PathShare *like);
 

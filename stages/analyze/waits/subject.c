@@ -1,0 +1,31 @@
+#include "stages/analyze/waits/subject.h"
+
+#include "stages/analyze/time/span.h"
+#include "stages/analyze/waits/path_sum.h"
+#include "stages/store/db/declared_table.h"
+
+DECLARE_TABLE(explanation, "id INTEGER PRIMARY KEY, source INT, subject TEXT, ts INT, dur INT,"
+                           " seconds REAL, sentence TEXT");
+DECLARE_TABLE(explanation_path, "explanation INT, thread TEXT, state TEXT, dur INT, detail TEXT,"
+                                " slice TEXT, awaited TEXT, reason TEXT, cluster TEXT, khz REAL");
+
+void analysis_add_subject(Analysis *analysis, const Source *source, const char *subject,
+                          const GArray *path) {
+    if (!path->len)
+        return;
+    Database *database = analysis->store->database;
+    g_autoptr(PathSum) sum = path_sum_new();
+    path_sum_add(sum, path);
+    g_autofree char *sentence = path_sentence(sum);
+    gint64 start_ns = g_array_index(path, PathSegment, 0).time.start_ns;
+    gint64 id = table_insert(database, &explanation_table, (const char *)NULL, source->id, subject,
+                             start_ns, path_sum_ns(sum),
+                             span_seconds(analysis_span(analysis, source), start_ns), sentence);
+    g_autoptr(GArray) shares = path_sum_shares(sum);
+    for (guint i = 0; i < shares->len; i++) {
+        const PathShare *share = &g_array_index(shares, PathShare, i);
+        table_insert(database, &explanation_path_table, id, share->label,
+                     thread_state_name(share->state), share->ns, share->detail, share->slice,
+                     share->awaited, share->reason, share->cluster, share->freq_khz);
+    }
+}
