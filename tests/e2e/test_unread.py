@@ -12,33 +12,33 @@ from synth.kernel import MS, SECOND
 from synth.nights import Nights
 
 QUICK = ("--set", "outputs=[]")
-RAILS = [{perfetto.TIMESTAMP: SECOND, 40: {2: [{1: 0, 3: 7}]}}] * 1200
+LOGS = [{perfetto.TIMESTAMP: SECOND, 39: {1: [{1: 0, 3: 7}]}}] * 1200
 POLLS = [perfetto.sys_stats(second * SECOND, cpufreq_khz=[1_000_000]) for second in (1, 2, 3)]
 
 
 def test_unread_data_is_in_every_report_and_leaves_the_run_ok(sppipe):
-    path = sppipe.write("trace", perfetto.trace(POLLS + RAILS))
-    assert "Not read: power_rails (1,200)\n" in sppipe("run", path, "--out", "out").stdout
+    path = sppipe.write("trace", perfetto.trace(POLLS + LOGS))
+    assert "Not read: android_log (1,200)\n" in sppipe("run", path, "--out", "out").stdout
     (run,) = sppipe.summary()["runs"]
     assert run["status"] == "ok"
-    assert run["unread"] == [{"source": "trace", "what": "power_rails", "count": 1200}]
-    assert "Not read: power_rails (1,200)" in (sppipe.out / "runs/trace/report.html").read_text()
+    assert run["unread"] == [{"source": "trace", "what": "android_log", "count": 1200}]
+    assert "Not read: android_log (1,200)" in (sppipe.out / "runs/trace/report.html").read_text()
     overview = openpyxl.load_workbook(sppipe.out / run["workbook"]).worksheets[0]
-    assert ("Not read", "power_rails (1,200)") in [row[:2] for row in overview.values]
+    assert ("Not read", "android_log (1,200)") in [row[:2] for row in overview.values]
 
 
 def test_the_job_tells_what_its_judged_runs_left_unread(sppipe):
     nights = Nights(sppipe, outputs=[], mail={"when": "never"})
     nights.add_many((100, 100))
     for night, count in ((1, 5), (2, 7)):
-        sppipe.write(f"runs/battle/b{night}/trace", perfetto.trace(POLLS + RAILS[:count]))
+        sppipe.write(f"runs/battle/b{night}/trace", perfetto.trace(POLLS + LOGS[:count]))
     nights.judge()
     mail = email.message_from_bytes((sppipe.out / "mail.eml").read_bytes(),
                                     policy=email.policy.default)
     for text in (mail.get_body("plain").get_content(), mail.get_body("html").get_content(),
                  (sppipe.out / "summary.md").read_text(),
                  (sppipe.out / "index.html").read_text().replace("\\/", "/")):
-        assert "Not read in battle/b2: power_rails (7)" in text and "rails (5)" not in text
+        assert "Not read in battle/b2: android_log (7)" in text and "log (5)" not in text
 
 
 def test_events_of_an_unreal_trace_that_are_not_read(sppipe):
@@ -60,10 +60,10 @@ def test_records_of_perf_data_that_are_not_read(sppipe):
 
 def test_what_cannot_be_read_is_named(sppipe):
     runs = run_each(sppipe, {
-        "rails": perfetto.trace(RAILS), "packed": bz2.compress(b"metric,value\na,1\n"),
+        "logs": perfetto.trace(LOGS), "packed": bz2.compress(b"metric,value\na,1\n"),
         "chrome": json.dumps({"traceEvents": [{"ph": "X", "name": "Tick"}]}, indent=1),
         "pointer": "version https://git-lfs.github.com/spec/v1\nsize 9\n"}, *QUICK, code=3)
-    assert "it holds data that is not read: power_rails (1,200)" in runs["rails"].issues("empty")[0]
+    assert "it holds data that is not read: android_log (1,200)" in runs["logs"].issues("empty")[0]
     advice = {"packed": "bunzip2", "chrome": "Chrome JSON", "pointer": "lfs pull"}
     for name, words in advice.items():
         assert words in runs[name].issues("unsupported")[0]

@@ -11,7 +11,7 @@
 #define INTERN(iid, letter) "\x62\x07\x12\x05\x08" iid "\x12\x01" letter /* an event name */
 #define DEFAULTS(letter) "\xda\x03\x03\x5a\x01" letter
 #define EVENT(iid) "\x5a\x02\x08" iid
-#define POWER_RAILS "\x0a\x05\xc2\x02\x02\x08\x01"
+#define ANDROID_LOG "\x0a\x05\xba\x02\x02\x08\x01"
 #define CONFIG "\x0a\x03\x8a\x02\x00"
 #define POLL(ts)                                                                                   \
     "\x0a\x0a\x40" ts "\x3a\x06\x58\x07\x0a\x02\x08\x01" /* 7 kHz, and a meminfo value */
@@ -84,11 +84,11 @@ static void test_loss_on_another_sequence(void) {
 
 static void test_unread(void) {
     g_autoptr(Parsed) parsed = parsed_from(
-        TEXT(CONFIG POWER_RAILS POLL("\x01") POWER_RAILS POLL("\x02") "\x0a\x03\xc2\x3e\x00"),
+        TEXT(CONFIG ANDROID_LOG POLL("\x01") ANDROID_LOG POLL("\x02") "\x0a\x03\xc2\x3e\x00"),
         NULL);
     assert_issues(parsed, "");
     assert_rows(parsed, "SELECT ts, value FROM counter_view", "1|7; 2|7");
-    assert_unread(parsed, "packet_field_1000|1; power_rails|2; sys_stats.meminfo|2");
+    assert_unread(parsed, "android_log|2; packet_field_1000|1; sys_stats.meminfo|2");
 }
 
 #define GOOD POLL("\x01") POLL("\x02") POLL("\x03") POLL("\x04")
@@ -100,10 +100,10 @@ static void test_damage(void) {
     } cases[] = {
         {TEXT(GOOD "\x0a\x7f\x40\x05"), "truncated"},
         /* A length that reaches past the end of the file, and one that ends with a later packet. */
-        {TEXT(GOOD "\x0a\x7f\xc2\x02\x02\x08\x01" GOOD), "corrupt"},
-        {TEXT(GOOD "\x0a\x0c\xc2\x02\x02\x08\x01" POWER_RAILS GOOD), "corrupt"},
+        {TEXT(GOOD "\x0a\x7f\xba\x02\x02\x08\x01" GOOD), "corrupt"},
+        {TEXT(GOOD "\x0a\x0c\xba\x02\x02\x08\x01" ANDROID_LOG GOOD), "corrupt"},
         /* Zeros in a payload that nothing reads, and a payload that became a number. */
-        {TEXT(GOOD "\x0a\x05\xc2\x02\x02\x00\x00" GOOD), "corrupt"},
+        {TEXT(GOOD "\x0a\x05\xba\x02\x02\x00\x00" GOOD), "corrupt"},
         {TEXT(GOOD "\x0a\x02\x38\x01" GOOD), "corrupt"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {

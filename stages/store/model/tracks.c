@@ -3,7 +3,7 @@
 #include "stages/store/db/declared_table.h"
 
 DECLARE_TABLE(track, "id INTEGER PRIMARY KEY, source INT, kind TEXT, name TEXT, cpu INT, unit TEXT,"
-                     " number INT");
+                     " number INT, subsystem TEXT");
 DECLARE_TABLE(frequency_step, "track INT, khz INT");
 
 static const struct {
@@ -23,6 +23,7 @@ static const struct {
     [TRACK_THERMAL] = {"thermal", "°C"},
     [TRACK_MEMORY_PSS] = {"memory_pss", "KiB"},
     [TRACK_MEMORY_RSS] = {"memory_rss", "KiB"},
+    [TRACK_ENERGY] = {"energy", "µJ"},
     [TRACK_COUNTER] = {"counter", ""},
 };
 
@@ -46,6 +47,7 @@ static Track *find_or_add(Source *source, TrackKind kind, int cpu, NameId name,
                      .cpu = cpu,
                      .number = -1,
                      .name = name,
+                     .subsystem = NAME_NONE,
                      .writer = writer,
                      .unit = names_intern(store->names, text_of(kinds[kind].unit))};
     spool_init(&track->samples, store->scratch, sizeof(TrackValue));
@@ -98,7 +100,8 @@ static void save(const Source *source, const Track *track) {
     Store *store = source->store;
     table_insert(store->database, &track_table, track->id, source->id, kinds[track->kind].name,
                  names_text(store->names, track->name), sql_int_unless(track->cpu, -1),
-                 names_text(store->names, track->unit), sql_int_unless(track->number, -1));
+                 names_text(store->names, track->unit), sql_int_unless(track->number, -1),
+                 names_text(store->names, track->subsystem));
     for (guint i = 0; track->steps_khz && i < track->steps_khz->len; i++)
         table_insert(store->database, &frequency_step_table, track->id,
                      g_array_index(track->steps_khz, gint64, i));

@@ -21,6 +21,7 @@ typedef enum {
     TRACK_THERMAL,    /* degrees Celsius */
     TRACK_MEMORY_PSS, /* KiB; the name is the process's */
     TRACK_MEMORY_RSS,
+    TRACK_ENERGY, /* µJ, a running total; the name is the power rail's */
     TRACK_COUNTER,
 } TrackKind;
 
@@ -35,11 +36,12 @@ typedef struct {
     gint64 key;
     int id;
     TrackKind kind;
-    int cpu;         /* -1 on a track by name */
-    NameId name;     /* NAME_NONE on a track by CPU */
-    NameId unit;     /* follows from the kind, but for a TRACK_COUNTER, whose parser can set it */
-    int number;      /* set by parsers: a thermal zone's; else -1 */
-    gboolean polled; /* set by parsers: read at intervals, so less exact than events */
+    int cpu;          /* -1 on a track by name */
+    NameId name;      /* NAME_NONE on a track by CPU */
+    NameId unit;      /* follows from the kind, but for a TRACK_COUNTER, whose parser can set it */
+    NameId subsystem; /* set by parsers: what a power rail feeds; else NAME_NONE */
+    int number;       /* set by parsers: a thermal zone's; else -1 */
+    gboolean polled;  /* set by parsers: read at intervals, so less exact than events */
     gboolean on_change; /* set by parsers: logged whenever it changes, unless `polled` */
     gboolean rescaled;  /* set by parsers: the capture had it in an unusual unit */
     GArray *steps_khz;  /* gint64: the frequency table, rising; NULL when there is none */
