@@ -56,7 +56,7 @@ void analysis_add_measure(Analysis *analysis, Measure measure) {
     if (!isfinite(measure.value) || is_outside_phases(analysis, measure.source))
         return;
     g_autofree char *fingerprint = fingerprint_of(analysis, &measure, info);
-    gboolean overall = is_overall(analysis, info->overall, measure.scope);
+    gboolean overall = measure.overall || is_overall(analysis, info->overall, measure.scope);
     Metric metric = {
         .name = measure.name,
         .scope = measure.scope,

@@ -39,6 +39,7 @@ typedef struct {
     /* Optional. */
     const char *basis;      /* more "key=value" pairs for the fingerprint */
     const MetricInfo *info; /* in place of the module's, for a unit or direction from the data */
+    gboolean overall;       /* it stands in for the overall value, which the run lacks */
     gboolean headline;      /* a key number even though it is not the overall value */
     const char *owner;      /* whose it is, where the scope does not say */
     const char *caveat;     /* why not to lean on it, as words that follow its name */
@@ -71,6 +72,7 @@ enum {
     OVERVIEW_CPU_FREQ = 30,
     OVERVIEW_GPU_FREQ = 40,
     OVERVIEW_THERMAL = 50,
+    OVERVIEW_POWER = 55,
 };
 
 enum { TOP_SCOPES = 20 };

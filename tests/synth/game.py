@@ -6,7 +6,7 @@ adds about 1% of noise. Clocks follow the scene, as under a game mode's power hi
 from random import Random
 from typing import NamedTuple
 
-from synth import perfetto, tracecat
+from synth import game_power, perfetto, tracecat
 from synth.kernel import MS, SECOND, Task
 from synth.phone import BIG, LITTLE, MID, STEPS_KHZ, TABLES_KHZ, Phone
 
@@ -44,7 +44,8 @@ class Session:
     def __init__(self, scenario, night, seconds, draw_cost=1.0, start_ns=5120 * SECOND):
         self._name = scenario
         self._scenario = SCENARIOS[scenario]
-        self._noise = Random(f"{scenario} {night}")
+        self._seed = f"{scenario} {night}"
+        self._noise = Random(self._seed)
         self._slowness = 1 + self._noise.uniform(-.015, .015)
         self._room_celsius = self._noise.uniform(-.5, .5)
         self._draw_cost = draw_cost
@@ -137,6 +138,8 @@ class Session:
                 perfetto.system_info("example/synthetic-phone/synthetic:14/1:user/test-keys",
                                      "6.1.0-synthetic", "Synthetic SoC"),
                 perfetto.tracing_started(self._start_ns), perfetto.cpu_info(TABLES_KHZ),
+                *game_power.packets(self._seed, self.events, self._start_ns, self._end_ns,
+                                    self._intensity),
                 *perfetto.kernel_packets(self.events, compact, period_ns=2 * SECOND)]
 
     def sysfs(self):
