@@ -1,6 +1,7 @@
 """Fixtures for the end-to-end tests, which drive the program as a user does."""
 import pytest
 
+from browser import Browser
 from harness import SHARED, Sppipe
 
 
@@ -15,3 +16,19 @@ def captures():
     if not (SHARED / "captures").is_dir():
         pytest.skip("the public captures in ../shared are absent")
     return SHARED / "captures"
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    started = Browser(tmp_path_factory.mktemp("profile"))
+    yield started
+    started.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    """Fails the test whose page logged an error, made a request or took a name for markup."""
+    chromium.complaints()
+    yield chromium
+    assert chromium.complaints() == []
+    assert chromium.all("i") == []

@@ -7,7 +7,6 @@ import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
-from browser import Browser
 from harness import Sppipe
 from synth import ftrace
 from synth.kernel import LOST, Event, Kernel, Task, at
@@ -18,22 +17,6 @@ from test_verdict_reports import CALM, CHECKS, record
 MARKUP = "</script><i>x"
 LOAD = "[data-chart=cpu_load]"
 FREQUENCY = "[data-chart=cpu_freq]"
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    started = Browser(tmp_path_factory.mktemp("profile"))
-    yield started
-    started.driver.quit()
-
-
-@pytest.fixture
-def browser(chromium):
-    """Fails the test whose page logged an error, made a request or took a name for markup."""
-    chromium.complaints()
-    yield chromium
-    assert chromium.complaints() == []
-    assert chromium.all("i") == []
 
 
 def page_of(run):

@@ -1,6 +1,7 @@
 /* app_load: the CPU time of each process, in all and over time. */
 #include "stages/analyze/cpu/app_load.h"
 
+#include "stages/analyze/cpu/busiest.h"
 #include "stages/analyze/cpu/process_windows.h"
 #include "stages/analyze/time/time_chart.h"
 #include "stages/analyze/time/windows.h"
@@ -86,7 +87,7 @@ static const Consumer *find_process(const Usage *usage, const char *text) {
 
 /* What one line of the chart follows: a process on some CPUs, or on all when `group` is NULL. */
 typedef struct {
-    const Consumer *process;
+    const Consumer *process; /* NULL in a last line, for all that have none */
     const CpuGroup *group;
     StepPlot plot;
 } Follower;
@@ -110,22 +111,42 @@ static GArray *choose_lines(const Analysis *analysis, const Usage *usage, char *
         if (i < DEFAULT_LINES || analysis_is_app(analysis, process->name))
             follow(followers, process, NULL);
     }
+    if (!*parameters && followers->len < usage->processes->len)
+        g_array_append_vals(followers, &(Follower){0}, 1);
     return followers;
+}
+
+static const char *line_name(const Follower *line) {
+    if (!line->process)
+        return "other";
+    return line->group ? line->group->name : line->process->name;
+}
+
+static double line_time_ns(const Follower *line, const ProcessWindows *windows) {
+    const ProcessWindow *now = &windows->processes[line->process->rank];
+    return line->group ? usage_time_on(windows->usage, now->cpu_time_ns, line->group)
+                       : now->time_ns;
+}
+
+static double window_time_ns(const ProcessWindows *windows) {
+    double time_ns = 0;
+    for (guint i = 0; i < windows->active->len; i++)
+        time_ns += ((const ProcessWindow *)windows->active->pdata[i])->time_ns;
+    return time_ns;
 }
 
 static void draw_lines(Chart *chart, ProcessWindows *windows, GArray *followers, Table *series) {
     const Usage *usage = windows->usage;
     Follower *lines = (Follower *)followers->data;
     for (guint i = 0; i < followers->len; i++)
-        lines[i].plot = step_plot_start(
-            chart, lines[i].group ? lines[i].group->name : lines[i].process->name, usage->span);
+        lines[i].plot = step_plot_start(chart, line_name(&lines[i]), usage->span);
     while (process_windows_next(windows)) {
         if (series)
             add_window_rows(series, windows);
+        double rest_ns = window_time_ns(windows);
         for (guint i = 0; i < followers->len; i++) {
-            const ProcessWindow *now = &windows->processes[lines[i].process->rank];
-            double time_ns = lines[i].group ? usage_time_on(usage, now->cpu_time_ns, lines[i].group)
-                                            : now->time_ns;
+            double time_ns = lines[i].process ? line_time_ns(&lines[i], windows) : rest_ns;
+            rest_ns -= time_ns;
             step_plot_add(&lines[i].plot, windows->time, process_windows_load(windows, time_ns));
         }
     }
@@ -196,6 +217,8 @@ gboolean app_load_present(Analysis *analysis, const Module *module, GError **err
     g_autofree char *name = g_strconcat(module->name, "_total", NULL);
     analysis_add_chart(analysis,
                        usage_chart(analysis, usage, usage->processes, name, "CPU time by process"));
+    if (!module->variant)
+        busiest_save(analysis, usage, module->name);
     return add_series_and_plot(analysis, module, usage, error);
 }
 

@@ -13,7 +13,6 @@ typedef struct {
     Analysis *analysis;
     Usage *usage;
     GHashTable *by_name[2]; /* processes, then threads */
-    Consumer **thread_of;   /* by ThreadId */
 } Tally;
 
 static void consumer_free(gpointer data) {
@@ -27,6 +26,7 @@ static void usage_free(Usage *usage) {
     g_ptr_array_unref(usage->processes);
     g_ptr_array_unref(usage->threads);
     g_free(usage->process_of);
+    g_free(usage->thread_of);
     g_free(usage->cpu_cycles);
     g_free(usage->cycles_coverage);
     g_free(usage);
@@ -54,15 +54,15 @@ static Consumer *find_consumer(Tally *tally, const char *process, const char *th
 
 static void charge(Tally *tally, ThreadId id, int cpu, Spent spent) {
     const Store *store = tally->analysis->store;
-    if (!tally->thread_of[id]) {
+    if (!tally->usage->thread_of[id]) {
         const Thread *thread = store_thread(store, id);
         const char *process = analysis_process_name(tally->analysis, thread->process);
         gint64 pid = g_array_index(store->processes, Process, thread->process).pid;
         tally->usage->process_of[id] = find_consumer(tally, process, NULL, pid);
-        tally->thread_of[id] =
+        tally->usage->thread_of[id] =
             find_consumer(tally, process, store_thread_name(store, id), thread->tid);
     }
-    Consumer *both[] = {tally->usage->process_of[id], tally->thread_of[id]};
+    Consumer *both[] = {tally->usage->process_of[id], tally->usage->thread_of[id]};
     for (guint i = 0; i < G_N_ELEMENTS(both); i++) {
         both[i]->time_ns += (double)spent.time_ns;
         both[i]->cpu_time_ns[cpu] += spent.time_ns;
@@ -125,13 +125,13 @@ static Usage *usage_new(Analysis *analysis, const Source *source) {
         .processes = g_ptr_array_new_with_free_func(consumer_free),
         .threads = g_ptr_array_new_with_free_func(consumer_free),
         .process_of = g_new0(Consumer *, threads),
+        .thread_of = g_new0(Consumer *, threads),
         .cpu_cycles = g_new(double, source->cpu_count),
         .cycles_coverage = g_new(double, source->cpu_count),
     };
     g_autoptr(GHashTable) processes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) named_threads = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree Consumer **thread_of = g_new0(Consumer *, threads);
-    Tally tally = {analysis, usage, {processes, named_threads}, thread_of};
+    Tally tally = {analysis, usage, {processes, named_threads}};
     for (int cpu = 0; cpu < source->cpu_count; cpu++)
         tally_cpu(&tally, cpu);
     rank_consumers(usage->processes);

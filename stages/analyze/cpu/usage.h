@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *processes;  /* Consumer *, the busiest first; only those that ran */
     GPtrArray *threads;    /* likewise */
     Consumer **process_of; /* by ThreadId; NULL for a thread that did not run */
+    Consumer **thread_of;  /* likewise */
     double *cpu_cycles;    /* by CPU; NaN when its frequency was never known */
     double *cycles_coverage;
 } Usage;

@@ -2,6 +2,7 @@
 #include "stages/report/html/chart_block.h"
 #include "stages/report/html/ir_block.h"
 #include "stages/report/html/pages.h"
+#include "stages/report/html/who_ran_block.h"
 #include "stages/report/run/run_outline.h"
 #include "stages/report/text/table_excerpt.h"
 
@@ -86,8 +87,10 @@ static void add_module(const Contents *contents, const char *module) {
     page_open_section(contents->page, module ? module : "Charts");
     for (guint i = 0; i < contents->charts->len; i++) {
         const Chart *chart = contents->charts->pdata[i];
-        if (g_strcmp0(chart->module, module) == 0)
-            page_add_chart(contents->page, chart, contents->allowance, NULL);
+        if (g_strcmp0(chart->module, module) != 0)
+            continue;
+        page_add_chart(contents->page, chart, contents->allowance, NULL);
+        page_add_who_ran(contents->page, contents->database, chart->name);
     }
     for (guint i = 0; i < contents->tables->len; i++) {
         const TableInfo *table = &g_array_index(contents->tables, TableInfo, i);

@@ -68,6 +68,8 @@ class Plot {
         this.frame = make('div', {className: 'plot'}, this.surface, this.hairline);
         this.range = liveLine('range');
         this.reset = button('Reset zoom', () => this.moveTo(this.whole));
+        /** @type {(span: Span) => void} */
+        this.onFollow = () => {};
         this.follow(this.whole);
         this.listen();
         plots.push(this);
@@ -171,6 +173,7 @@ class Plot {
         this.range.textContent = silent ? '' : span.map(x => FINE.format(x)).join(' to ');
         this.hairline.hidden = true;
         this.draw();
+        this.onFollow(span);
     }
 
     /** @param {number} low @param {number} width */

@@ -67,6 +67,11 @@ interface TimelineItem {
 }
 interface TimelineChart extends ChartBlock { lanes: { name: string; rows: number }[]; items: TimelineItem[] }
 
+/** A stretch is its start and length in ms, pairs of a name's index and µs, then the µs of the others. */
+interface RunnerStretches { names: string[]; stretches: number[][] }
+interface WhoRanBlock { chart: string; processes: RunnerStretches; threads: RunnerStretches }
+interface Runner { name: string; time: number; atLeast: boolean }
+
 /** What tells a line chart, a heat map and a timeline apart. */
 interface PlotKind {
     rows: (number | null)[][];
