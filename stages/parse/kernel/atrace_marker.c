@@ -102,4 +102,6 @@ void atrace_fields(Source *source, gint64 ts_ns, gint64 tid, char kind, Text nam
         task_end_slice(source, source_task(source, tid), ts_ns);
     else if (kind == 'C')
         track_add(source_named_track(source, TRACK_COUNTER, name), ts_ns, value);
+    else if (kind == 'I')
+        mark_instant(&(Marker){source, ts_ns, tid}, name);
 }

@@ -28,7 +28,7 @@ static gboolean on_print(const KernelEvent *event) {
     return TRUE;
 }
 
-enum { KIND, NAME, VALUE };
+enum { KIND, NAME, VALUE, BEGINS };
 
 static gboolean add_marker(const KernelEvent *event, gint64 letter) {
     atrace_fields(event->trace->source, event->ts_ns, event->tid, (char)letter,
@@ -38,6 +38,17 @@ static gboolean add_marker(const KernelEvent *event, gint64 letter) {
 
 static gboolean on_driver_marker(const KernelEvent *event) {
     return add_marker(event, event->values[KIND].number);
+}
+
+/* Older kernels have no letter, and only say whether a section begins. */
+static gboolean on_marker_or_flag(const KernelEvent *event) {
+    gint64 letter = event->values[KIND].number;
+    return add_marker(event, letter ? letter : event->values[BEGINS].number ? 'B' : 'E');
+}
+
+/* Qualcomm's older display driver has only the flag. */
+static gboolean on_mdss_marker(const KernelEvent *event) {
+    return add_marker(event, event->values[KIND].number ? 'B' : 'E');
 }
 
 /* Some vendors' kernels write markers as an event that is called "0". */
@@ -62,5 +73,19 @@ const KernelEventType kernel_marker_events[] = {
     {"mali_tracing_mark_write",
      on_driver_marker,
      {NEEDED(INT, 3, "type"), OPTIONAL(TEXT, 1, "name"), OPTIONAL(INT, 4, "value")}},
+    {"lwis_tracing_mark_write",
+     on_driver_marker,
+     {NEEDED(INT, 2, "type"), OPTIONAL(TEXT, 4, "func_name"), OPTIONAL(INT, 5, "value")}},
+    {"tracing_mark_write",
+     on_mdss_marker,
+     {NEEDED(INT, 3, "trace_begin"), OPTIONAL(TEXT, 2, "trace_name")}},
+    {"sde_tracing_mark_write",
+     on_marker_or_flag,
+     {OPTIONAL(INT, 3, "trace_type"), OPTIONAL(TEXT, 2, "trace_name"), OPTIONAL(INT, 4, "value"),
+      OPTIONAL(INT, 5, "trace_begin")}},
+    {"samsung_tracing_mark_write",
+     on_marker_or_flag,
+     {OPTIONAL(INT, 4, "trace_type"), OPTIONAL(TEXT, 2, "trace_name"), OPTIONAL(INT, 5, "value"),
+      OPTIONAL(INT, 3, "trace_begin")}},
     {0},
 };

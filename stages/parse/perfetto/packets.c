@@ -25,8 +25,7 @@ enum { FLAG_STATE_CLEARED = 1, FLAG_NEEDS_STATE = 2 };
 
 typedef struct {
     gboolean timed;
-    gint64 ts_ns;
-    guint64 clock_id;
+    ClockTime time;
     guint32 sequence_id;
     guint64 flags;
     gboolean follows_loss;
@@ -41,10 +40,10 @@ static gboolean read_header_field(const ProtoField *field, Header *header) {
     switch (field->number) {
     case TIMESTAMP:
         header->timed = TRUE;
-        header->ts_ns = (gint64)field->value;
+        header->time.ts_ns = (gint64)field->value;
         return TRUE;
     case TIMESTAMP_CLOCK_ID:
-        header->clock_id = field->value;
+        header->time.clock_id = field->value;
         return TRUE;
     case SEQUENCE_ID:
         header->sequence_id = (guint32)field->value;
@@ -101,6 +100,7 @@ static void follow_sequence(PerfettoReader *reader, const Header *header) {
         perfetto_count_damage(reader, ISSUE_DATA_LOSS, "places where the recorder dropped packets");
         tell_of_loss(reader, reader->sequence);
         perfetto_sequence_lose(reader->sequence);
+        custom_clocks_lose(reader->custom_clocks, header->sequence_id);
     }
     if (header->flags & FLAG_STATE_CLEARED)
         perfetto_sequence_clear(reader->sequence);
@@ -119,6 +119,14 @@ static gboolean update_state(PerfettoReader *reader, Text packet) {
     return whole;
 }
 
+static void resolve_time(PerfettoReader *reader, Header *header) {
+    reader->packet_is_timed = header->timed;
+    if (!header->time.clock_id)
+        header->time.clock_id = reader->sequence->default_clock_id;
+    if (header->timed && header->time.clock_id >= BUILTIN_CLOCKS)
+        custom_clocks_resolve(reader->custom_clocks, header->sequence_id, &header->time);
+}
+
 static gboolean hand_over(PerfettoReader *reader, const Header *header, const ProtoField *payload) {
     const PacketHandler *handler = reader->fields[payload->number].handler;
     PerfettoSequence *sequence = reader->sequence;
@@ -131,11 +139,12 @@ static gboolean hand_over(PerfettoReader *reader, const Header *header, const Pr
     if (handler->read)
         return handler->read(reader, payload->bytes);
 
-    gint64 ts_ns = header->timed ? header->ts_ns : reader->latest_ns;
-    guint64 clock_id = header->clock_id ? header->clock_id : sequence->default_clock_id;
+    gint64 ts_ns = header->timed ? header->time.ts_ns : reader->latest_ns;
+    guint64 clock_id = header->time.clock_id;
     if (!time_is_valid(ts_ns))
         return FALSE;
-    if (header->timed && clock_id && !perfetto_to_boot(reader, clock_id, &ts_ns)) {
+    if (header->timed && clock_id && !perfetto_to_boot(reader, clock_id, &ts_ns) &&
+        !(handler->stands_alone && perfetto_adopt_clock(reader, clock_id))) {
         perfetto_count_damage(reader, ISSUE_UNALIGNED_CLOCK,
                               "packets left out as no snapshot ties their clock to the boot clock");
         return TRUE;
@@ -180,6 +189,7 @@ void perfetto_packet(PerfettoReader *reader, Text packet) {
     }
     follow_sequence(reader, &header);
     gboolean whole = !header.changes_state || update_state(reader, packet);
+    resolve_time(reader, &header);
     Header unused = {0};
     ProtoField field;
     for (Proto proto = proto_open(packet); header.payloads && proto_next(&proto, &field);) {
@@ -194,6 +204,7 @@ void perfetto_packet(PerfettoReader *reader, Text packet) {
 
 void perfetto_open_packets(PerfettoReader *reader, const PacketHandler *const *handlers) {
     reader->handlers = handlers;
+    reader->custom_clocks = custom_clocks_new();
     reader->sequences =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)perfetto_sequence_free);
     for (; *handlers; handlers++) {
@@ -208,6 +219,7 @@ void perfetto_open_packets(PerfettoReader *reader, const PacketHandler *const *h
 void perfetto_close_packets(PerfettoReader *reader) {
     reader->sequence = NULL;
     g_clear_pointer(&reader->sequences, g_hash_table_unref);
+    g_clear_pointer(&reader->custom_clocks, custom_clocks_free);
     for (const PacketHandler *const *handler = reader->handlers; *handler; handler++)
         if ((*handler)->close)
             (*handler)->close(reader, perfetto_state(reader, (*handler)->field));

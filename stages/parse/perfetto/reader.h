@@ -5,11 +5,11 @@
 #include "stages/parse/damage.h"
 #include "stages/parse/input/protobuf.h"
 #include "stages/parse/kernel/kernel_trace.h"
+#include "stages/parse/perfetto/custom_clocks.h"
 #include "stages/parse/perfetto/sequence.h"
 #include "stages/parse/perfetto/splitter.h"
 
 enum { CLOCK_ID_MONOTONIC = 3, CLOCK_ID_MONOTONIC_RAW = 5, CLOCK_ID_BOOT = 6 };
-enum { BUILTIN_CLOCKS = 64 };
 
 typedef struct {
     gboolean seen;
@@ -30,6 +30,10 @@ typedef struct {
     /* One of these two. A packet whose time cannot be put on the boot clock is left out. */
     gboolean (*read)(PerfettoReader *reader, Text message);
     gboolean (*read_timed)(PerfettoReader *reader, gint64 ts_ns, Text message);
+
+    /* Its packets can make a trace by themselves, on a clock that nothing ties to the boot clock.
+     */
+    gboolean stands_alone;
 
     /* The rest are optional. `open` makes what perfetto_state() gives, and `close` frees it. Both
      * are called once for each trace, in the order of the table. */
@@ -54,6 +58,7 @@ struct PerfettoReader {
     const Splitter *splitter;   /* can be NULL */
     gint64 offset;              /* of the packet being read */
     PerfettoSequence *sequence; /* of that packet, with its interned data already added */
+    gboolean packet_is_timed;
 
     /* damage_place.c */
     gint64 placed_offset; /* of the compressed data that the next two were worked out for */
@@ -65,8 +70,10 @@ struct PerfettoReader {
     PacketField fields[PACKET_FIELD_LIMIT];
     guint64 interned_kinds;
     GHashTable *sequences;
+    CustomClocks *custom_clocks;
 
     GArray *clock_readings[BUILTIN_CLOCKS]; /* clocks.c */
+    guint64 own_clock_id;                   /* that stands in for the boot clock, or 0 */
     gint64 tracing_started_ns;
     gint64 latest_ns; /* stands in for the time of a packet that has none */
 
@@ -93,6 +100,8 @@ static inline gboolean perfetto_admit_cpu(PerfettoReader *reader, guint64 cpu) {
 /* clocks.c */
 /* FALSE when no snapshot ties that clock to the boot clock. */
 gboolean perfetto_to_boot(const PerfettoReader *reader, guint64 clock_id, gint64 *ts_ns);
+/* Makes that built-in clock the trace's own, unless the trace already has a clock. */
+gboolean perfetto_adopt_clock(PerfettoReader *reader, guint64 clock_id);
 
 /* bundles.c */
 /* For when the file stops early: what each CPU did after its last event is unknown. */

@@ -55,7 +55,10 @@ void process_counters_settle(Source *source) {
         g_autofree char *name =
             g_strconcat(is_shared ? writer_name(store, track) : "", is_shared ? "/" : "",
                         names_text(store->names, track->name), NULL);
-        move_samples(track, source_named_track(source, TRACK_COUNTER, text_of(name)));
+        Track *joined = source_named_track(source, TRACK_COUNTER, text_of(name));
+        if (!joined->samples.count)
+            joined->unit = track->unit;
+        move_samples(track, joined);
         g_hash_table_remove(source->track_index, &track->key);
         track_free(track);
     }

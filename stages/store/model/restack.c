@@ -25,10 +25,13 @@ static gboolean is_in_order(const GArray *together) {
     return TRUE;
 }
 
-static gint32 implied_depth(Source *source, GArray *open_ends_ns, const Slice *slice) {
+static gint32 implied_depth(Source *source, const SliceTrack *track, GArray *open_ends_ns,
+                            const Slice *slice) {
     gint64 end_ns = end_of(slice);
+    /* One that is mostly outside is a sibling that seems to start early. */
+    gint64 held_to_ns = end_ns - CLAMP(slice->dur_ns / 2, 0, track->rounding_ns);
     while (open_ends_ns->len && g_array_index(open_ends_ns, gint64, open_ends_ns->len - 1) <
-                                    MAX(end_ns, slice->ts_ns + 1))
+                                    MAX(held_to_ns, slice->ts_ns + 1))
         open_ends_ns->len--;
     gint32 depth = (gint32)open_ends_ns->len;
     if (depth < MAX_SLICE_DEPTH - 1)
@@ -40,13 +43,14 @@ static gint32 implied_depth(Source *source, GArray *open_ends_ns, const Slice *s
     return depth;
 }
 
-static void write_together(Source *source, GArray *together, GArray *open_ends_ns, Spool *stacked) {
+static void write_together(Source *source, const SliceTrack *track, GArray *together,
+                           GArray *open_ends_ns, Spool *stacked) {
     if (!is_in_order(together))
         g_array_sort(together, outermost_first);
     for (guint i = 0; i < together->len; i++) {
         Slice slice = g_array_index(together, Slice, i);
         if (slice.depth == DEPTH_UNKNOWN)
-            slice.depth = (gint16)implied_depth(source, open_ends_ns, &slice);
+            slice.depth = (gint16)implied_depth(source, track, open_ends_ns, &slice);
         *(Slice *)spool_append(stacked, slice.ts_ns) = slice;
     }
     together->len = 0;
@@ -65,10 +69,10 @@ void slice_track_restack(Source *source, SliceTrack *track) {
     const Slice *slice = NULL;
     while ((slice = spool_next(&cursor))) {
         if (together->len && slice->ts_ns != g_array_index(together, Slice, 0).ts_ns)
-            write_together(source, together, open_ends_ns, &stacked);
+            write_together(source, track, together, open_ends_ns, &stacked);
         g_array_append_vals(together, slice, 1);
     }
-    write_together(source, together, open_ends_ns, &stacked);
+    write_together(source, track, together, open_ends_ns, &stacked);
     spool_clear(&track->slices);
     track->slices = stacked;
 }

@@ -43,7 +43,7 @@ static void pair_nested(Source *source, SliceTrack *track) {
     ThreadId thread = THREAD_UNKNOWN;
     for (const Mark *mark; (mark = spool_next(&cursor));) {
         ThreadId now = slice_track_thread(track, mark->ts_ns);
-        if (now != thread)
+        if (now != thread || mark->is_loss)
             g_array_set_size(stack, 0);
         thread = now;
         if (!mark->is_end)

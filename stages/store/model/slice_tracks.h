@@ -22,6 +22,7 @@ typedef struct {
     Spool async_marks; /* AsyncMark */
     Spool flow_steps;  /* FlowStep (flows.h) */
     gboolean lacks_depths;
+    int rounding_ns; /* set by parsers: how far rounding can push a slice past its parent's end */
 
     /* Once the input is closed. */
     int first_id;          /* in capture.db, where each lifetime of the task has a track */

@@ -18,13 +18,18 @@ void slice_track_add(Source *source, SliceTrack *track, Slice slice) {
 }
 
 void slice_track_begin(Source *source, SliceTrack *track, Slice begin) {
-    *(Mark *)append(source, &track->marks, sizeof(Mark), begin.ts_ns) =
-        (Mark){begin.ts_ns, begin.name, begin.category, FALSE, begin.metadata, begin.args};
+    *(Mark *)append(source, &track->marks, sizeof(Mark), begin.ts_ns) = (Mark){
+        begin.ts_ns, begin.name, begin.category, .metadata = begin.metadata, .args = begin.args};
 }
 
 void slice_track_end(Source *source, SliceTrack *track, gint64 ts_ns, ArgsId args) {
     *(Mark *)append(source, &track->marks, sizeof(Mark), ts_ns) =
         (Mark){ts_ns, .is_end = TRUE, .args = args};
+}
+
+void slice_track_lose(Source *source, SliceTrack *track, gint64 ts_ns) {
+    *(Mark *)append(source, &track->marks, sizeof(Mark), ts_ns) =
+        (Mark){ts_ns, .is_end = TRUE, .is_loss = TRUE};
 }
 
 void slice_track_begin_async(Source *source, SliceTrack *track, Slice begin, gint64 key) {

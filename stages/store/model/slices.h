@@ -43,6 +43,8 @@ void slice_track_add(Source *source, SliceTrack *track, Slice slice);
  * is none. */
 void slice_track_begin(Source *source, SliceTrack *track, Slice begin);
 void slice_track_end(Source *source, SliceTrack *track, gint64 ts_ns, ArgsId args);
+/* Begins or ends were lost after this time, so the slices that are open then stay unfinished. */
+void slice_track_lose(Source *source, SliceTrack *track, gint64 ts_ns);
 /* These have no metadata, and an end closes the open slice that has its `key`. */
 void slice_track_begin_async(Source *source, SliceTrack *track, Slice begin, gint64 key);
 void slice_track_end_async(Source *source, SliceTrack *track, gint64 ts_ns, ArgsId args,
@@ -71,7 +73,8 @@ typedef struct {
     gint64 ts_ns;
     NameId name;
     CategoryId category;
-    guint16 is_end;
+    guint8 is_end;
+    guint8 is_loss;
     guint32 metadata;
     ArgsId args;
 } Mark;
