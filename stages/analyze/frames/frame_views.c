@@ -1,5 +1,6 @@
 #include "stages/analyze/frames/frame_views.h"
 
+#include "stages/analyze/frames/lateness.h"
 #include "stages/analyze/time/time_chart.h"
 #include "stages/analyze/time/windows.h"
 
@@ -90,7 +91,6 @@ Chart *fps_chart(Analysis *analysis, const GPtrArray *streams) {
 
 static void mark_janks(Chart *chart, const Pacing *pacing, const char *name, Jank jank) {
     Series *series = chart_new_series(chart, name, SERIES_MARKS);
-    series->alarming = jank == JANK_BIG;
     Thinning thinning;
     thinning_start(&thinning, series, chart->x.min, chart->x.max, THINNING_COLUMNS);
     for (guint i = 0; i < pacing->times->len; i++) {
@@ -104,11 +104,40 @@ static void mark_janks(Chart *chart, const Pacing *pacing, const char *name, Jan
     thinning_finish(&thinning);
 }
 
+static void draw_budget(Chart *chart, const Pacing *pacing) {
+    double budget_ms = (double)pacing_budget_ns(pacing) / NS_PER_MS;
+    if (budget_ms <= 0)
+        return;
+    g_autofree char *name =
+        g_strdup_printf("Budget: %.1f ms (%.0f Hz)", budget_ms, 1000 / budget_ms);
+    series_add(chart_new_series(chart, name, SERIES_RULE), chart->x.min, budget_ms);
+}
+
+/* One with no frame time, such as the first after a pause, lies on the axis. Returns their count.
+ */
+static guint mark_late(Chart *chart, const Pacing *pacing) {
+    Series *series =
+        chart_new_series(chart, pacing->judged ? "Missed" : "Over budget", SERIES_MARKS);
+    series->alarming = TRUE;
+    g_autoptr(GArray) frames = pacing_judge(pacing);
+    Thinning thinning;
+    thinning_start(&thinning, series, chart->x.min, chart->x.max, THINNING_COLUMNS);
+    guint count = 0;
+    for (guint i = 0; i < frames->len; i++) {
+        const JudgedFrame *judged = &g_array_index(frames, JudgedFrame, i);
+        if (pacing->judged ? judged->frame->verdict != FRAME_MISSED : !judged->late)
+            continue;
+        count++;
+        thinning_add(&thinning, span_seconds(pacing->span, judged->frame->present_ns),
+                     interval_ms(judged->frame_time));
+    }
+    thinning_finish(&thinning);
+    return count;
+}
+
 Chart *frame_time_chart(const Pacing *pacing) {
     Chart *chart = time_chart_new("frames_time", "Frame time", pacing->span, "Frame time", "ms");
     chart->y[0].min = 0;
-    chart_set_note(chart, "%s; janks: %d, big: %d", pacing->stream->name, (int)pacing->janks,
-                   (int)pacing->big_janks);
     StepPlot plot = step_plot_start(chart, "Frame time", pacing->span);
     for (guint i = 0; i < pacing->times->len; i++) {
         Interval time = g_array_index(pacing->times, FrameTime, i).time;
@@ -119,6 +148,12 @@ Chart *frame_time_chart(const Pacing *pacing) {
     step_plot_finish(&plot);
     mark_janks(chart, pacing, "Jank", JANK_SMALL);
     mark_janks(chart, pacing, "Big jank", JANK_BIG);
+    draw_budget(chart, pacing);
+    guint over_budget = mark_late(chart, pacing);
+    chart_set_note(chart, "%s; %s: %d of %d; janks: %d, big: %d", pacing->stream->name,
+                   pacing->judged ? "missed" : "over budget",
+                   pacing->judged ? (int)pacing->missed : (int)over_budget, (int)pacing->count,
+                   (int)pacing->janks, (int)pacing->big_janks);
     return chart;
 }
 

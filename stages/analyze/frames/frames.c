@@ -1,7 +1,9 @@
 /* frames: frame rate, frame times and jank of each stream. */
 #include <math.h>
 
+#include "stages/analyze/frames/deadlines.h"
 #include "stages/analyze/frames/frame_views.h"
+#include "stages/analyze/frames/late_frames.h"
 #include "stages/analyze/frames/render_times.h"
 #include "stages/analyze/frames/worst.h"
 #include "stages/analyze/percentile.h"
@@ -50,6 +52,22 @@ static const MetricInfo metrics[] = {
                       .role = {.growth = GROWTH_RARE, .counted_by = "frames.missed"}),
     METRIC("missed_per_10min", "", BETTER_LOWER, "Missed frames per ten minutes of frames",
            .role = {.watch = WATCH_OVERALL, .counted_by = "frames.missed"}),
+    METRIC("overrun_p50", "ms", BETTER_LOWER, "Median time past the app's deadline"),
+    METRIC("overrun_p90", "ms", BETTER_LOWER, "90th percentile of time past the app's deadline"),
+    METRIC("overrun_p95", "ms", BETTER_LOWER, "95th percentile of time past the app's deadline"),
+    METRIC("overrun_p99", "ms", BETTER_LOWER, "99th percentile of time past the app's deadline"),
+    METRIC("overrun_max", "ms", BETTER_LOWER, "Longest time past the app's deadline"),
+    METRIC("cpu_p50", "ms", BETTER_LOWER, "Median time from doFrame to the end of DrawFrame"),
+    METRIC("cpu_p90", "ms", BETTER_LOWER,
+           "90th percentile of time from doFrame to the end of DrawFrame"),
+    METRIC("cpu_p95", "ms", BETTER_LOWER,
+           "95th percentile of time from doFrame to the end of DrawFrame"),
+    METRIC("cpu_p99", "ms", BETTER_LOWER,
+           "99th percentile of time from doFrame to the end of DrawFrame"),
+    {"frames.missed_by", "", BETTER_LOWER, OVERALL_NONE,
+     "app, surfaceflinger, display, prediction, dropped, other",
+     "The main stream's missed frames by jank type",
+     .role = {.growth = GROWTH_RARE, .counted_by = "frames.missed_by"}},
     METRIC("render_p50", "ms", BETTER_LOWER,
            "Median time to render, from gfxinfo without framestats"),
     METRIC("render_p90", "ms", BETTER_LOWER,
@@ -105,6 +123,9 @@ static void add_metrics(Analysis *analysis, const Pacing *pacing, const char *sc
     analysis_add_metric(analysis, pacing->stream->source, "frames.missed_per_10min", scope,
                         per_ten_minutes(pacing, values[MISSED]), pacing->coverage, basis,
                         .owner = *scope ? NULL : pacing->stream->name, .caveat = caveat);
+    deadlines_measure(analysis, pacing, scope);
+    if (!*scope)
+        missed_by_measure(analysis, pacing);
 }
 
 static gboolean is_whole_number(int figure) {
@@ -184,16 +205,7 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
     return TRUE;
 }
 
-static gboolean present(Analysis *analysis, const Module *module, GError **error) {
-    const Streams *streams = analysis_streams(analysis);
-    const Pacing *main = streams->main;
-    if (!main && streams->all->len)
-        explain_missing_app(analysis, module, streams->all->pdata[0]);
-    if (streams->all->len)
-        write_streams(analysis, streams->all);
-    render_times_present(analysis);
-    if (!main || !main->times->len)
-        return TRUE;
+static gboolean present_main(Analysis *analysis, const Pacing *main, GError **error) {
     worst_frames_write(analysis, main);
     if (!windows_fit(main->drawn_ns, analysis_window_ns(analysis), 1, error))
         return FALSE;
@@ -205,9 +217,23 @@ static gboolean present(Analysis *analysis, const Module *module, GError **error
     return TRUE;
 }
 
+static gboolean present(Analysis *analysis, const Module *module, GError **error) {
+    const Streams *streams = analysis_streams(analysis);
+    const Pacing *main = streams->main;
+    if (!main && streams->all->len)
+        explain_missing_app(analysis, module, streams->all->pdata[0]);
+    if (streams->all->len)
+        write_streams(analysis, streams->all);
+    render_times_present(analysis);
+    if (main && main->times->len && !present_main(analysis, main, error))
+        return FALSE;
+    late_frames_present(analysis, streams);
+    return TRUE;
+}
+
 const Module frames_module = {
     .name = "frames",
-    .summary = "Frame rate, frame times and jank",
+    .summary = "Frame rate, frame times, jank, and why frames were late",
     .needs = "a frame timeline, buffer swaps, gfxinfo, SurfaceFlinger's latency or engine frames",
     .help = "A frame time is the gap between two presents. The main stream is the app's with the\n"
             "most frames. frames(STREAM) charts others: give a name, with * for any text, or a\n"

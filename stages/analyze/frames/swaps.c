@@ -1,28 +1,8 @@
 #include "stages/analyze/frames/swaps.h"
 
+#include "stages/analyze/frames/sections.h"
 #include "stages/store/model/sched.h"
 #include "stages/store/model/slices.h"
-
-typedef enum {
-    SECTION_OTHER,
-    SECTION_GL_SWAP,
-    SECTION_VULKAN_PRESENT,
-    SECTION_QUEUE_BUFFER,
-    SECTION_UI_DRAW,  /* Android's own render thread draws a window */
-    SECTION_UI_FRAME, /* the main thread prepares that */
-} Section;
-
-static const struct {
-    const char *prefix;
-    Section section;
-} prefixes[] = {
-    {"eglSwapBuffers", SECTION_GL_SWAP},
-    {"QueuePresentKHR", SECTION_VULKAN_PRESENT},
-    {"vkQueuePresentKHR", SECTION_VULKAN_PRESENT},
-    {"queueBuffer", SECTION_QUEUE_BUFFER},
-    {"DrawFrame", SECTION_UI_DRAW},
-    {"Choreographer#doFrame", SECTION_UI_FRAME},
-};
 
 typedef struct {
     ThreadId thread;
@@ -39,19 +19,6 @@ typedef struct {
     GHashTable *ui_starts;  /* ProcessId -> GArray of gint64: when each SECTION_UI_FRAME began */
     GHashTable *swap_count; /* ProcessId -> how many swaps its threads made */
 } Search;
-
-/* NULL when no name is that of a swap, which saves reading the slices. */
-static guint8 *classify_names(const Names *names) {
-    g_autofree guint8 *sections = g_new0(guint8, names_bound(names));
-    gboolean any = FALSE;
-    for (NameId id = 1; id < names_bound(names); id++) {
-        for (guint i = 0; i < G_N_ELEMENTS(prefixes); i++)
-            if (g_str_has_prefix(names_text(names, id), prefixes[i].prefix))
-                sections[id] = prefixes[i].section;
-        any |= sections[id] >= SECTION_GL_SWAP && sections[id] <= SECTION_QUEUE_BUFFER;
-    }
-    return any ? g_steal_pointer(&sections) : NULL;
-}
 
 static void swapper_free(gpointer data) {
     Swapper *swapper = data;
@@ -116,7 +83,7 @@ static void read_track(Search *search, const SliceTrack *track) {
             ui_draw = (Interval){slice->ts_ns, slice->ts_ns + slice->dur_ns};
         else if (section == SECTION_UI_FRAME)
             note_ui_frame(search, thread, slice->ts_ns);
-        else
+        else if (section_is_swap(section))
             note_swap(search, thread, slice, ui_draw);
     }
 }
@@ -195,7 +162,7 @@ static void mark_losses(GArray *frames, const GArray *losses) {
 }
 
 void swaps_find(Analysis *analysis, const Source *source, GPtrArray *streams) {
-    g_autofree guint8 *sections = classify_names(source->store->names);
+    g_autofree guint8 *sections = sections_by_name(source->store->names, TRUE);
     if (!sections)
         return;
     g_autoptr(GPtrArray) swappers = g_ptr_array_new_with_free_func(swapper_free);
