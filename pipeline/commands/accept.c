@@ -5,9 +5,12 @@
 static ExitCode run(const Command *command, char **arguments) {
     g_auto(AmendFlags) chosen = {0};
     g_autofree char *metric = NULL;
+    g_autofree char *phase = NULL;
     g_autofree char *reason = NULL;
     const GOptionEntry flags[] = {
         {"metric", 0, 0, G_OPTION_ARG_FILENAME, &metric, "Only this metric (default: all)", "NAME"},
+        {"phase", 0, 0, G_OPTION_ARG_FILENAME, &phase,
+         "Only in this phase (default: all, and the whole span)", "NAME"},
         {"reason", 0, 0, G_OPTION_ARG_FILENAME, &reason, "Why, for the reports", "TEXT"},
         {"build", 0, 0, G_OPTION_ARG_FILENAME, &chosen.build, "This build, not the newest", "ID"},
         AMEND_FLAG_ENTRIES(chosen),
@@ -23,8 +26,9 @@ static ExitCode run(const Command *command, char **arguments) {
         return EXIT_USAGE;
     }
     g_autofree char *text = reason ? g_utf8_make_valid(reason, -1) : NULL;
-    return amend_history(*operands, &chosen,
-                         (Amendment){AMEND_ACCEPT, .metric = metric, .reason = text}, "Accepted");
+    return amend_history(
+        *operands, &chosen,
+        (Amendment){AMEND_ACCEPT, .metric = metric, .phase = phase, .reason = text}, "Accepted");
 }
 
 const Command accept_command = {

@@ -4,6 +4,7 @@
 
 #include "pipeline/config/config.h"
 #include "pipeline/config/labels.h"
+#include "pipeline/config/trim_keys.h"
 #include "stages/report/text/printable.h"
 
 void amend_flags_clear(AmendFlags *flags) {
@@ -21,6 +22,12 @@ ExitCode amend_history(const char *config_path, const AmendFlags *flags, Amendme
     g_autoptr(Config) config = config_load(config_path, flags->settings, &error);
     if (!config || !labels_add_pairs(where, flags->where, "--where", &error))
         return message_error(error);
+    const GPtrArray *phases = config->judging.phases;
+    if (amendment.phase && !rules_have_phase(&config->judging, amendment.phase)) {
+        g_autofree char *complaint = complaint_of_unknown_phase(amendment.phase, phases);
+        message("%s", complaint);
+        return EXIT_USAGE;
+    }
     g_autofree char *history = config_history_path(config, flags->history, flags->out);
     amendment.where = where;
     amendment.build = flags->build;

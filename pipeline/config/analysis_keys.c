@@ -192,3 +192,19 @@ AnalyzeOptions analysis_keys_for(const AnalysisKeys *keys, GTree *labels) {
     }
     return options;
 }
+
+static void add_phase_names(GPtrArray *names, const GArray *phases) {
+    for (guint i = 0; phases && i < phases->len; i++) {
+        const char *name = g_array_index(phases, NamedTrim, i).name;
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, (gpointer)name);
+    }
+}
+
+GPtrArray *analysis_keys_phases(const AnalysisKeys *keys) {
+    GPtrArray *names = g_ptr_array_new();
+    add_phase_names(names, keys->defaults.phases);
+    for (guint i = 0; i < keys->overrides->len; i++)
+        add_phase_names(names, g_array_index(keys->overrides, Override, i).options.phases);
+    return names;
+}

@@ -22,5 +22,8 @@ void analysis_keys_clear(AnalysisKeys *keys);
 /* The options for a run with these labels, borrowed from `keys`. Later overrides win. */
 AnalyzeOptions analysis_keys_for(const AnalysisKeys *keys, GTree *labels);
 
+/* const char *: the name of each phase, those of the overrides too. */
+GPtrArray *analysis_keys_phases(const AnalysisKeys *keys);
+
 /* Checks a chart request as far as can be done without data. */
 gboolean chart_request_check(const char *request, const AnalysisKeys *keys, GError **error);

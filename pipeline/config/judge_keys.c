@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "pipeline/config/spelling.h"
+#include "pipeline/config/trim_keys.h"
 #include "pipeline/config/values.h"
 #include "stages/judge/regression.h"
 
@@ -79,6 +80,20 @@ static gboolean read_metric(const Node *node, gboolean may_be_auto, AnalysisKeys
     return TRUE;
 }
 
+static gboolean read_rule_phase(const Node *node, const AnalysisKeys *analysis, Rule *rule,
+                                GError **error) {
+    if (!node || !read_text(node, &rule->phase, error))
+        return !node;
+    if (g_str_has_prefix(rule->metric, "query.") || g_str_has_prefix(rule->metric, "user."))
+        return node_fail(node, error, "%s is of the whole run, and has no value in a phase",
+                         rule->metric);
+    g_autoptr(GPtrArray) known = analysis_keys_phases(analysis);
+    if (g_ptr_array_find_with_equal_func(known, rule->phase, g_str_equal, NULL))
+        return TRUE;
+    g_autofree char *complaint = complaint_of_unknown_phase(rule->phase, known);
+    return node_fail(node, error, "%s", complaint);
+}
+
 static gboolean read_threshold(const Node *node, Threshold *threshold, GError **error) {
     const char *written = "";
     if (!node || !read_text(node, &written, error))
@@ -117,9 +132,12 @@ static gboolean read_rule(const Node *node, const char *const *keys, AnalysisKey
     rule->where = node_get(node, "where");
     return read_map(node, keys, error) && read_text(node_get(node, "scope"), &rule->scope, error) &&
            read_metric(read_required(node, "metric", error), is_watch, analysis, rule, error) &&
+           read_rule_phase(node_get(node, "phase"), analysis, rule, error) &&
            read_where(rule->where, error) && read_thresholds(node, rule, error) &&
            read_text(node_get(node, "rows"), &rule->rows, error) &&
            read_text(node_get(node, "columns"), &rule->columns, error) &&
+           (!rule->phase || (g_strcmp0(rule->rows, "phase") && g_strcmp0(rule->columns, "phase")) ||
+            node_fail(node, error, "a table by phase shows them all, so it cannot name one")) &&
            (!has_limits || read_limits(node, rule, error));
 }
 
@@ -167,8 +185,8 @@ static gboolean read_regression(const Node *map, AnalysisKeys *analysis, JudgeRu
     }
     return (!map || read_required(map, "watch", error)) &&
            read_rules(node_get(map, "watch"),
-                      KEYS("metric", "scope", "where", "min_change", "max_drift"), defaults,
-                      analysis, rules->watches, error);
+                      KEYS("metric", "scope", "phase", "where", "min_change", "max_drift"),
+                      defaults, analysis, rules->watches, error);
 }
 
 static GPtrArray *new_combinations(void) {
@@ -264,17 +282,19 @@ gboolean judge_keys_read(const Node *root, AnalysisKeys *analysis, JudgeRules *r
         .baseline_builds = 20,
         .method = {.level_builds = 10},
         .metrics = list_metrics(),
+        .phases = analysis_keys_phases(analysis),
         .restart_on = g_ptr_array_new(),
         .expected = new_combinations(),
         .expected_repeats = 1,
         .where_matches = node_matches,
     };
-    const char *const *limit_keys = KEYS("metric", "scope", "where", "min", "max");
+    const char *const *limit_keys = KEYS("metric", "scope", "phase", "where", "min", "max");
     if (!read_rules(node_get(root, "budgets"), limit_keys, (Rule){0}, analysis, rules->budgets,
                     error) ||
         !read_rules(node_get(root, "valid_if"), limit_keys, (Rule){0}, analysis, rules->valid_if,
                     error) ||
-        !read_rules(node_get(root, "tables"), KEYS("metric", "scope", "where", "rows", "columns"),
+        !read_rules(node_get(root, "tables"),
+                    KEYS("metric", "scope", "phase", "where", "rows", "columns"),
                     (Rule){.rows = "scenario"}, analysis, rules->tables, error) ||
         !read_regression(node_get(root, "regression"), analysis, rules, error) ||
         !read_tolerate(node_get(root, "tolerate"), rules, error) ||
@@ -290,6 +310,7 @@ void judge_keys_clear(JudgeRules *rules) {
     g_clear_pointer(&rules->valid_if, g_array_unref);
     g_clear_pointer(&rules->tables, g_array_unref);
     g_clear_pointer(&rules->metrics, g_array_unref);
+    g_clear_pointer(&rules->phases, g_ptr_array_unref);
     g_clear_pointer(&rules->restart_on, g_ptr_array_unref);
     g_clear_pointer(&rules->expected, g_ptr_array_unref);
 }

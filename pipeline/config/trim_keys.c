@@ -1,5 +1,6 @@
 #include "pipeline/config/trim_keys.h"
 
+#include "pipeline/config/spelling.h"
 #include "pipeline/config/values.h"
 
 gboolean read_trim(const Node *node, Trim *trim, GError **error) {
@@ -45,4 +46,12 @@ gboolean read_phases(const Node *node, GArray **phases, GError **error) {
         if (!read_phase(node->keys->pdata[i], node->items->pdata[i], *phases, error))
             return FALSE;
     return TRUE;
+}
+
+char *complaint_of_unknown_phase(const char *name, const GPtrArray *known) {
+    if (!known->len)
+        return g_strdup_printf("the phase %s needs to be defined under the key \"phases\"", name);
+    g_autofree const char **names = g_new0(const char *, known->len + 1);
+    memcpy(names, known->pdata, known->len * sizeof *names);
+    return spelling_complaint("phase", name, names);
 }

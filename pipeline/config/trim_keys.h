@@ -8,3 +8,6 @@
  */
 gboolean read_trim(const Node *node, Trim *trim, GError **error);
 gboolean read_phases(const Node *node, GArray **phases, GError **error);
+
+/* `known` are the config's names (const char *). */
+char *complaint_of_unknown_phase(const char *name, const GPtrArray *known);

@@ -137,8 +137,7 @@ void analysis_measure(Analysis *analysis, Phase *phase) {
 
 static void run_phase(Analysis *analysis, const NamedTrim *named) {
     Database *database = analysis->store->database;
-    g_autoptr(Phase) phase = phase_new(named->trim);
-    phase->name = named->name;
+    g_autoptr(Phase) phase = phase_new_named(named);
     analysis->phase = phase;
     const Source *source = analysis_timing_source(analysis);
     const Span *span = source ? analysis_span(analysis, source) : NULL;

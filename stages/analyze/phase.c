@@ -13,6 +13,12 @@ Phase *phase_new(Trim trim) {
     return phase;
 }
 
+Phase *phase_new_named(const NamedTrim *named) {
+    Phase *phase = phase_new(named->trim);
+    phase->name = named->name;
+    return phase;
+}
+
 void phase_free(Phase *phase) {
     if (!phase)
         return;

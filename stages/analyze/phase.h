@@ -19,6 +19,7 @@ typedef struct {
 
 /* The trim's texts must outlive it. */
 Phase *phase_new(Trim trim);
+Phase *phase_new_named(const NamedTrim *named);
 void phase_free(Phase *phase);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Phase, phase_free)
 

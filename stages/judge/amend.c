@@ -12,8 +12,8 @@ static gboolean build_matches(History *history, const Build *build, GTree *where
     return TRUE;
 }
 
-static gboolean build_has_metric(History *history, const Build *build, const char *metric) {
-    const GPtrArray *subjects = history_subjects(history, metric);
+static gboolean build_has_metric(History *history, const Build *build, const Amendment *amendment) {
+    const GPtrArray *subjects = history_subjects(history, amendment->metric, amendment->phase);
     for (guint i = 0; i < subjects->len; i++)
         for (guint j = 0; j < build->runs->len; j++)
             if (history_read(history, subjects->pdata[i], build->runs->pdata[j]).shape)
@@ -23,8 +23,8 @@ static gboolean build_has_metric(History *history, const Build *build, const cha
 
 static void amend_build(Database *database, const Build *build, const Amendment *amendment) {
     if (amendment->kind == AMEND_ACCEPT)
-        database_run(database, "INSERT INTO acceptance VALUES (?, ?, ?, datetime())", build->id,
-                     amendment->metric, amendment->reason);
+        database_run(database, "INSERT INTO acceptance VALUES (?, ?, ?, datetime(), ?)", build->id,
+                     amendment->metric, amendment->reason, amendment->phase);
     else
         database_run(database, "UPDATE build SET void = ? WHERE id = ?",
                      amendment->kind == AMEND_FORGET, build->id);
@@ -44,7 +44,7 @@ static gboolean amend_all(const char *path, const Amendment *amendment, GPtrArra
                                  ? g_hash_table_lookup(series->by_name, amendment->build)
                                  : series_newest(series);
         if (!build || !build_matches(history, build, amendment->where) ||
-            (amendment->metric && !build_has_metric(history, build, amendment->metric)))
+            (amendment->metric && !build_has_metric(history, build, amendment)))
             continue;
         if (amendment->kind == AMEND_ACCEPT && build->is_void)
             return FAIL(error, ERROR_USAGE, "%s of %s was forgotten; `forget --undo` restores it",

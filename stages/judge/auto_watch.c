@@ -31,7 +31,8 @@ static gboolean suits(const BuildValue *found, WatchRole role) {
 static gboolean is_missed(const Survey *survey, const AutoWatch *watch, WatchRole role) {
     guint in_a_row = 0;
     for (guint age = 1; age < survey->builds->len && age - in_a_row <= MISSED_FOR_BUILDS; age++) {
-        if (!in_a_row && build_acceptance(build_back(survey, age - 1), watch->rule.metric))
+        if (!in_a_row &&
+            build_acceptance(build_back(survey, age - 1), watch->rule.metric, watch->rule.phase))
             return FALSE;
         BuildValue past = value_back(survey, watch, age);
         in_a_row = !isnan(past.value) && suits(&past, role) ? in_a_row + 1 : 0;
@@ -42,7 +43,7 @@ static gboolean is_missed(const Survey *survey, const AutoWatch *watch, WatchRol
 }
 
 static void survey_metric(Survey *survey, const char *name, const MetricRole *role) {
-    const GPtrArray *subjects = history_subjects(survey->judge->history, name);
+    const GPtrArray *subjects = history_subjects(survey->judge->history, name, survey->rule->phase);
     for (guint i = 0; i < subjects->len; i++) {
         AutoWatch watch = {*survey->rule, subjects->pdata[i]};
         watch.rule.metric = watch.subject->name;
@@ -66,10 +67,22 @@ static void survey_names(Survey *survey, const KnownMetric *metric) {
 }
 
 static gboolean has_found(const Survey *survey, const char *metric) {
-    for (guint i = 0; i < survey->found->len; i++)
-        if (g_str_equal(g_array_index(survey->found, AutoWatch, i).rule.metric, metric))
+    for (guint i = 0; i < survey->found->len; i++) {
+        const Rule *found = &g_array_index(survey->found, AutoWatch, i).rule;
+        if (g_str_equal(found->metric, metric) && found->phase == survey->rule->phase)
             return TRUE;
+    }
     return FALSE;
+}
+
+static void survey_all(Survey *survey) {
+    const Judge *judge = survey->judge;
+    for (guint i = 0; i < judge->rules->metrics->len; i++) {
+        const KnownMetric *metric = &g_array_index(judge->rules->metrics, KnownMetric, i);
+        const char *unless = metric->role.watch_unless;
+        if (metric->role.watch && !(unless && has_found(survey, unless)))
+            survey_names(survey, metric);
+    }
 }
 
 GArray *auto_watches(Judge *judge, const Rule *rule, const Candidate *candidate) {
@@ -79,11 +92,11 @@ GArray *auto_watches(Judge *judge, const Rule *rule, const Candidate *candidate)
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(AutoWatch));
     g_autoptr(GArray) unfit = g_array_new(FALSE, FALSE, sizeof(AutoWatch));
     Survey survey = {judge, rule, builds, found, unfit};
-    for (guint i = 0; i < judge->rules->metrics->len; i++) {
-        const KnownMetric *metric = &g_array_index(judge->rules->metrics, KnownMetric, i);
-        const char *unless = metric->role.watch_unless;
-        if (metric->role.watch && !(unless && has_found(&survey, unless)))
-            survey_names(&survey, metric);
+    survey_all(&survey);
+    for (guint i = 0; !rule->phase && i < judge->rules->phases->len; i++) {
+        Rule in_phase = *rule;
+        in_phase.phase = judge->rules->phases->pdata[i];
+        survey_all(&(Survey){judge, &in_phase, builds, found, unfit});
     }
     /* A series that has nothing else must not pass for having nothing to watch. */
     return g_array_ref(found->len ? found : unfit);

@@ -17,6 +17,12 @@ typedef struct {
 } PastRun;
 
 typedef struct {
+    const char *metric; /* "" for all */
+    const char *phase;  /* "" for every phase and the whole span */
+    const char *reason;
+} Acceptance;
+
+typedef struct {
     gint64 id;
     const char *name;
     gboolean labelled; /* else it is named after its captures' content */
@@ -24,5 +30,5 @@ typedef struct {
     gint64 job;       /* the one that first saw it */
     gint64 time_us;   /* its runs' earliest `time`, or NO_TIME */
     GPtrArray *runs;  /* PastRun *, in the order recorded; never empty */
-    GArray *accepted; /* KeyValue: a metric, or "" for all, and the reason; can be NULL */
+    GArray *accepted; /* Acceptance, the latest first; can be NULL */
 } Build;

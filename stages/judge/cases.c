@@ -15,6 +15,7 @@ static void name_check(Judge *judge, const Rule *rule, const Subject *subject, C
     const char *scope = subject ? subject->scope : rule->scope;
     check->metric = verdicts_keep(judge->verdicts, rule->metric);
     check->scope = verdicts_keep(judge->verdicts, scope ? scope : "");
+    check->phase = verdicts_keep(judge->verdicts, rule->phase ? rule->phase : "");
     check->min = rule->min;
     check->max = rule->max;
 }
@@ -37,6 +38,7 @@ static void add_named_cases(Judge *judge, const Rule *rule, const Candidate *can
 static gboolean checks_subject(const Case *one, const Subject *subject) {
     return one->subject ? one->subject == subject
                         : g_str_equal(one->rule.metric, subject->name) &&
+                              !g_strcmp0(one->rule.phase, subject->phase) &&
                               (!one->rule.scope || g_str_equal(one->rule.scope, subject->scope));
 }
 
@@ -48,6 +50,12 @@ static void add_auto_cases(Judge *judge, const Rule *rule, const Candidate *cand
         if (g_array_index(cases, Case, i).candidate == candidate)
             g_array_append_val(named, g_array_index(cases, Case, i));
     g_autoptr(GArray) watches = auto_watches(judge, rule, candidate);
+    if (rule->phase && !watches->len) {
+        /* A phase that was asked for must not pass by being missing. */
+        Rule length = *rule;
+        length.metric = PHASE_LENGTH_METRIC;
+        add_named_cases(judge, &length, candidate, CHECK_REGRESSION, cases);
+    }
     for (guint i = 0; i < watches->len; i++) {
         const AutoWatch *watch = &g_array_index(watches, AutoWatch, i);
         gboolean is_named = FALSE;

@@ -63,7 +63,7 @@ static void add_newcomers(const GArray *unknown, double total, GArray *movers) {
 static void add_movers(const CauseSearch *search, const char *metric, CauseRole role,
                        GArray *movers) {
     Judge *judge = search->judge;
-    const GPtrArray *subjects = history_subjects(judge->history, metric);
+    const GPtrArray *subjects = history_subjects(judge->history, metric, search->rule->phase);
     g_autoptr(GArray) unknown = g_array_new(FALSE, FALSE, sizeof(Mover));
     gboolean baseline_has_metric = FALSE;
     double total = 0;
@@ -81,7 +81,7 @@ static void add_movers(const CauseSearch *search, const char *metric, CauseRole 
             continue;
         Mover mover = {{metric, verdicts_keep(judge->verdicts, subject->scope),
                         verdicts_keep(judge->verdicts, now.shape->unit), now.value,
-                        spread.count ? spread.mean : NAN, "", ""},
+                        spread.count ? spread.mean : NAN, "", "", search->check->phase},
                        now.value - spread.mean,
                        role};
         g_array_append_val(spread.count ? movers : unknown, mover);
@@ -186,6 +186,36 @@ static void name_conditions(const CauseSearch *search) {
     name_first(search, movers, MOST_CONDITIONS);
 }
 
+static void name_in_phase(const CauseSearch *search, const char *metric, const char *scope,
+                          const char *phase) {
+    Judge *judge = search->judge;
+    const Subject *subject = history_subject(judge->history, metric, scope, phase);
+    BuildValue now = runs_value(judge, search->rule, subject, search->build->runs, NULL);
+    Spread spread = isnan(now.value) ? (Spread){0} : spread_in_baseline(search, subject, now.shape);
+    if (!spread.count || !is_beyond_noise(&spread, now.value))
+        return;
+    Cause cause = {metric,
+                   scope,
+                   verdicts_keep(judge->verdicts, now.shape->unit),
+                   now.value,
+                   spread.mean,
+                   "",
+                   "",
+                   verdicts_keep(judge->verdicts, phase)};
+    g_array_append_val(search->check->causes, cause);
+}
+
+/* When it happened: the phases in which a value of the whole span moved, or whose length did. */
+static void name_phases(const CauseSearch *search) {
+    const GPtrArray *phases = search->judge->rules->phases;
+    const Check *check = search->check;
+    for (guint i = 0; !search->rule->phase && i < phases->len; i++) {
+        name_in_phase(search, check->metric, check->scope, phases->pdata[i]);
+        if (!g_str_equal(check->metric, PHASE_LENGTH_METRIC))
+            name_in_phase(search, PHASE_LENGTH_METRIC, "", phases->pdata[i]);
+    }
+}
+
 /* A label that differs from night to night, such as a commit, explains nothing. */
 static void name_label(const CauseSearch *search, const char *key) {
     enum { STEADY_BUILDS = 3 };
@@ -205,7 +235,8 @@ static void name_label(const CauseSearch *search, const char *key) {
                    NAN,
                    NAN,
                    verdicts_keep(verdicts, before),
-                   verdicts_keep(verdicts, now)};
+                   verdicts_keep(verdicts, now),
+                   ""};
     g_array_append_val(search->check->causes, cause);
 }
 
@@ -227,4 +258,5 @@ void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtr
     name_work(&search);
     name_conditions(&search);
     name_labels(&search);
+    name_phases(&search);
 }

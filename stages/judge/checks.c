@@ -41,7 +41,8 @@ static const BuildPoint *newest_point(const Timeline *timeline) {
 
 static const char *explain_regression(Judge *judge, const Case *one, const Timeline *timeline,
                                       const Finding *finding) {
-    const char *accepted = build_acceptance(one->candidate->build, one->rule.metric);
+    const char *accepted =
+        build_acceptance(one->candidate->build, one->rule.metric, one->rule.phase);
     if (accepted)
         return judge_text(judge, "accepted%s%s", *accepted ? ": " : "", accepted);
     if (finding->drifted)

@@ -73,7 +73,8 @@ static gboolean has_stepped(const Hearing *hearing, const Witness *witness, int 
 static GArray *call_witnesses(Hearing *hearing, const KnownMetric *metric) {
     hearing->rule.metric = metric->name;
     GArray *witnesses = g_array_new(FALSE, FALSE, sizeof(Witness));
-    const GPtrArray *subjects = history_subjects(hearing->judge->history, metric->name);
+    const GPtrArray *subjects =
+        history_subjects(hearing->judge->history, metric->name, hearing->rule.phase);
     const char *scopes = metric->role.evidence_scopes;
     for (guint i = 0; i < subjects->len; i++) {
         const Subject *const *subject = (const Subject *const *)&subjects->pdata[i];
@@ -143,7 +144,8 @@ static const Subject *find_app(Hearing *hearing, const KnownMetric *load) {
 
 static gboolean others_rose(Hearing *hearing, const KnownMetric *load, const Subject *app) {
     const double least_percent_of_core = 2;
-    const GPtrArray *all = history_subjects(hearing->judge->history, load->name);
+    const GPtrArray *all =
+        history_subjects(hearing->judge->history, load->name, hearing->rule.phase);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++)
         if (all->pdata[i] != app)
@@ -172,7 +174,8 @@ static gboolean is_excused(Hearing *hearing, gboolean *saw_processes) {
 
 const char *evidence_find(Judge *judge, const Rule *rule, const Timeline *timeline, guint index,
                           const Finding *suspicion) {
-    Hearing hearing = {judge, {.where = rule->where}, timeline, index, suspicion};
+    Hearing hearing = {
+        judge, {.phase = rule->phase, .where = rule->where}, timeline, index, suspicion};
     Rise best = {0};
     for (guint i = 0; !(best.subject && best.stands_out) && i < judge->rules->metrics->len; i++) {
         const KnownMetric *metric = &g_array_index(judge->rules->metrics, KnownMetric, i);
@@ -186,5 +189,6 @@ const char *evidence_find(Judge *judge, const Rule *rule, const Timeline *timeli
         !(best.stands_out || saw_processes))
         return NULL;
     return judge_text(judge, "the trace bears it out, as %s rose",
-                      rule_name(judge, &(Rule){.metric = best.subject->name}, best.subject->scope));
+                      rule_name(judge, &(Rule){.metric = best.subject->name, .phase = rule->phase},
+                                best.subject->scope));
 }

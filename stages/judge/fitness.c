@@ -75,21 +75,21 @@ static Unfit app_unfit(Judge *judge, const Subject *subject, const PastRun *run,
 }
 
 /* A judged run answers with what it gave this time. */
-static gboolean is_present(const RunFacts *facts, guint index) {
-    return !source_at(facts, index)->gone || !facts->candidate || !facts->candidate->in_job;
+static gboolean is_present(const RunFacts *facts, const PastSource *source) {
+    return !source->gone || !facts->candidate || !facts->candidate->in_job;
 }
 
 Unfit recording_unfit(Judge *judge, const Subject *subject, const PastRun *run, const Shape *shape,
                       gboolean is_total) {
     const RunFacts *facts = run_facts(judge, run);
     Unfit unfit = {0};
-    for (guint i = 0; !unfit.reason && i < source_count(facts); i++)
-        if (is_present(facts, i) &&
-            (!shape || shape_is_from(shape, source_at(facts, i)->facts.format)))
-            unfit = own_source_unfit(judge, subject, run, source_at(facts, i), is_total);
-    for (guint i = 0; !unfit.reason && i < source_count(facts); i++)
-        if (is_present(facts, i))
-            unfit = app_unfit(judge, subject, run, source_at(facts, i));
+    const PastSource *source = NULL;
+    for (guint i = 0; !unfit.reason && (source = next_source(facts, subject->phase, &i));)
+        if (is_present(facts, source) && (!shape || shape_is_from(shape, source->facts.format)))
+            unfit = own_source_unfit(judge, subject, run, source, is_total);
+    for (guint i = 0; !unfit.reason && (source = next_source(facts, subject->phase, &i));)
+        if (is_present(facts, source))
+            unfit = app_unfit(judge, subject, run, source);
     return unfit;
 }
 
@@ -120,13 +120,34 @@ static Unfit source_lost(Judge *judge, const PastRun *run, const Shape *usual) {
                               (int)strcspn(format, ";"), format)};
 }
 
+/* What cut the recording short may well be why the phase never came. */
+static Unfit phase_missing(Judge *judge, const Rule *rule, const PastRun *run) {
+    const RunFacts *facts = run_facts(judge, run);
+    const char *trim = NULL;
+    const PastSource *source = NULL;
+    for (guint i = 0; (source = next_source(facts, rule->phase, &i));) {
+        if (is_present(facts, source) && !isnan(source->facts.span))
+            return (Unfit){0};
+        trim = is_present(facts, source) ? source->facts.trim : trim;
+    }
+    if (!trim)
+        return (Unfit){NULL, judge_text(judge, "the phase %s was not measured in it", rule->phase)};
+    Unfit cause = recording_unfit(judge, &(Subject){0, rule->metric, ""}, run, NULL, FALSE);
+    return (Unfit){cause.reason ? cause.file : NULL,
+                   judge_text(judge, "the phase %s (%s) is not in the capture%s%s", rule->phase,
+                              trim, cause.reason ? "; " : "", cause.reason ? cause.reason : "")};
+}
+
 static Unfit absence(Judge *judge, const Rule *rule, const Subject *subject, const PastRun *run,
                      gboolean checked) {
     if (run->failed)
         return (Unfit){NULL, "the run failed"};
     if (checked && run_facts(judge, run)->candidate) {
-        Unfit cause = recording_unfit(judge, subject ? subject : &(Subject){0, rule->metric, ""},
-                                      run, NULL, FALSE);
+        Unfit cause = rule->phase ? phase_missing(judge, rule, run) : (Unfit){0};
+        if (!cause.reason)
+            cause = recording_unfit(
+                judge, subject ? subject : &(Subject){0, rule->metric, "", rule->phase}, run, NULL,
+                FALSE);
         if (cause.reason)
             return cause;
         Habit habit = subject ? subject_habit(judge, rule, subject, run) : (Habit){0};

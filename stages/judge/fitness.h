@@ -14,6 +14,7 @@ typedef struct {
     SourceFacts facts;
     gboolean gone;        /* only an earlier attempt at the run had it */
     const Build *copy_of; /* an earlier build that has the same recording, or NULL */
+    const char *phase;    /* that its facts are of; NULL for the whole span */
 } PastSource;
 
 /* What the recent builds all had of one subject. */
@@ -27,14 +28,16 @@ typedef struct {
     const Build *build;
     const Candidate *candidate; /* NULL unless its build is judged */
     const char *origin;
-    guint repeats;   /* what `expect` asked for when its build was judged */
-    GArray *sources; /* PastSource; NULL for a run that was recorded without them */
-    Habit habit;     /* for Fitness.habit_key */
+    guint repeats;         /* what `expect` asked for when its build was judged */
+    GArray *sources;       /* PastSource; NULL for a run that was recorded without them */
+    GArray *phase_sources; /* PastSource: each of those again for each phase; can be NULL */
+    Habit habit;           /* for Fitness.habit_key */
 } RunFacts;
 
 typedef struct {
     const BuildSeries *series;
     const char *about; /* a metric */
+    const char *phase;
     GHashTable *found;
 } Recent;
 
@@ -69,6 +72,9 @@ static inline guint source_count(const RunFacts *facts) {
 static inline PastSource *source_at(const RunFacts *facts, guint index) {
     return &g_array_index(facts->sources, PastSource, index);
 }
+/* Steps through a run's sources as they are in the phase, or for NULL over the whole span. `next`
+ * starts at 0. Gives NULL at the end. */
+const PastSource *next_source(const RunFacts *facts, const char *phase, guint *next);
 /* Whether a value of that shape was, or for a query may have been, read from the format. */
 gboolean shape_is_from(const Shape *shape, const char *format);
 /* Build *, oldest first: those that a series is compared along. For a pull request they are its

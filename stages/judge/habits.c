@@ -65,7 +65,7 @@ static Habit add_build(Judge *judge, const Rule *rule, const Subject *subject, c
     }
     Habit held = streaks->habit;
     gboolean lost = lost_source(judge, streaks, run, shape) != NULL;
-    if ((lost || lacking) && build_acceptance(build, subject->name)) {
+    if ((lost || lacking) && build_acceptance(build, subject->name, subject->phase)) {
         *streaks = (Streaks){0};
         held = (Habit){0};
     } else if (lost || !(having + lacking)) {

@@ -106,15 +106,17 @@ static void load_runs(History *history, GHashTable *builds) {
 }
 
 static void load_acceptances(History *history, GHashTable *builds) {
-    g_autoptr(Query) rows = database_query(
-        history->database, "SELECT build, metric, reason FROM acceptance ORDER BY rowid DESC");
+    g_autoptr(Query) rows =
+        database_query(history->database,
+                       "SELECT build, metric, phase, reason FROM acceptance ORDER BY rowid DESC");
     while (database_next(history->database, rows)) {
         Build *build = g_hash_table_lookup(builds, id_at(rows, 0));
         if (!build)
             continue;
-        KeyValue accepted = {intern(history, rows, 1), intern(history, rows, 2)};
+        Acceptance accepted = {intern(history, rows, 1), intern(history, rows, 2),
+                               intern(history, rows, 3)};
         if (!build->accepted)
-            build->accepted = g_array_new(FALSE, FALSE, sizeof(KeyValue));
+            build->accepted = g_array_new(FALSE, FALSE, sizeof(Acceptance));
         g_array_append_val(build->accepted, accepted);
     }
 }
@@ -191,21 +193,34 @@ static int subjects_by_scope(gconstpointer a, gconstpointer b) {
     return strverscmp((*(Subject *const *)a)->scope, (*(Subject *const *)b)->scope);
 }
 
-const GPtrArray *history_subjects(History *history, const char *metric) {
-    GPtrArray *subjects = g_hash_table_lookup(history->subjects, metric);
+const GPtrArray *history_subjects(History *history, const char *metric, const char *phase) {
+    g_autofree char *phased = phase ? g_strjoin("\n", metric, phase, NULL) : NULL;
+    const char *key = phase ? phased : metric;
+    GPtrArray *subjects = g_hash_table_lookup(history->subjects, key);
     if (subjects)
         return subjects;
     subjects = g_ptr_array_new_with_free_func(subject_free);
-    g_autoptr(Query) rows = database_query(
-        history->database, "SELECT id, name, scope FROM subject WHERE name = ?", metric);
+    g_autoptr(Query) rows =
+        database_query(history->database,
+                       "SELECT id, name, scope, phase FROM subject WHERE name = ? AND phase = ?",
+                       metric, phase ? phase : "");
     while (database_next(history->database, rows)) {
         Subject subject = {sqlite3_column_int64(rows, 0), intern(history, rows, 1),
-                           intern(history, rows, 2)};
+                           intern(history, rows, 2), phase ? intern(history, rows, 3) : NULL};
         g_ptr_array_add(subjects, g_memdup2(&subject, sizeof subject));
     }
     g_ptr_array_sort(subjects, subjects_by_scope);
-    g_hash_table_insert(history->subjects, g_strdup(metric), subjects);
+    g_hash_table_insert(history->subjects, g_strdup(key), subjects);
     return subjects;
+}
+
+const Subject *history_subject(History *history, const char *metric, const char *scope,
+                               const char *phase) {
+    const GPtrArray *subjects = history_subjects(history, metric, phase);
+    for (guint i = 0; i < subjects->len; i++)
+        if (g_str_equal(((const Subject *)subjects->pdata[i])->scope, scope))
+            return subjects->pdata[i];
+    return NULL;
 }
 
 static Reading reading_at(const History *history, Query *row) {

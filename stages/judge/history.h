@@ -28,11 +28,12 @@ typedef struct {
     const Shape *shape; /* NULL when the run has no such value */
 } Reading;
 
-/* A metric and one of its scopes. */
+/* A metric and one of its scopes, over the whole span or in a phase. */
 typedef struct {
     gint64 id;
     const char *name;
     const char *scope;
+    const char *phase; /* NULL for the whole span */
     Reading *readings; /* by the run's index; NULL until history_preload() */
 } Subject;
 
@@ -41,7 +42,7 @@ typedef struct {
     GPtrArray *series;    /* BuildSeries *, in natural order of their names */
     GHashTable *runs;     /* id -> PastRun * */
     GHashTable *shapes;   /* id -> Shape * */
-    GHashTable *subjects; /* a metric's name -> GPtrArray of Subject * */
+    GHashTable *subjects; /* a metric and a phase -> GPtrArray of Subject * */
     Query *one_reading;
     Query *run_labels;
     GStringChunk *texts;
@@ -52,8 +53,11 @@ History *history_load(Database *database);
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
-/* Subject *: each scope that the metric has ever had, in natural order. */
-const GPtrArray *history_subjects(History *history, const char *metric);
+/* Subject *: each scope that the metric has ever had, in natural order. `phase` can be NULL. */
+const GPtrArray *history_subjects(History *history, const char *metric, const char *phase);
+/* NULL when the history never had it. */
+const Subject *history_subject(History *history, const char *metric, const char *scope,
+                               const char *phase);
 /* Makes history_read() fast for a subject that will be read in most runs. */
 void history_preload(History *history, Subject *subject);
 Reading history_read(History *history, const Subject *subject, const PastRun *run);

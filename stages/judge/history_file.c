@@ -26,8 +26,23 @@ static const char version_1[] =
 
 /* `source` has the columns of SourceFacts. A run from version 1 has no row there, and counts as it
  * did. `build.repeats` is what `expect` asked for when the build was judged. `suspicion` has the
- * recordings on which a check was suspect. */
+ * recordings on which a check was suspect. A subject's `phase` is empty for the whole span, and
+ * `phase_source` has the columns of PhaseFacts. */
 static const char to_version_2[] =
+    "DROP VIEW IF EXISTS metric;"
+    "CREATE TABLE new_subject (id INTEGER PRIMARY KEY, name TEXT, scope TEXT, phase TEXT DEFAULT "
+    "'',"
+    " UNIQUE (name, phase, scope));"
+    "INSERT INTO new_subject SELECT id, name, scope, '' FROM subject;"
+    "DROP TABLE subject;"
+    /* So that a user's own view of `metric`, which is gone for now, does not stop the renaming. */
+    "PRAGMA legacy_alter_table = ON;"
+    "ALTER TABLE new_subject RENAME TO subject;"
+    "PRAGMA legacy_alter_table = OFF;"
+    "ALTER TABLE acceptance ADD phase TEXT;"
+    "CREATE TABLE phase_source (run INT, gone INT, phase TEXT, format TEXT, trim TEXT, marked INT,"
+    " span REAL, answered REAL, app_lived REAL, app_died REAL, app_active REAL,"
+    " PRIMARY KEY (run, phase, format)) WITHOUT ROWID;"
     "ALTER TABLE run ADD content TEXT;"
     "ALTER TABLE build ADD repeats INT;"
     "CREATE TABLE source (run INT, gone INT, format TEXT, file TEXT, content TEXT, measured INT,"
@@ -58,7 +73,6 @@ static Database *begin(Database *opened, const char *path, GError **error) {
     if (is_blank(database)) {
         database_exec(database, "%s", version_1);
         file_format_stamp(&history_format, database, 1);
-        history_update_view(database);
     }
     return file_format_upgrade(&history_format, database, path, error) ? g_steal_pointer(&database)
                                                                        : NULL;
@@ -86,7 +100,8 @@ gboolean history_commit(Database *database, GError **error) {
     return database_check(database, error);
 }
 
-void history_update_view(Database *database) {
+/* A label called phase keeps that name in `metric`, which has no such column of its own. */
+static void create_view(Database *database, gboolean of_phases) {
     static const char *const own_columns[] = {"run",  "branch", "device",   "scenario",    "build",
                                               "name", "scope",  "coverage", "fingerprint", "value",
                                               "unit", "void",   "better",   NULL};
@@ -96,20 +111,30 @@ void history_update_view(Database *database) {
                        "SELECT key, lower(key) FROM label_key WHERE key NOT IN"
                        " ('branch', 'device', 'scenario', 'build') ORDER BY rowid LIMIT ?",
                        MOST_LABEL_COLUMNS);
-    while (database_next(database, keys))
+    while (database_next(database, keys)) {
+        gboolean is_taken = g_strv_contains(own_columns, query_text(keys, 1)) ||
+                            (of_phases && g_str_equal(query_text(keys, 1), "phase"));
         sqlite3_str_appendf(
             columns, ", (SELECT value FROM label WHERE label.run = run.id AND key = %Q) \"%s%w\"",
-            query_text(keys, 0), g_strv_contains(own_columns, query_text(keys, 1)) ? "label_" : "",
-            query_text(keys, 0));
+            query_text(keys, 0), is_taken ? "label_" : "", query_text(keys, 0));
+    }
+    const char *name = of_phases ? "phase_metric" : "metric";
     char *labels = sqlite3_str_finish(columns);
     database_exec(database,
-                  "DROP VIEW IF EXISTS metric; CREATE VIEW metric AS SELECT run.name AS run,"
+                  "DROP VIEW IF EXISTS %s; CREATE VIEW %s AS SELECT run.name AS run,"
                   " nullif(branch, '') AS branch, nullif(device, '') AS device, scenario,"
-                  " build.name AS build%s, subject.name AS name, scope, value, unit, better,"
+                  " build.name AS build%s%s, subject.name AS name, scope, value, unit, better,"
                   " coverage, fingerprint, void FROM subject"
                   " CROSS JOIN reading ON subject.id = reading.subject"
                   " JOIN shape ON shape.id = reading.shape JOIN run ON run.id = reading.run"
-                  " JOIN build ON build.id = run.build JOIN series ON series.id = build.series",
-                  labels);
+                  " JOIN build ON build.id = run.build JOIN series ON series.id = build.series"
+                  " WHERE subject.phase %s ''",
+                  name, name, labels, of_phases ? ", subject.phase AS phase" : "",
+                  of_phases ? "!=" : "=");
     sqlite3_free(labels);
+}
+
+void history_update_view(Database *database) {
+    create_view(database, FALSE);
+    create_view(database, TRUE);
 }

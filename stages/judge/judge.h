@@ -35,6 +35,7 @@ typedef struct {
     GTree *where;       /* labels, in whose values * is a wildcard */
     const char *build;  /* NULL: the newest of each series */
     const char *metric; /* to accept; NULL: all */
+    const char *phase;  /* to accept; NULL: all, and the whole span */
     const char *reason; /* can be NULL */
 } Amendment;
 

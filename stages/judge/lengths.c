@@ -107,6 +107,7 @@ static gboolean exits_as_before(const Baseline *baseline, const SourceFacts *sou
 typedef struct {
     Judge *judge;
     const char *metric;
+    const char *phase;
     gboolean is_total;
     GHashTable *baselines;  /* what must be equal to compare -> Baseline * */
     GHashTable *shortfalls; /* SourceFacts * -> Shortfall *, for those that have one */
@@ -138,7 +139,7 @@ static void weigh_source(const Walk *walk, const Build *build, const SourceFacts
     Shortfall shortfall = {span_reason(judge, source, &usual, walk->is_total && settled),
                            app_reason(judge, source, &usual), isnan(usual.app_lived)};
     Member member = {source, build};
-    if (build_acceptance(build, walk->metric)) {
+    if (build_acceptance(build, walk->metric, walk->phase)) {
         if (shortfall.app || is_outside(&usual, source->span))
             g_array_set_size(baseline->members, 0);
         baseline->accepted = TRUE;
@@ -159,18 +160,19 @@ static void weigh_source(const Walk *walk, const Build *build, const SourceFacts
 }
 
 static GHashTable *find_shortfalls(Judge *judge, const BuildSeries *series, const char *metric,
-                                   gboolean is_total) {
+                                   const char *phase, gboolean is_total) {
     g_autoptr(GHashTable) baselines =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, baseline_free);
-    Walk walk = {judge, metric, is_total, baselines,
-                 g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    Walk walk = {judge,    metric,    phase,
+                 is_total, baselines, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     g_autoptr(GPtrArray) builds = series_lineage(judge, series);
     for (guint i = 0; i < builds->len; i++) {
         const Build *build = builds->pdata[i];
         for (guint j = 0; j < build->runs->len; j++) {
             const RunFacts *facts = run_facts(judge, build->runs->pdata[j]);
-            for (guint k = 0; k < source_count(facts); k++)
-                weigh_source(&walk, build, &source_at(facts, k)->facts);
+            const PastSource *source = NULL;
+            for (guint k = 0; (source = next_source(facts, phase, &k));)
+                weigh_source(&walk, build, &source->facts);
         }
     }
     return walk.shortfalls;
@@ -180,15 +182,17 @@ Shortfall source_shortfall(Judge *judge, const char *metric, const PastRun *run,
                            const PastSource *source, gboolean is_total) {
     const BuildSeries *series = run_facts(judge, run)->series;
     Recent *recent = &judge->fitness->recent_lengths[is_total];
-    if (recent->series != series || recent->about != metric) {
-        char *key = g_strdup_printf("%p %d %s", (const void *)series, is_total, metric);
+    if (recent->series != series || recent->about != metric || recent->phase != source->phase) {
+        char *key = g_strdup_printf("%p %d %s\n%s", (const void *)series, is_total, metric,
+                                    source->phase ? source->phase : "");
         GHashTable *found = g_hash_table_lookup(judge->fitness->lengths, key);
         if (found)
             g_free(key);
         else
-            g_hash_table_insert(judge->fitness->lengths, key,
-                                found = find_shortfalls(judge, series, metric, is_total));
-        *recent = (Recent){series, metric, found};
+            g_hash_table_insert(
+                judge->fitness->lengths, key,
+                found = find_shortfalls(judge, series, metric, source->phase, is_total));
+        *recent = (Recent){series, metric, source->phase, found};
     }
     const Shortfall *shortfall = g_hash_table_lookup(recent->found, &source->facts);
     return shortfall ? *shortfall : (Shortfall){0};

@@ -44,16 +44,27 @@ static const char *label_of(const Judge *judge, PastRun *run, const char *key) {
 typedef struct {
     const char *value;
     GPtrArray *runs;
+    gboolean is_phase; /* `value` names one, and no label */
 } Group;
 
 static void group_clear(gpointer group) {
     g_ptr_array_unref(((Group *)group)->runs);
 }
 
+static gboolean is_by_phase(const Judge *judge, const char *key) {
+    return judge->rules->phases->len && g_strcmp0(key, "phase") == 0;
+}
+
 /* In the order first met. With no key, all the runs are one group. */
-static GArray *group_by(const Judge *judge, const GPtrArray *runs, const char *key) {
+static GArray *group_by(const Judge *judge, GPtrArray *runs, const char *key) {
     GArray *groups = g_array_new(FALSE, FALSE, sizeof(Group));
     g_array_set_clear_func(groups, group_clear);
+    for (guint i = 0; is_by_phase(judge, key) && i < judge->rules->phases->len; i++) {
+        Group group = {judge->rules->phases->pdata[i], g_ptr_array_ref(runs), TRUE};
+        g_array_append_val(groups, group);
+    }
+    if (groups->len)
+        return groups;
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < runs->len; i++) {
         Group group = {key ? label_of(judge, runs->pdata[i], key) : ""};
@@ -80,20 +91,44 @@ static void add_cells(Judge *judge, const Rule *rule, const Group *row, const Gr
                       const GPtrArray *subjects, Pivot *pivot) {
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     for (guint i = 0; i < row->runs->len; i++)
-        if (!rule->columns ||
+        if (!rule->columns || column->is_phase ||
             g_str_equal(label_of(judge, row->runs->pdata[i], rule->columns), column->value))
             g_ptr_array_add(runs, row->runs->pdata[i]);
     for (guint i = 0; i < subjects->len; i++) {
-        BuildValue cell = runs_value(judge, rule, subjects->pdata[i], runs, NULL);
+        const Subject *subject = subjects->pdata[i];
+        if (row->is_phase || column->is_phase)
+            subject = history_subject(judge->history, subject->name, subject->scope,
+                                      row->is_phase ? row->value : column->value);
+        BuildValue cell = runs_value(judge, rule, subject, runs, NULL);
         g_array_append_val(pivot->values, cell.value);
         if (cell.shape)
             pivot->unit = verdicts_keep(judge->verdicts, cell.shape->unit);
     }
 }
 
+static gboolean have_one_scope(gconstpointer a, gconstpointer b) {
+    return ((const Subject *)a)->scope == ((const Subject *)b)->scope;
+}
+
+/* Subject *: one for each scope. A table by phase has those of any phase. */
+static GPtrArray *table_subjects(Judge *judge, const Rule *rule, const GPtrArray *runs) {
+    if (!is_by_phase(judge, rule->rows) && !is_by_phase(judge, rule->columns))
+        return rule_subjects(judge, rule, runs);
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < judge->rules->phases->len; i++) {
+        Rule in_phase = *rule;
+        in_phase.phase = judge->rules->phases->pdata[i];
+        g_autoptr(GPtrArray) subjects = rule_subjects(judge, &in_phase, runs);
+        for (guint j = 0; j < subjects->len; j++)
+            if (!g_ptr_array_find_with_equal_func(all, subjects->pdata[j], have_one_scope, NULL))
+                g_ptr_array_add(all, subjects->pdata[j]);
+    }
+    return all;
+}
+
 static void add_pivot(Judge *judge, const Rule *rule) {
     g_autoptr(GPtrArray) runs = table_runs(judge, rule);
-    g_autoptr(GPtrArray) subjects = rule_subjects(judge, rule, runs);
+    g_autoptr(GPtrArray) subjects = table_subjects(judge, rule, runs);
     g_autoptr(GArray) rows = group_by(judge, runs, rule->rows);
     g_autoptr(GArray) columns = group_by(judge, runs, rule->columns);
     Pivot *pivot = verdicts_add_pivot(judge->verdicts);

@@ -42,9 +42,12 @@ static void find_old_runs(const PruneRequest *request, Database *database, Pruni
 
 static gint64 remove_detail(Database *database, const JudgeRules *rules) {
     gint64 removed = 0;
-    g_autoptr(Query) subjects = database_query(database, "SELECT id, name, scope FROM subject");
+    g_autoptr(Query) subjects =
+        database_query(database, "SELECT id, name, scope, phase FROM subject");
     while (database_next(database, subjects)) {
-        if (retention_needs(rules, query_text(subjects, 1), query_text(subjects, 2)))
+        const char *phase = query_text(subjects, 3);
+        if ((!phase || !*phase || rules_have_phase(rules, phase)) &&
+            retention_needs(rules, query_text(subjects, 1), query_text(subjects, 2)))
             continue;
         database_run(database,
                      "DELETE FROM reading WHERE subject = ? AND +run IN temp.old_run"

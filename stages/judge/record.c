@@ -12,7 +12,7 @@ typedef struct {
     gint64 job;
     GArray *job_runs;
     GStringChunk *texts;
-    GHashTable *subjects; /* name and scope -> id */
+    GHashTable *subjects; /* phase, name and scope -> id */
     GHashTable *shapes;   /* the same for a shape's fields */
     const JudgeRules *rules;
     gboolean has_new_label;
@@ -122,17 +122,18 @@ static gint64 remember(GHashTable *ids, const char *key, gint64 id) {
     return id;
 }
 
-static gint64 subject_id(Recorder *recorder, const Metric *metric) {
-    g_autofree char *key = g_strconcat(metric->name, "\n", metric->scope, NULL);
+static gint64 subject_id(Recorder *recorder, const char *phase, const Metric *metric) {
+    g_autofree char *key = g_strconcat(phase, "\n", metric->name, "\n", metric->scope, NULL);
     gint64 id = GPOINTER_TO_SIZE(g_hash_table_lookup(recorder->subjects, key));
     if (id)
         return id;
-    database_run(recorder->database, "INSERT OR IGNORE INTO subject VALUES (NULL, ?, ?)",
-                 metric->name, metric->scope);
-    return remember(recorder->subjects, key,
-                    database_int(recorder->database,
-                                 "SELECT id FROM subject WHERE name = ? AND scope = ?",
-                                 metric->name, metric->scope));
+    database_run(recorder->database, "INSERT OR IGNORE INTO subject VALUES (NULL, ?, ?, ?)",
+                 metric->name, metric->scope, phase);
+    return remember(
+        recorder->subjects, key,
+        database_int(recorder->database,
+                     "SELECT id FROM subject WHERE name = ? AND scope = ? AND phase = ?",
+                     metric->name, metric->scope, phase));
 }
 
 static gint64 shape_id(Recorder *recorder, const Metric *metric) {
@@ -156,6 +157,7 @@ static void delete_run(Database *database, gint64 id) {
                  "DELETE FROM reading WHERE subject IN (SELECT id FROM subject) AND run = ?", id);
     database_run(database, "DELETE FROM label WHERE run = ?", id);
     database_run(database, "DELETE FROM source WHERE run = ?", id);
+    database_run(database, "DELETE FROM phase_source WHERE run = ?", id);
     database_run(database, "DELETE FROM run WHERE id = ?", id);
 }
 
@@ -164,6 +166,28 @@ static void save_label(Recorder *recorder, gint64 run, const char *key, const ch
     database_run(database, "INSERT OR REPLACE INTO label VALUES (?, ?, ?)", run, key, value);
     database_run(database, "INSERT OR IGNORE INTO label_key VALUES (?)", key);
     recorder->has_new_label |= sqlite3_changes(database_handle(database)) > 0;
+}
+
+static void insert_readings(Recorder *recorder, gint64 run, const char *phase, GArray *metrics) {
+    retention_limit_counters(metrics, recorder->rules);
+    for (guint i = 0; i < metrics->len; i++) {
+        const Metric *metric = &g_array_index(metrics, Metric, i);
+        database_run(recorder->database, "INSERT OR REPLACE INTO reading VALUES (?, ?, ?, ?, ?)",
+                     subject_id(recorder, phase, metric), run, metric->value, metric->coverage,
+                     shape_id(recorder, metric));
+    }
+}
+
+static void insert_phases(Recorder *recorder, gint64 run, const RunResult *result) {
+    for (guint i = 0; i < result->phases->len; i++) {
+        const RunPhase *phase = &g_array_index(result->phases, RunPhase, i);
+        insert_readings(recorder, run, phase->name, phase->metrics);
+    }
+    for (guint i = 0; i < result->phase_facts->len; i++)
+        database_run(recorder->database,
+                     "INSERT OR REPLACE INTO phase_source (gone, run, " PHASE_FACT_COLUMNS
+                     ") VALUES (0, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     run, PHASE_FACT_VALUES(&g_array_index(result->phase_facts, PhaseFacts, i)));
 }
 
 static gint64 insert_run(Recorder *recorder, gint64 build, const JobRun *job_run,
@@ -177,12 +201,8 @@ static gint64 insert_run(Recorder *recorder, gint64 build, const JobRun *job_run
         save_label(recorder, id, g_tree_node_key(node), g_tree_node_value(node));
     save_label(recorder, id, "scenario", job_run->series[SERIES_SCENARIO]);
     save_label(recorder, id, "build", job_run->build);
-    for (guint i = 0; i < result->metrics->len; i++) {
-        const Metric *metric = &g_array_index(result->metrics, Metric, i);
-        database_run(recorder->database, "INSERT OR REPLACE INTO reading VALUES (?, ?, ?, ?, ?)",
-                     subject_id(recorder, metric), id, metric->value, metric->coverage,
-                     shape_id(recorder, metric));
-    }
+    insert_readings(recorder, id, "", result->metrics);
+    insert_phases(recorder, id, result);
     /* The facts are as many values as a call can bind. The run just added has the highest id. */
     for (guint i = 0; i < result->sources->len; i++)
         database_run(recorder->database,
@@ -222,13 +242,17 @@ static gboolean record_run(Recorder *recorder, JobRun *job_run) {
         job_run->salvage = salvage_take(database, job_run->id, result);
         /* Salvaged values stay as fit or unfit as they were. No run has the id 0. */
         database_run(database, "UPDATE source SET run = 0, gone = 1 WHERE run = ?", job_run->id);
+        database_run(database, "UPDATE phase_source SET run = 0, gone = 1 WHERE run = ?",
+                     job_run->id);
         delete_run(database, job_run->id);
     }
-    retention_limit_counters(result->metrics, recorder->rules);
     job_run->id = insert_run(recorder, build, job_run, result);
     if (known) {
         database_run(database, "UPDATE OR IGNORE source SET run = ? WHERE run = 0", job_run->id);
         database_run(database, "DELETE FROM source WHERE run = 0");
+        database_run(database, "UPDATE OR IGNORE phase_source SET run = ? WHERE run = 0",
+                     job_run->id);
+        database_run(database, "DELETE FROM phase_source WHERE run = 0");
     }
     return !known && result->metrics->len;
 }

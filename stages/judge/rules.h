@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     const char *metric;
     const char *scope;   /* * is a wildcard; NULL means the metric's overall value */
+    const char *phase;   /* NULL means the whole span */
     gconstpointer where; /* for JudgeRules.where_matches */
     double min;          /* inclusive; NaN for no limit */
     double max;
@@ -49,6 +50,7 @@ typedef struct {
     guint baseline_builds; /* beside a budget, and in a table by build */
     Method method;
     GArray *metrics;       /* KnownMetric: all that the modules give */
+    GPtrArray *phases;     /* const char *: the names that the config has, for any run */
     GPtrArray *restart_on; /* const char *: labels */
     GPtrArray *expected;   /* a GArray of KeyValue for each combination of labels; can be empty */
     guint expected_repeats;
@@ -59,6 +61,10 @@ typedef struct {
 
 static inline gboolean rule_is_auto(const Rule *rule) {
     return g_str_equal(rule->metric, "auto");
+}
+
+static inline gboolean rules_have_phase(const JudgeRules *rules, const char *phase) {
+    return g_ptr_array_find_with_equal_func(rules->phases, phase, g_str_equal, NULL);
 }
 
 /* The nearest value within the limits. */

@@ -34,6 +34,36 @@ static void load_facts(Judge *judge) {
     }
 }
 
+static void load_phase_facts(Judge *judge) {
+    History *history = judge->history;
+    g_autoptr(Query) rows = database_query(history->database, "SELECT " PHASE_FACT_COLUMNS
+                                                              ", gone, run FROM phase_source");
+    while (database_next(history->database, rows)) {
+        int last = sqlite3_column_count(rows) - 1;
+        RunFacts *facts = facts_at(judge, rows, last);
+        PhaseFacts own = phase_facts_at(rows, history->texts);
+        for (guint i = 0; facts && i < source_count(facts); i++) {
+            if (source_at(facts, i)->facts.format != own.format)
+                continue;
+            PastSource source = {phase_facts_apply(&own, source_at(facts, i)->facts),
+                                 sqlite3_column_int(rows, last - 1), .phase = own.phase};
+            if (!facts->phase_sources)
+                facts->phase_sources = g_array_new(FALSE, FALSE, sizeof(PastSource));
+            g_array_append_val(facts->phase_sources, source);
+        }
+    }
+}
+
+const PastSource *next_source(const RunFacts *facts, const char *phase, guint *next) {
+    const GArray *sources = phase ? facts->phase_sources : facts->sources;
+    while (sources && *next < sources->len) {
+        const PastSource *source = &g_array_index(sources, PastSource, (*next)++);
+        if (!phase || g_str_equal(source->phase, phase))
+            return source;
+    }
+    return NULL;
+}
+
 static void place_runs(const Judge *judge, const BuildSeries *series) {
     for (guint i = 0; i < series->builds->len; i++) {
         const Build *build = series->builds->pdata[i];
@@ -77,6 +107,11 @@ static gboolean mark_copies(const RunFacts *facts, GHashTable *first) {
             g_hash_table_insert(first, (gpointer)source->facts.content, (gpointer)facts->build);
         else if (earlier && earlier != facts->build)
             source->copy_of = earlier;
+        for (guint j = 0; facts->phase_sources && j < facts->phase_sources->len; j++) {
+            PastSource *part = &g_array_index(facts->phase_sources, PastSource, j);
+            if (part->facts.format == source->facts.format)
+                part->copy_of = source->copy_of;
+        }
         any |= source->copy_of && source->facts.measured && !source->gone;
     }
     return any;
@@ -109,6 +144,7 @@ Fitness *fitness_new(Judge *judge) {
     for (guint i = 0; i < judge->history->series->len; i++)
         place_runs(judge, judge->history->series->pdata[i]);
     load_facts(judge);
+    load_phase_facts(judge);
     for (guint i = 0; i < judge->candidates->len; i++) {
         Candidate *candidate = &g_array_index(judge->candidates, Candidate, i);
         screen_candidate(judge, candidate);
@@ -122,8 +158,10 @@ Fitness *fitness_new(Judge *judge) {
 void fitness_free(Fitness *fitness) {
     if (!fitness)
         return;
-    for (guint i = 0; i < fitness->run_count; i++)
+    for (guint i = 0; i < fitness->run_count; i++) {
         g_clear_pointer(&fitness->runs[i].sources, g_array_unref);
+        g_clear_pointer(&fitness->runs[i].phase_sources, g_array_unref);
+    }
     g_free(fitness->runs);
     g_hash_table_unref(fitness->lengths);
     g_free(fitness);

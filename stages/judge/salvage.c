@@ -33,15 +33,25 @@ static ValueStatus status_of(const RunResult *again, gboolean has_metric, Text f
     return !has_metric ? VALUE_DROPPED : is_query ? VALUE_OF_QUERY : VALUE_RENEWED;
 }
 
+static void add_names(GHashTable *names, const char *phase, const GArray *metrics) {
+    for (guint i = 0; i < metrics->len; i++)
+        g_hash_table_add(names,
+                         g_strjoin("\n", phase, g_array_index(metrics, Metric, i).name, NULL));
+}
+
 static GArray *load_old_values(Database *database, gint64 run, const RunResult *again) {
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < again->metrics->len; i++)
-        g_hash_table_add(names, (gpointer)g_array_index(again->metrics, Metric, i).name);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_names(names, "", again->metrics);
+    for (guint i = 0; i < again->phases->len; i++) {
+        const RunPhase *phase = &g_array_index(again->phases, RunPhase, i);
+        add_names(names, phase->name, phase->metrics);
+    }
     g_autoptr(Query) rows = database_query(
         database,
-        "SELECT subject.id, value, coverage, shape.id, name, fingerprint FROM subject"
+        "SELECT subject.id, value, coverage, shape.id, phase || char(10) || name, fingerprint FROM "
+        "subject"
         " CROSS JOIN reading ON reading.subject = subject.id AND run = ?"
-        " JOIN shape ON shape.id = reading.shape WHERE name || fingerprint NOT NULL",
+        " JOIN shape ON shape.id = reading.shape WHERE phase || name || fingerprint NOT NULL",
         run);
     GArray *values = g_array_new(FALSE, FALSE, sizeof(OldValue));
     while (database_next(database, rows)) {

@@ -5,11 +5,18 @@
 
 enum { TREND_BUILDS = 60 };
 
-const char *build_acceptance(const Build *build, const char *metric) {
-    if (!build->accepted)
-        return NULL;
-    const char *reason = key_values_find(build->accepted, metric);
-    return reason ? reason : key_values_find(build->accepted, "");
+const char *build_acceptance(const Build *build, const char *metric, const char *phase) {
+    const char *of_all = NULL;
+    for (guint i = 0; build->accepted && i < build->accepted->len; i++) {
+        const Acceptance *accepted = &g_array_index(build->accepted, Acceptance, i);
+        if (*accepted->phase && g_strcmp0(accepted->phase, phase) != 0)
+            continue;
+        if (g_str_equal(accepted->metric, metric))
+            return accepted->reason;
+        if (!of_all && !*accepted->metric)
+            of_all = accepted->reason;
+    }
+    return of_all;
 }
 
 GPtrArray *timeline_builds(const Candidate *candidate) {
@@ -61,7 +68,7 @@ Timeline timeline_load(Judge *judge, const Candidate *candidate, const Rule *rul
     for (guint i = 0; i < timeline.builds->len; i++) {
         Build *build = timeline.builds->pdata[i];
         BuildValue found = checked_value(judge, rule, subject, build, NULL);
-        gboolean accepted = build_acceptance(build, rule->metric) != NULL;
+        gboolean accepted = build_acceptance(build, rule->metric, rule->phase) != NULL;
         const char *label = label_difference(judge, build, candidate->build);
         int index = -1;
         if (isnan(found.value)) {
@@ -100,7 +107,8 @@ static const Subject *counting_subject(Judge *judge, const Subject *subject) {
         const KnownMetric *metric = &g_array_index(metrics, KnownMetric, i);
         if (!metric->role.counted_by || !g_str_equal(metric->name, subject->name))
             continue;
-        const GPtrArray *counts = history_subjects(judge->history, metric->role.counted_by);
+        const GPtrArray *counts =
+            history_subjects(judge->history, metric->role.counted_by, subject->phase);
         for (guint j = 0; j < counts->len; j++)
             if (((const Subject *)counts->pdata[j])->scope == subject->scope)
                 return counts->pdata[j];

@@ -27,5 +27,6 @@ double timeline_event_size(Judge *judge, const Timeline *timeline, const Rule *r
 /* Fills in the check's trend and, if it is bad, since when. The points must have been judged. */
 void timeline_describe(const Timeline *timeline, Verdicts *verdicts, Check *check);
 
-/* The reason given when the build was accepted for the metric, or NULL if it was not. */
-const char *build_acceptance(const Build *build, const char *metric);
+/* The reason given when the build was accepted for the metric in that phase, or NULL if it was not.
+ */
+const char *build_acceptance(const Build *build, const char *metric, const char *phase);

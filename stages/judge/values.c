@@ -16,8 +16,9 @@ const char *judge_text(Judge *judge, const char *format, ...) {
 
 const char *rule_name(Judge *judge, const Rule *rule, const char *scope) {
     scope = scope ? scope : rule->scope;
-    g_autofree char *name =
-        check_subject(&(Check){.metric = rule->metric, .scope = scope ? scope : ""});
+    g_autofree char *name = check_subject(&(Check){.metric = rule->metric,
+                                                   .scope = scope ? scope : "",
+                                                   .phase = rule->phase ? rule->phase : ""});
     return verdicts_keep(judge->verdicts, name);
 }
 
@@ -28,7 +29,7 @@ gboolean rule_covers(const Judge *judge, const Rule *rule, PastRun *run) {
 
 GPtrArray *rule_subjects(Judge *judge, const Rule *rule, const GPtrArray *runs) {
     GPtrArray *named = g_ptr_array_new();
-    const GPtrArray *subjects = history_subjects(judge->history, rule->metric);
+    const GPtrArray *subjects = history_subjects(judge->history, rule->metric, rule->phase);
     g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(rule->scope ? rule->scope : "*");
     for (guint i = 0; i < subjects->len; i++) {
         Subject *subject = subjects->pdata[i];
@@ -90,7 +91,7 @@ static gboolean can_pool(const Rule *rule, const Shape *a, const Shape *b) {
 
 /* A scope of the same metric that the run has, and for "cpu4@300000" of the same CPU. */
 static Reading sibling_reading(Judge *judge, const Subject *subject, const PastRun *run) {
-    const GPtrArray *subjects = history_subjects(judge->history, subject->name);
+    const GPtrArray *subjects = history_subjects(judge->history, subject->name, subject->phase);
     size_t shared = g_str_has_suffix(subject->name, "residency") && strchr(subject->scope, '@')
                         ? strcspn(subject->scope, "@") + 1
                         : 0;
@@ -200,7 +201,7 @@ GPtrArray *checked_subjects(Judge *judge, const Rule *rule, const Build *build) 
     gboolean has_wildcard = rule_has_wildcard(rule);
     if (has_wildcard ? !named->len : named->len || !build->runs->len)
         return named;
-    const GPtrArray *subjects = history_subjects(judge->history, rule->metric);
+    const GPtrArray *subjects = history_subjects(judge->history, rule->metric, rule->phase);
     for (guint i = 0; i < subjects->len; i++) {
         Subject *subject = subjects->pdata[i];
         if (has_wildcard ? g_pattern_match_simple(rule->scope, subject->scope) &&

@@ -32,7 +32,7 @@ tolerate: [truncated]
 valid_if: {metric: thermal.max, scope: skin, max: 48}
 budgets: [{metric: query.one, min: 0.5, max: "${LIMIT}", where: {scenario: battle}}]
 regression:
-  watch: [frames.p95, {metric: frames.fps, min_change: 0.5, max_drift: 5%}]
+  watch: [frames.p95, {metric: frames.fps, phase: steady, min_change: 0.5, max_drift: 5%}]
   builds: 20
   min_change: 3%
   max_drift: 10%

@@ -29,11 +29,12 @@ DDR_STEPS_KHZ = (547000, 768000, 1017000, 1555000, 2092000, 2736000)
 class Scenario(NamedTuple):
     intensity: tuple  # from 0 to 1, at even steps through the capture
     hitches: tuple  # (share of the capture, ms that GameThread stalls)
+    waves: tuple = ()  # the shares of the capture at which each starts and ends
 
 
 SCENARIOS = {
     "battle": Scenario((.25, .3, .5, .55, .9, 1, .95, .5, .45, .8, 1, .7, .35),
-                       ((.31, 34), (.52, 96), (.8, 45))),
+                       ((.31, 34), (.52, 96), (.8, 45)), ((.3, .56), (.72, .9))),
     "lobby": Scenario((.15, .1, .12, .3, .42, .4, .15, .1, .12, .35, .25, .1, .1), ((.27, 38),)),
 }
 
@@ -90,7 +91,9 @@ class Session:
     def _play_frames(self, script):
         """GameThread works one frame ahead of RenderThread, whose swaps a limiter paces."""
         hitches = list(self._scenario.hitches)
-        marks = [(.06, ("B", "Gameplay")), (.96, ("E",))]
+        marks = sorted([(0, ("I", "LoadLevel")), (.06, ("B", "Gameplay")), (.96, ("E",)),
+                        *((share, ("I", name)) for wave in self._scenario.waves
+                          for share, name in zip(wave, ("WaveStart", "WaveEnd")))])
         ready_ns = self._start_ns + MS
         due_ns = ready_ns + FRAME_NS
         frame, steps = 0, 1

@@ -4,6 +4,7 @@
 
 #include "stages/analyze/time/span.h"
 #include "stages/store/model/poll_silences.h"
+#include "stages/store/results/phase_facts.h"
 
 /* An issue of the whole run, as when a file changed under the reader, is every source's. */
 static FileDamage find_issue(const Source *source, IssueKind kind, GStringChunk *texts) {
@@ -90,8 +91,40 @@ static void save_facts(Analysis *analysis, const Source *source, const char *con
             facts.answered, prefix);
 }
 
+static void save_phase_facts(Analysis *analysis, const Source *source) {
+    Database *database = analysis->store->database;
+    const Phase *phase = analysis->phase;
+    g_autofree char *trim = trim_describe(&phase->trim);
+    const Span *span = analysis_span(analysis, source);
+    SourceFacts app = {0};
+    facts_add_app(analysis, source, &app);
+    PhaseFacts facts = {phase->name,
+                        source->format,
+                        trim,
+                        phase->trim.marker != NULL,
+                        span->duration_ns ? (double)span->duration_ns / NS_PER_S : NAN,
+                        answered_share(source, span),
+                        app.app_lived,
+                        app.app_died,
+                        app.app_active};
+    phase_facts_save(database, &facts);
+    if (facts.answered < 1)
+        database_run(database,
+                     "UPDATE phase_metric SET coverage = min(coverage, ?)"
+                     " WHERE phase = ? AND instr(fingerprint, 'source=' || ? || ';') = 1",
+                     facts.answered, phase->name, source->format);
+}
+
 void analysis_save_facts(Analysis *analysis, GHashTable *contents) {
     const Source *source = NULL;
     for (guint i = 0; (source = analysis_source(analysis, i)); i++)
         save_facts(analysis, source, g_hash_table_lookup(contents, source->path));
+    const GArray *phases = analysis->options->phases;
+    for (guint i = 0; phases && i < phases->len; i++) {
+        g_autoptr(Phase) phase = phase_new_named(&g_array_index(phases, NamedTrim, i));
+        analysis->phase = phase;
+        for (guint j = 0; (source = analysis_source(analysis, j)); j++)
+            save_phase_facts(analysis, source);
+        analysis->phase = analysis->whole;
+    }
 }

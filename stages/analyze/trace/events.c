@@ -8,7 +8,8 @@
 
 static const MetricInfo metrics[] = {
     {"trace.duration", "s", BETTER_NEITHER, OVERALL_EMPTY, "none", "The span, suspend included",
-     .headline = TRUE, .role = {.cause = CAUSE_CONDITION}},
+     .headline = TRUE,
+     .role = {.watch = WATCH_OVERALL, .watch_floor = 0.05, .cause = CAUSE_CONDITION}},
     {"event.count", "", BETTER_NEITHER, OVERALL_NONE, "event name",
      "Kernel events in the file, or inside the trim",
      .role = {.growth = GROWTH_TOTAL, .absence = ABSENCE_ZERO}},
@@ -27,7 +28,8 @@ static void add_duration(Analysis *analysis) {
     const Source *source = analysis_timing_source(analysis);
     if (!source)
         return;
-    /* The length of a marked phase is the app's doing, as a loading time is. */
+    /* The length of a marked phase is the app's doing, as a loading time is. Only with a
+     * direction does `watch: auto` take it. */
     MetricInfo info = metrics[0];
     if (analysis->phase->name && analysis->phase->trim.marker)
         info.better = BETTER_LOWER;

@@ -12,8 +12,10 @@ static const RunEntry *judged_run(const JobResult *job, const Check *check) {
 char *check_remark(const JobResult *job, const Check *check) {
     const RunEntry *entry = judged_run(job, check);
     g_autoptr(RunResult) run = entry ? run_entry_load(entry) : NULL;
-    for (guint i = 0; run && i < run->metrics->len; i++) {
-        const Metric *metric = &g_array_index(run->metrics, Metric, i);
+    const RunPhase *phase = run ? run_phases_find(run->phases, check->phase) : NULL;
+    const GArray *metrics = phase ? phase->metrics : run && !*check->phase ? run->metrics : NULL;
+    for (guint i = 0; metrics && i < metrics->len; i++) {
+        const Metric *metric = &g_array_index(metrics, Metric, i);
         if (g_str_equal(metric->name, check->metric) && g_str_equal(metric->scope, check->scope))
             return metric_remark(metric, NOTABLE_COVERAGE);
     }

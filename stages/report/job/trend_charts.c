@@ -104,6 +104,8 @@ static char *name_for(const Check *check, GHashTable *firsts) {
         g_autoptr(GString) key = g_string_new(TREND_NAME_PREFIX);
         g_string_append_printf(key, "%s\n%s%s%s", check->series, check->metric,
                                *check->scope ? "\n" : "", check->scope);
+        if (*check->phase)
+            g_string_append_printf(key, "\nduring %s", check->phase);
         if (number > 1)
             g_string_append_printf(key, "\t%u", number);
         g_autofree char *name = output_file_name(key->str);

@@ -16,6 +16,7 @@ static void put_causes(JsonWriter *json, const GArray *causes) {
         json_open_object(json);
         json_put_string(json_key(json, "metric"), cause->metric);
         json_put_string(json_key(json, "scope"), cause->scope);
+        put_unless_empty(json_key(json, "phase"), cause->phase);
         json_put_real(json_key(json, "value"), cause->value);
         json_put_real(json_key(json, "baseline"), cause->baseline);
         json_put_string(json_key(json, "unit"), cause->unit);
@@ -36,6 +37,7 @@ static void put_check(JsonWriter *json, const Check *check, const Trend *trend) 
     json_put_string(json_key(json, "build"), check->build);
     json_put_string(json_key(json, "metric"), check->metric);
     json_put_string(json_key(json, "scope"), check->scope);
+    put_unless_empty(json_key(json, "phase"), check->phase);
     json_put_real(json_key(json, "value"), check->value);
     json_put_real(json_key(json, "baseline"), check->baseline);
     json_put_string(json_key(json, "verdict"), verdict_name(check->verdict));

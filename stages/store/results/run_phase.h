@@ -3,6 +3,8 @@
 
 #include "stages/store/results/metric.h"
 
+#define PHASE_LENGTH_METRIC "trace.duration"
+
 typedef struct {
     const char *name;
     const char *trim; /* as the config gave it */

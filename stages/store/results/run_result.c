@@ -32,6 +32,7 @@ static RunResult *run_result_new(void) {
         .unread = g_array_new(FALSE, FALSE, sizeof(RunUnread)),
         .sources = g_array_new(FALSE, FALSE, sizeof(SourceFacts)),
         .metrics = g_array_new(FALSE, FALSE, sizeof(Metric)),
+        .phase_facts = g_array_new(FALSE, FALSE, sizeof(PhaseFacts)),
         .phases = run_phases_new(),
         .texts = g_string_chunk_new(16384),
     };
@@ -41,9 +42,9 @@ static RunResult *run_result_new(void) {
 void run_result_free(RunResult *result) {
     if (!result)
         return;
-    GArray *arrays[] = {result->sources, result->properties, result->labels, result->files,
-                        result->info,    result->outputs,    result->issues, result->metrics,
-                        result->unread,  result->phases};
+    GArray *arrays[] = {result->sources, result->properties, result->labels,     result->files,
+                        result->info,    result->outputs,    result->issues,     result->metrics,
+                        result->unread,  result->phases,     result->phase_facts};
     for (guint i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_free(result->unread_line);
@@ -101,6 +102,7 @@ RunResult *run_result_load(Database *database) {
     result->status = run_status_load(database);
     source_facts_load(database, result->sources, texts);
     metrics_load(database, result->metrics, texts);
+    phase_facts_load(database, result->phase_facts, texts);
     run_phases_load(database, result->phases, texts);
     const char *name = key_values_find(result->properties, "name");
     result->name = name ? name : "";

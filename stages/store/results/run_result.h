@@ -2,8 +2,8 @@
  * and loads one result at a time, so its memory does not grow with the number of runs. */
 #pragma once
 
+#include "stages/store/results/phase_facts.h"
 #include "stages/store/results/run_phase.h"
-#include "stages/store/results/source_facts.h"
 
 typedef enum { RUN_OK, RUN_DEGRADED, RUN_FAILED } RunStatus;
 
@@ -31,17 +31,18 @@ typedef struct {
 typedef struct {
     const char *name;
     RunStatus status;
-    GArray *properties; /* KeyValue: name, app, window, trim, clusters, content (a hash) */
-    GArray *labels;     /* KeyValue, by key */
-    GArray *files;      /* KeyValue: a capture's path and its format */
-    GArray *info;       /* KeyValue: facts about the device and the recording */
-    GArray *outputs;    /* KeyValue: kind and path, of each report that was drawn */
-    GArray *issues;     /* RunIssue, the fatal ones first */
-    GArray *unread;     /* RunUnread, the most numerous first */
-    char *unread_line;  /* the same in brief; NULL when everything was read */
-    GArray *sources;    /* SourceFacts */
-    GArray *metrics;    /* Metric */
-    GArray *phases;     /* RunPhase */
+    GArray *properties;  /* KeyValue: name, app, window, trim, clusters, content (a hash) */
+    GArray *labels;      /* KeyValue, by key */
+    GArray *files;       /* KeyValue: a capture's path and its format */
+    GArray *info;        /* KeyValue: facts about the device and the recording */
+    GArray *outputs;     /* KeyValue: kind and path, of each report that was drawn */
+    GArray *issues;      /* RunIssue, the fatal ones first */
+    GArray *unread;      /* RunUnread, the most numerous first */
+    char *unread_line;   /* the same in brief; NULL when everything was read */
+    GArray *sources;     /* SourceFacts */
+    GArray *phase_facts; /* PhaseFacts */
+    GArray *metrics;     /* Metric */
+    GArray *phases;      /* RunPhase */
     GStringChunk *texts;
 } RunResult;
 

@@ -27,12 +27,18 @@ static void add_comparison(GString *line, double value, double baseline, const c
     add_quantity(line, " against ", baseline, unit);
 }
 
-static char *subject_of(const char *metric, const char *scope) {
-    return *scope ? g_strdup_printf("%s[%s]", metric, scope) : g_strdup(metric);
+static char *subject_of(const char *metric, const char *scope, const char *phase) {
+    GString *text = g_string_new(metric);
+    if (*scope)
+        g_string_append_printf(text, "[%s]", scope);
+    if (*phase)
+        g_string_append_printf(text, " during %s", phase);
+    return g_string_free(text, FALSE);
 }
 
 char *check_subject(const Check *check) {
-    return *check->metric ? subject_of(check->metric, check->scope) : g_strdup("expected runs");
+    return *check->metric ? subject_of(check->metric, check->scope, check->phase)
+                          : g_strdup("expected runs");
 }
 
 static void add_budget(GString *line, const Check *check) {
@@ -67,7 +73,7 @@ char *cause_describe(const Cause *cause) {
         return g_strdup_printf("label %s changed from %s to %s", cause->scope,
                                *cause->label_from ? cause->label_from : "nothing",
                                *cause->label_to ? cause->label_to : "nothing");
-    g_autofree char *subject = subject_of(cause->metric, cause->scope);
+    g_autofree char *subject = subject_of(cause->metric, cause->scope, cause->phase);
     GString *line = g_string_new(subject);
     add_quantity(line, " ", cause->value, cause->unit);
     if (isnan(cause->baseline))

@@ -55,7 +55,7 @@ Check *verdicts_add_check(Verdicts *verdicts, CheckKind kind) {
         .followers = g_ptr_array_new(),
         .trend = g_array_new(FALSE, FALSE, sizeof(TrendPoint)),
     };
-    check->series = check->build = check->metric = check->scope = check->unit = "";
+    check->series = check->build = check->metric = check->scope = check->phase = check->unit = "";
     check->since = check->last_good = check->reason = "";
     check->value = check->baseline = check->min = check->max = check->detectable = NAN;
     check->band_low = check->band_high = NAN;

@@ -26,6 +26,7 @@ typedef struct {
     double baseline;        /* NaN for a label, and for a scope that the baseline lacks */
     const char *label_from; /* both are empty unless this is a label */
     const char *label_to;
+    const char *phase; /* empty for the whole span */
 } Cause;
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct Check {
 
     const char *metric;
     const char *scope;
+    const char *phase; /* empty for the whole span */
     const char *unit;
     Better better;
     double value;
