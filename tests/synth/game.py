@@ -6,7 +6,7 @@ adds about 1% of noise. Clocks follow the scene, as under a game mode's power hi
 from random import Random
 from typing import NamedTuple
 
-from synth import game_power, perfetto, tracecat
+from synth import game_memory, game_power, perfetto, tracecat
 from synth.kernel import MS, SECOND, Task
 from synth.phone import BIG, LITTLE, MID, STEPS_KHZ, TABLES_KHZ, Phone
 
@@ -143,6 +143,8 @@ class Session:
                 perfetto.tracing_started(self._start_ns), perfetto.cpu_info(TABLES_KHZ),
                 *game_power.packets(self._seed, self.events, self._start_ns, self._end_ns,
                                     self._intensity),
+                *game_memory.packets(MAIN, SYSTEM, self._start_ns, self._end_ns, self._intensity,
+                                     Random(f"memory {self._room_celsius}")),
                 *perfetto.kernel_packets(self.events, compact, period_ns=2 * SECOND)]
 
     def sysfs(self):

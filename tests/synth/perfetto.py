@@ -42,6 +42,12 @@ _SCHEMA = {
     "sched_process_free": (240, "comm pid prio"),
     "gpu_frequency": (332, "gpu_id state"),
     "thermal_temperature": (341, "id temp temp_prev thermal_zone"),
+    "rss_stat": (313, "member size curr mm_id"),
+    "rss_stat_throttled": (359, "curr member mm_id size"),
+    "oom_score_adj_update": (326, "comm oom_score_adj pid"),
+    "lowmemory_kill": (35, "comm pid"),
+    "mark_victim": (334, "pid"),
+    "gpu_mem_total": (340, "gpu_id pid size"),
     "devfreq_frequency": (541, "dev_name freq prev_freq"),
 }
 _STATES = {"R": 0, "S": 1, "D": 2, "X": 16, "Z": 32, "I": 128, "R+": 256}

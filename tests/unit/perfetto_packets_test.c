@@ -14,7 +14,7 @@
 #define ANDROID_LOG "\x0a\x05\xba\x02\x02\x08\x01"
 #define CONFIG "\x0a\x03\x8a\x02\x00"
 #define POLL(ts)                                                                                   \
-    "\x0a\x0a\x40" ts "\x3a\x06\x58\x07\x0a\x02\x08\x01" /* 7 kHz, and a meminfo value */
+    "\x0a\x0a\x40" ts "\x3a\x06\x58\x07\x12\x02\x08\x01" /* 7 kHz, and a vmstat value */
 
 enum { TRACK_EVENT = 11, EVENT_NAMES = 2 };
 
@@ -88,7 +88,7 @@ static void test_unread(void) {
         NULL);
     assert_issues(parsed, "");
     assert_rows(parsed, "SELECT ts, value FROM counter_view", "1|7; 2|7");
-    assert_unread(parsed, "android_log|2; packet_field_1000|1; sys_stats.meminfo|2");
+    assert_unread(parsed, "android_log|2; packet_field_1000|1; sys_stats.vmstat|2");
 }
 
 #define GOOD POLL("\x01") POLL("\x02") POLL("\x03") POLL("\x04")

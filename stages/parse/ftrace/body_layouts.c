@@ -3,6 +3,7 @@
 #include "stages/parse/ftrace/event_body.h"
 #include "stages/parse/ftrace/event_line.h"
 #include "stages/parse/input/scan.h"
+#include "stages/parse/kernel/memory_events.h"
 
 /* Takes everything up to and including `key`, which ends in '='. `before` is what preceded it. */
 G_ALWAYS_INLINE static inline gboolean take_through(Text *text, Text key, Text *before) {
@@ -133,6 +134,17 @@ static gboolean split_clock_rate(G_GNUC_UNUSED const KernelEventType *type, Text
     return event->values[CLOCK_RATE].text.size > 0;
 }
 
+/* NAME (PID), page cache ..., or the raw form. */
+static gboolean split_low_memory_kill(const KernelEventType *type, Text body, KernelEvent *event) {
+    const char *end = text_find(body, TEXT("), page cache "));
+    if (!end)
+        return body_split_by_keys(type, body, event);
+    Text *name = &event->values[LOW_MEMORY_KILL_COMM].text;
+    *name = text_trim(text_between(body.at, end));
+    return take_trailing_id(name, &event->values[LOW_MEMORY_KILL_PID].number) &&
+           text_drop_suffix(name, TEXT(" ("));
+}
+
 static gboolean split_marker(G_GNUC_UNUSED const KernelEventType *type, Text body,
                              KernelEvent *event) {
     event->values[PRINT_TEXT].text = body;
@@ -160,7 +172,7 @@ BodyLayout body_layout(Text event_name) {
         {"sched_wakeup", split_wakeup},     {"sched_wakeup_new", split_wakeup},
         {"cpu_frequency", split_cpu_state}, {"cpu_idle", split_cpu_state},
         {"suspend_resume", split_suspend},  {"clock_set_rate", split_clock_rate},
-        {"clk_set_rate", split_clock_rate},
+        {"clk_set_rate", split_clock_rate}, {"lowmemory_kill", split_low_memory_kill},
     };
     if (text_equal(event_name, TEXT("tracing_mark_write")))
         return (BodyLayout){kernel_event_type(TEXT("print")), split_marker, TRUE};

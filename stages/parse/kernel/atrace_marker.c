@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "stages/parse/kernel/memory_events.h"
 #include "stages/store/model/slices.h"
 #include "stages/store/model/tracks.h"
 
@@ -26,7 +27,13 @@ static NameId intern(const Marker *marker, Text name) {
     return names_intern(marker->source->store->names, name);
 }
 
+static inline void note_kill(const Marker *marker, Text name) {
+    if (G_UNLIKELY(text_starts(name, TEXT("lmk,"))))
+        lmkd_read_name(marker->source, marker->ts_ns, name);
+}
+
 static void begin(const Marker *marker, Text name) {
+    note_kill(marker, name);
     Task *task = source_task(marker->source, marker->tid);
     if (marker->pid > 0)
         task_guess_process(marker->source, task, marker->ts_ns, marker->pid);
@@ -39,6 +46,7 @@ static void count(const Marker *marker, Text fields) {
         double value = 0;
         if (text_to_double(text_trim(take_last_field(&fields)), &value)) {
             Source *source = marker->source;
+            lmkd_read_counter(source, marker->ts_ns, fields, value);
             track_add(marker->pid > 0
                           ? source_process_counter(source, source_task(source, marker->pid), fields)
                           : source_named_track(source, TRACK_COUNTER, fields),
@@ -63,6 +71,7 @@ static void cross_threads(const Marker *marker, char kind, Text fields) {
 }
 
 static void mark_instant(const Marker *marker, Text name) {
+    note_kill(marker, name);
     task_add_slice(marker->source, source_task(marker->source, marker->tid),
                    (Slice){marker->ts_ns, 0, intern(marker, name), DEPTH_INSTANT});
 }

@@ -1,8 +1,12 @@
 #include "stages/parse/kernel/event_table.h"
 
-const KernelEventType *const kernel_event_table[] = {kernel_sched_events,  kernel_task_events,
-                                                     kernel_power_events,  kernel_marker_events,
-                                                     kernel_binder_events, NULL};
+const KernelEventType *const kernel_event_table[] = {kernel_sched_events,
+                                                     kernel_task_events,
+                                                     kernel_power_events,
+                                                     kernel_marker_events,
+                                                     kernel_binder_events,
+                                                     kernel_memory_events,
+                                                     NULL};
 
 const KernelEventType *kernel_event_type(Text name) {
     for (const KernelEventType *const *part = kernel_event_table; *part; part++)

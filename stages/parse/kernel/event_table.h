@@ -64,6 +64,7 @@ extern const KernelEventType kernel_task_events[];
 extern const KernelEventType kernel_power_events[];
 extern const KernelEventType kernel_marker_events[];
 extern const KernelEventType kernel_binder_events[];
+extern const KernelEventType kernel_memory_events[];
 /* All of them. Ends with NULL. */
 extern const KernelEventType *const kernel_event_table[];
 

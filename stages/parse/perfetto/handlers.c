@@ -4,7 +4,7 @@
 extern const PacketHandler power_rails_handler, battery_counters_handler, ftrace_events_handler,
     process_tree_handler, clock_snapshot_handler, sys_stats_handler, ftrace_stats_handler,
     trace_stats_handler, system_info_handler, gpu_counters_handler, cpu_info_handler,
-    service_event_handler, trace_config_handler;
+    service_event_handler, process_stats_handler, gpu_memory_handler, trace_config_handler;
 
 static void close_frames(PerfettoReader *reader, G_GNUC_UNUSED gpointer state) {
     perfetto_close_frames(reader);
@@ -18,9 +18,21 @@ static const PacketHandler frame_timeline_handler = {
 };
 
 const PacketHandler *const packet_handlers[] = {
-    &ftrace_events_handler, &process_tree_handler,     &clock_snapshot_handler,
-    &sys_stats_handler,     &ftrace_stats_handler,     &trace_stats_handler,
-    &system_info_handler,   &gpu_counters_handler,     &cpu_info_handler,
-    &service_event_handler, &frame_timeline_handler,   &trace_config_handler,
-    &power_rails_handler,   &battery_counters_handler, NULL,
+    &ftrace_events_handler,
+    &process_tree_handler,
+    &clock_snapshot_handler,
+    &sys_stats_handler,
+    &ftrace_stats_handler,
+    &trace_stats_handler,
+    &system_info_handler,
+    &gpu_counters_handler,
+    &cpu_info_handler,
+    &service_event_handler,
+    &frame_timeline_handler,
+    &process_stats_handler,
+    &gpu_memory_handler,
+    &trace_config_handler,
+    &power_rails_handler,
+    &battery_counters_handler,
+    NULL,
 };

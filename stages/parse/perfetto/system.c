@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "stages/parse/kernel/devices.h"
-#include "stages/parse/perfetto/reader.h"
+#include "stages/parse/perfetto/memory_polls.h"
 #include "stages/store/model/unread.h"
 
 static gboolean read_process(Source *source, gint64 ts_ns, Text message) {
@@ -100,12 +100,12 @@ static gboolean read_thermal_zone(Source *source, gint64 ts_ns, Text message) {
 static void count_unread_stat(Source *source, guint32 field) {
     enum { COLLECTION_END = 9 };
     static const char *const names[] = {
-        [1] = "meminfo",       [2] = "vmstat",         [4] = "num_forks",
-        [5] = "num_irq_total", [6] = "num_irq",        [7] = "num_softirq_total",
-        [8] = "num_softirq",   [12] = "buddy_info",    [13] = "disk_stat",
-        [14] = "psi",          [16] = "cpuidle_state", [18] = "slab_info"};
+        [2] = "vmstat",      [4] = "num_forks",         [5] = "num_irq_total",
+        [6] = "num_irq",     [7] = "num_softirq_total", [8] = "num_softirq",
+        [12] = "buddy_info", [13] = "disk_stat",        [16] = "cpuidle_state",
+        [18] = "slab_info"};
     const char *name = field < G_N_ELEMENTS(names) && names[field] ? names[field] : "other";
-    if (field != COLLECTION_END)
+    if (field != COLLECTION_END && field != SYS_STATS_MEMINFO && field != SYS_STATS_PRESSURE)
         source_count_unread_of(source, "sys_stats", text_of(name), 1);
 }
 
@@ -114,7 +114,7 @@ static gboolean read_sys_stats(PerfettoReader *reader, gint64 ts_ns, Text messag
     Source *source = reader->source;
     g_autoptr(GArray) cpus_khz = g_array_new(FALSE, FALSE, sizeof(guint64));
     g_autoptr(GArray) gpus_mhz = g_array_new(FALSE, FALSE, sizeof(guint64));
-    gboolean whole = TRUE;
+    gboolean whole = perfetto_read_system_memory(reader, ts_ns, message);
     Proto proto = proto_open(message);
     ProtoField field;
     while (proto_next(&proto, &field)) {

@@ -3,6 +3,8 @@
 #include "stages/store/model/event_type.h"
 #include "stages/store/model/events.h"
 #include "stages/store/model/flows.h"
+#include "stages/store/model/memory.h"
+#include "stages/store/model/memory_states.h"
 #include "stages/store/model/process_counters.h"
 #include "stages/store/model/saving.h"
 #include "stages/store/model/sched.h"
@@ -58,6 +60,7 @@ static void source_free(Source *source) {
     g_clear_pointer(&source->arguments, arguments_free);
     tasks_free(source->tasks);
     g_clear_pointer(&source->profile, profile_free);
+    g_clear_pointer(&source->memory, memory_free);
     names_free(source->end_states);
     g_hash_table_unref(source->track_index);
     g_hash_table_unref(source->event_index);
@@ -87,6 +90,7 @@ static void source_settle(Source *source) {
     flows_settle(source);
     if (source->profile)
         profile_settle(source->profile);
+    memory_settle(source);
     source_save(source);
 }
 

@@ -9,6 +9,7 @@
 enum { MAX_CPUS = 1024 };
 
 typedef struct Arguments Arguments;
+typedef struct Memory Memory;
 typedef struct Profile Profile;
 typedef struct Tasks Tasks;
 
@@ -50,6 +51,7 @@ struct Source {
     GPtrArray *slice_tracks; /* SliceTrack * (slice_tracks.h) */
     Arguments *arguments;    /* arguments.h; NULL without any */
     Tasks *tasks;
+    Memory *memory;   /* memory.h; NULL without any */
     Profile *profile; /* stacks.h; NULL without stack samples */
 
     GData *parser_state; /* for formats that carry something from one joined file to the next */

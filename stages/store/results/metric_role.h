@@ -13,6 +13,7 @@ typedef enum {
     CAUSE_TIME,      /* that of a process or a timer */
     CAUSE_FUNCTION,  /* a share of the samples */
     CAUSE_CONDITION, /* a frequency, a temperature, the capture's length */
+    CAUSE_MEMORY,    /* a part of a process's memory, named for a check of memory */
 } CauseRole;
 
 /* What it says of a suspect build. The first two bear it out, and the others excuse it. */
@@ -45,6 +46,7 @@ typedef struct {
     GrowthRole growth;
     const char *startup_scopes; /* a pattern for the scopes that are GROWTH_STARTUP instead */
     AbsenceRole absence;
+    gboolean outlives_app; /* it is judged even when the app died or was killed */
     WatchRole watch;
     const char *watch_unless; /* a metric that is watched in its place, where there is that */
     double watch_floor;       /* `watch: auto` lets a change of this much pass, in its unit */

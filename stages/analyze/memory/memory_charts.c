@@ -1,0 +1,173 @@
+#include "stages/analyze/memory/memory_charts.h"
+
+#include "stages/analyze/memory/footprints.h"
+#include "stages/analyze/memory/growth.h"
+#include "stages/analyze/sampled/sampled.h"
+#include "stages/analyze/time/time_chart.h"
+
+enum { DEFAULT_LINES = 6, MOST_LINES = 24, MOST_LAYERS = 8 };
+
+/* Draws the sum of some kinds of one process's memory. */
+typedef struct {
+    const char *name;
+    guint owner;
+    guint32 kinds;   /* a bit for each MemoryKind */
+    MemoryKind lead; /* the line is drawn while this is known */
+} Line;
+
+static void fill_track(const Memory *memory, const Line *line, Track *track) {
+    const MemoryOwner *owner = &g_array_index(memory->owners, MemoryOwner, line->owner);
+    g_auto(SpoolCursor) states = spool_cursor(&memory->states);
+    for (const MemoryState *state; (state = spool_next(&states));) {
+        if (state->owner != line->owner)
+            continue;
+        double kib = 0;
+        /* A part that is logged late did not come from nothing. */
+        for (int kind = 0; kind < MEMORY_KINDS; kind++)
+            if (line->kinds >> kind & 1)
+                kib += state->values[kind] == MEMORY_UNKNOWN ? MAX(owner->first_values[kind], 0)
+                                                             : state->values[kind];
+        track_add(track, state->ts_ns, kib);
+    }
+}
+
+static void draw_line(Analysis *analysis, const Source *source, Chart *chart, const Line *line) {
+    const MemoryOwner *owner = &g_array_index(source->memory->owners, MemoryOwner, line->owner);
+    g_autoptr(Span) span =
+        analysis_span_over(analysis, source, memory_known_time(source, owner, line->lead));
+    Track track = {0};
+    spool_init(&track.samples, source->store->scratch, sizeof(TrackValue));
+    fill_track(source->memory, line, &track);
+    Steps steps = steps_of_track(span, &track);
+    time_chart_add_steps(chart, line->name, span, &steps, 1.0 / 1024);
+    time_chart_include(chart, span);
+    steps_clear(&steps);
+    spool_clear(&track.samples);
+}
+
+static gboolean matches_any(char **patterns, const char *name) {
+    while (*patterns && !g_pattern_match_simple(*patterns, name))
+        patterns++;
+    return *patterns != NULL;
+}
+
+Chart *memory_chart_of_traced(Analysis *analysis, const Source *source, char **patterns) {
+    g_autoptr(GPtrArray) all = footprints_by_peak(analysis, source, MEMORY_RSS);
+    Chart *chart =
+        time_chart_new("memory", "Memory", analysis_span(analysis, source), "RSS", "MiB");
+    chart->y[0].min = 0;
+    for (guint i = 0; i < all->len && chart->series->len < MOST_LINES; i++) {
+        const Footprint *process = all->pdata[i];
+        if (*patterns ? matches_any(patterns, process->name)
+                      : i < DEFAULT_LINES || analysis_is_app(analysis, process->name))
+            draw_line(analysis, source, chart,
+                      &(Line){process->name, process->owner, 1 << MEMORY_RSS, MEMORY_RSS});
+    }
+    return chart;
+}
+
+static Chart *new_stack(Analysis *analysis, const Source *source, const char *process,
+                        const char *label, double growth_kib) {
+    g_autofree char *title = g_strconcat("Memory of ", process, NULL);
+    Chart *chart =
+        time_chart_new("memory_stack", title, analysis_span(analysis, source), label, "MiB");
+    chart->y[0].min = 0;
+    chart_set_note(chart, "Stacked: each part lies on those below it");
+    g_autofree char *trend = g_strdup_printf("Growth: %+.1f MiB a minute", growth_kib / 1024);
+    if (!isnan(growth_kib))
+        chart_extend_note(chart, trend);
+    return chart;
+}
+
+/* The top layer was drawn first, so that each lower one covers it. */
+static Chart *fill_layers(Chart *chart) {
+    for (guint i = 0; i < chart->series->len; i++)
+        ((Series *)chart->series->pdata[i])->style = SERIES_STEP;
+    return chart;
+}
+
+Chart *memory_stack_of_traced(Analysis *analysis, const Source *source) {
+    static const struct {
+        MemoryKind kind;
+        const char *name;
+    } layers[] = {{MEMORY_GPU, "+ GPU"},
+                  {MEMORY_SHARED, "+ shared"},
+                  {MEMORY_FILE, "+ files"},
+                  {MEMORY_SWAP, "+ swap"},
+                  {MEMORY_ANON, "anonymous"}};
+    g_autoptr(GPtrArray) all = footprints_by_peak(analysis, source, MEMORY_ANON);
+    if (!all->len)
+        return NULL;
+    const Footprint *process = all->pdata[0];
+    for (guint i = 0; i < all->len; i++)
+        if (!g_strcmp0(((const Footprint *)all->pdata[i])->name, analysis->options->app))
+            process = all->pdata[i];
+    Chart *chart = new_stack(analysis, source, process->name, "Memory", process->growth);
+    guint32 kinds = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(layers); i++)
+        kinds |= 1U << layers[i].kind;
+    for (guint i = 0; i < G_N_ELEMENTS(layers); kinds &= ~(1U << layers[i++].kind))
+        if (process->peaks[layers[i].kind] > 0)
+            draw_line(analysis, source, chart,
+                      &(Line){layers[i].name, process->owner, kinds, MEMORY_ANON});
+    return fill_layers(chart);
+}
+
+/* Every dump has all the parts, so their readings come at the same times. */
+static void draw_sum(Chart *chart, const char *name, const Span *span, const Track *const *parts,
+                     guint count) {
+    Steps steps[MOST_LAYERS];
+    for (guint i = 0; i < count; i++)
+        steps[i] = steps_of_track(span, parts[i]);
+    StepPlot plot = step_plot_start(chart, name, span);
+    while (count && steps_next(&steps[0])) {
+        double kib = steps[0].value;
+        for (guint i = 1; i < count; i++) {
+            while (steps[i].time.end_ns <= steps[0].time.start_ns && steps_next(&steps[i]))
+                continue;
+            kib += steps[i].value;
+        }
+        step_plot_add(&plot, steps[0].time, kib / 1024);
+    }
+    step_plot_finish(&plot);
+    for (guint i = 0; i < count; i++)
+        steps_clear(&steps[i]);
+}
+
+static const Track *find_part(const Sampled *process, const char *part) {
+    g_autofree char *name = g_strconcat(process->name, "/", part, NULL);
+    const Source *source = process->source;
+    for (guint i = 0; i < source->tracks->len; i++) {
+        const Track *track = source->tracks->pdata[i];
+        if (track->kind == TRACK_COUNTER &&
+            !g_strcmp0(names_text(source->store->names, track->name), name))
+            return track;
+    }
+    return NULL;
+}
+
+Chart *memory_stack_of_dumps(Analysis *analysis) {
+    static const char *const parts[] = {"Java Heap", "Native Heap",   "Code",  "Stack",
+                                        "Graphics",  "Private Other", "System"};
+    g_autoptr(GPtrArray) all = sampled_rank_by_peak(analysis, TRACK_MEMORY_PSS);
+    if (!all->len)
+        return NULL;
+    const Sampled *process = all->pdata[0];
+    for (guint i = 0; i < all->len; i++)
+        if (!g_strcmp0(((const Sampled *)all->pdata[i])->name, analysis->options->app))
+            process = all->pdata[i];
+    const Track *tracks[MOST_LAYERS];
+    const char *names[MOST_LAYERS];
+    guint count = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
+        if ((tracks[count] = find_part(process, parts[i])))
+            names[count++] = parts[i];
+    g_autoptr(Span) span = sampled_span(analysis, process);
+    Chart *chart = new_stack(analysis, process->source, process->name, "PSS",
+                             growth_of_track(span, process->track));
+    for (; count; count--) {
+        g_autofree char *name = g_strconcat(count > 1 ? "+ " : "", names[count - 1], NULL);
+        draw_sum(chart, name, span, tracks, count);
+    }
+    return fill_layers(chart);
+}
