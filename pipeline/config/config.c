@@ -3,12 +3,14 @@
 #include "pipeline/config/capture_keys.h"
 #include "pipeline/config/labels.h"
 #include "pipeline/config/values.h"
+#include "pipeline/message.h"
+#include "stages/parse/symbols/library_index.h"
 
-const char *const config_keys[] = {"runs",      "name",     "layout",   "output",     "app",
-                                   "window",    "trim",     "clusters", "modules",    "charts",
-                                   "overrides", "formats",  "history",  "tables",     "expect",
-                                   "valid_if",  "tolerate", "budgets",  "regression", "mail",
-                                   "queries",   "capture",  "outputs",  "phases",     NULL};
+const char *const config_keys[] = {
+    "runs",     "name",     "layout",   "output",    "app",        "window",  "trim",
+    "clusters", "modules",  "charts",   "overrides", "formats",    "history", "tables",
+    "expect",   "valid_if", "tolerate", "budgets",   "regression", "mail",    "queries",
+    "capture",  "outputs",  "symbols",  "phases",    NULL};
 
 const char *const config_run_keys[] = {"modules", "charts", "formats", "queries", NULL};
 
@@ -20,6 +22,18 @@ static gboolean read_roots(const Node *list, GPtrArray *roots, GError **error) {
         g_ptr_array_add(roots, path);
     }
     return TRUE;
+}
+
+static void warn_of_symbols(const char *problem) {
+    message("warning: symbols: %s", problem);
+}
+
+static gboolean read_symbols(const Node *list, LibraryIndex **libraries, GError **error) {
+    if (!list_length(list))
+        return TRUE;
+    GPtrArray *roots = g_ptr_array_new_with_free_func(g_free);
+    *libraries = library_index_new(roots, warn_of_symbols);
+    return read_roots(list, roots, error);
 }
 
 static gboolean read_layout(const Node *node, Layout **layout, GError **error) {
@@ -104,6 +118,7 @@ static gboolean read_all(Config *config, char **settings, GError **error) {
            read_path(node_get(root, "output"), &config->output, error) &&
            output_keys_read(node_get(root, "outputs"), &config->outputs, error) &&
            read_formats(node_get(root, "formats"), &config->parsing, error) &&
+           read_symbols(node_get(root, "symbols"), &config->parsing.libraries, error) &&
            read_path(node_get(root, "history"), &config->history, error) &&
            analysis_keys_read(root, &config->analysis, error) &&
            judge_keys_read(root, &config->analysis, &config->judging, error) &&
@@ -130,6 +145,7 @@ void config_free(Config *config) {
     mail_keys_clear(&config->mail);
     judge_keys_clear(&config->judging);
     g_free(config->history);
+    library_index_free(config->parsing.libraries);
     analysis_keys_clear(&config->analysis);
     layout_free(config->layout);
     g_ptr_array_unref(config->roots);

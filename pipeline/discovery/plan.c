@@ -6,6 +6,7 @@
 #include "pipeline/discovery/benchmarks.h"
 #include "pipeline/discovery/file_groups.h"
 #include "pipeline/discovery/recordings.h"
+#include "pipeline/discovery/remembered_libraries.h"
 #include "pipeline/message.h"
 
 typedef struct {
@@ -146,6 +147,7 @@ Plan *plan_new(const Config *config, char **labels, const char *only, GError **e
     Plan *plan = g_new(Plan, 1);
     *plan = (Plan){g_ptr_array_new_with_free_func(planned_run_free),
                    walk_roots(config->roots, config->output, config->parsing.assumed_format)};
+    libraries_use_memo(config->parsing.libraries, plan->walk->memo);
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Planner planner = {plan, config, labels, only, counts, taken};

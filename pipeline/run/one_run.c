@@ -128,6 +128,8 @@ void one_run_do(PlannedRun *run, const RunContext *context) {
     }
     if (entry->status != RUN_FAILED && !work.knows_content)
         file_memo_add(run->memo, memo_key, g_variant_new_string(entry->content));
+    if (context->config->parsing.libraries)
+        run_cache_add_symbols(&entry->key, database);
     if (entry->cached && !work.has_reports)
         output_file_sweep(folder);
     if (!work.has_reports && !run_reports_write(database, NULL, &context->reports, &error))

@@ -10,6 +10,7 @@
 #include "stages/analyze/cpu/groups.h"
 #include "stages/analyze/left_out.h"
 #include "stages/analyze/time/span.h"
+#include "stages/parse/symbols/library_names.h"
 #include "stages/store/model/schema.h"
 
 typedef XXH3_state_t Hash;
@@ -187,7 +188,20 @@ char *run_cache_find(Database *database, const char *key, const Config *config) 
     gboolean serves = earlier && strncmp(earlier, key, strcspn(key, "+") + 1) == 0 &&
                       (g_str_equal(earlier, key) ||
                        !left_out_any(database, config->analysis.defaults.checked_scopes));
+    serves = serves && library_names_are_current(database, config->parsing.libraries);
     return serves && database_check(database, NULL) ? g_strdup(earlier) : NULL;
+}
+
+void run_cache_add_symbols(char **key, const char *path) {
+    g_autoptr(Database) database = capture_database_open(path, NULL);
+    g_autoptr(Query) row =
+        database ? database_query(database, "SELECT group_concat(DISTINCT stamp) FROM symbol_search"
+                                            " WHERE file IS NOT NULL")
+                 : NULL;
+    if (!row || !database_next(database, row) || !query_text(row, 0))
+        return;
+    g_autofree char *without = *key;
+    *key = g_strdup_printf("%s+%x", without, g_str_hash(query_text(row, 0)));
 }
 
 void run_cache_evict(const char *folder) {

@@ -22,5 +22,8 @@ char *run_cache_key(const PlannedRun *run, const Config *config, const char *env
 
 /* The key that `database` was made under, if it serves in place of one made under `key`. */
 char *run_cache_find(Database *database, const char *key, const Config *config);
+/* Which libraries a run needs is only known once it is parsed. This adds those that named its
+ * frames to its key, so that the history takes its new values. */
+void run_cache_add_symbols(char **key, const char *path);
 /* Removes the files of an earlier result, its database first. */
 void run_cache_evict(const char *folder);

@@ -19,6 +19,7 @@ typedef enum {
 } FormatRole;
 
 typedef struct Format Format;
+typedef struct LibraryIndex LibraryIndex;
 
 /* Settings that only the user can know. */
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     gint64 profiler_interval_ns;  /* between the rows of sdpcli's CSV; 0 when it is not known */
     DecimalMark decimal_mark;     /* of CSV; when it is unknown, each file's own numbers tell */
     const Format *assumed_format; /* of a file that no probe claims; can be NULL */
+    LibraryIndex *libraries;      /* those of `symbols:`; can be NULL */
 } ParseOptions;
 
 struct Format {

@@ -185,8 +185,8 @@ static gboolean parse_file(Source *source, const CaptureFile *file, const ParseO
     return TRUE;
 }
 
-static void keep(Store *store, Source *source, const Format *last) {
-    symbolize_source(source);
+static void keep(Store *store, Source *source, const Format *last, const ParseOptions *options) {
+    symbolize_source(source, options->libraries);
     if (last->finish)
         last->finish(source);
     source_save_unread(source);
@@ -205,7 +205,7 @@ void parse_recording(Store *store, const GPtrArray *files, const ParseOptions *o
             return;
         }
     }
-    keep(store, source, last);
+    keep(store, source, last, options);
 }
 
 gboolean parse_stream(Store *store, const char *path, const ParseOptions *options, GError **error) {
@@ -227,6 +227,6 @@ gboolean parse_container(Store *store, Container *container, const char *name,
         store_drop_source(store, source);
         return FALSE;
     }
-    keep(store, source, format);
+    keep(store, source, format, options);
     return TRUE;
 }

@@ -14,6 +14,7 @@ runs: [runs]
 layout: "{scenario}"
 output: out
 outputs: [png, html]
+symbols: [symbols, symbols.zip]
 history: history.db
 app: game
 window: 500ms

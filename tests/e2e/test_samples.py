@@ -126,7 +126,7 @@ def test_frames_keep_their_mapping_build_id_and_relative_address(sppipe):
         ("/lib/a.so", "0102030405060708", "file_offset", 0x5000),
         ("/lib/b.so", "beef", "file_offset", 0)]
     assert run.sql("SELECT function, address, mapping, relative_address FROM stack_frame") == [
-        ("[unknown]", 0x77777, None, None), ("[b.so]", 0x1008, 2, 8),
+        ("[unknown]", 0x77777, None, None), ("[b.so]", 0x1008, 2, 7),
         ("[a.so]", 0x1204, 1, 0x5204), ("[a.so]", 0x9204, 1, 0x5204)]
 
 

@@ -2,6 +2,7 @@
 #include "charts/flame_tree.h"
 #include "stages/analyze/analysis.h"
 #include "stages/analyze/ranking_chart.h"
+#include "stages/analyze/stacks/symbol_table.h"
 
 #define SCOPES "library, all"
 #define KIB 1024.0
@@ -165,6 +166,23 @@ static void add_grown_backtraces(const Heap *heap) {
             put_group(table, groups, MOST_GROWN_FIRST, BY_BACKTRACE);
 }
 
+static void add_symbol_tables(const Heap *heap) {
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
+    g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(UnnamedShare));
+    g_autoptr(Query) rows =
+        database_query(heap->analysis->store->database,
+                       "SELECT path, 100.0 * held / live, 100.0 * bytes / live FROM heap_unnamed,"
+                       " (SELECT sum(bytes) AS live FROM heap_record WHERE dump = ?1)"
+                       " WHERE dump = ?1 AND bytes > 0",
+                       heap->last);
+    while (next_group(heap, rows)) {
+        UnnamedShare share = {query_keep(rows, 0, texts), NULL, query_double(rows, 1),
+                              query_double(rows, 2)};
+        g_array_append_val(shares, share);
+    }
+    symbol_tables_add(heap->analysis, heap->source, shares);
+}
+
 /* FALSE when the run has no dump. */
 static gboolean find_heap(Analysis *analysis, Heap *heap) {
     Database *database = analysis->store->database;
@@ -211,6 +229,7 @@ static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module,
         add_libraries(&heap, MOST_GROWN_FIRST);
         add_grown_backtraces(&heap);
     }
+    add_symbol_tables(&heap);
     return TRUE;
 }
 

@@ -5,6 +5,7 @@
 #include "charts/flame_tree.h"
 #include "stages/analyze/ranking_chart.h"
 #include "stages/analyze/stacks/costs.h"
+#include "stages/analyze/stacks/unnamed.h"
 #include "stages/analyze/time/span_records.h"
 
 enum { MAX_DETAILED_EVENTS = 8 };
@@ -132,8 +133,13 @@ static int most_total_first(gconstpointer a, gconstpointer b) {
 static void add_function_metrics(const Hotspots *hotspots, int event, const Costs *costs) {
     Analysis *analysis = hotspots->analysis;
     const Source *source = hotspots->profile->source;
-    g_autofree char *basis = basis_new("event", profile_event_name(hotspots->profile, event));
-    double coverage = share_of(hotspots, event, costs->known) / 100;
+    const Profile *profile = hotspots->profile;
+    g_autofree char *of_event = basis_new("event", profile_event_name(profile, event));
+    /* A function that only now has a name did not grow from nothing. */
+    g_autofree char *basis =
+        g_strconcat(of_event, profile->has_library_names ? ";symbols=found" : NULL, NULL);
+    double skipped = profile->skipped_stacks ? costs->by_stack[STACK_EMPTY] : 0;
+    double coverage = share_of(hotspots, event, costs->known - skipped) / 100;
     const Cost *by_self = (const Cost *)costs->functions->data;
     g_autoptr(GPtrArray) by_total = g_ptr_array_new();
     for (guint i = 0; i < costs->functions->len; i++)
@@ -232,6 +238,11 @@ static gboolean add_event(const Hotspots *hotspots, int event, gboolean is_main,
         analysis_add_chart(hotspots->analysis, bar_chart(hotspots, event, costs->functions));
     if (wants_flame && costs->by_stack)
         analysis_add_chart(hotspots->analysis, flame_chart(hotspots, event, costs->by_stack));
+    if (is_main && costs->by_stack) {
+        g_autoptr(GArray) shares =
+            unnamed_shares(hotspots->profile, costs->by_stack, tally_of(hotspots, event)->weight);
+        symbol_tables_add(hotspots->analysis, hotspots->profile->source, shares);
+    }
     return TRUE;
 }
 
@@ -295,7 +306,8 @@ static gboolean present(Analysis *analysis, G_GNUC_UNUSED const Module *module,
 const Module hotspots_module = {
     .name = "hotspots",
     .summary = "Self and total cost by function, library and thread, and a flame graph",
-    .needs = "stack samples from simpleperf, perf or Instruments, or a `simpleperf report` table",
+    .needs = "stack samples from simpleperf, perf, hiperf, Perfetto or Instruments, or a "
+             "`simpleperf report` table",
     .metrics = metrics,
     .measure = measure,
     .present = present,

@@ -1,81 +1,72 @@
 #include "stages/parse/heap/frames.h"
 
-#include <stdlib.h>
-
-#include "base/order.h"
+#include "stages/parse/heap/process_maps.h"
 #include "stages/parse/samples/profiling.h"
+#include "stages/parse/symbols/library_names.h"
+#include "stages/store/model/heap_dumps.h"
 
 typedef struct {
-    guint64 start;
-    guint64 end;
-    guint64 offset;
-    NameId library;
-} Map;
+    HeapUnnamed unnamed;
+    guint counted_for; /* the last backtrace */
+} FileTally;
 
 typedef struct {
-    guint64 address;
-    NameId function;
-    NameId library; /* NAME_NONE when it is not known */
+    StackFrame frame; /* first, so that a Frame * is a StackFrame * */
+    guint index;
+    NameId path;
+    gboolean from_info;
 } Frame;
 
 struct HeapFrames {
+    Source *source;
     Names *names;
-    GArray *maps;
-    gboolean maps_sorted;
-    GHashTable *known; /* a set of Frame *, by address */
+    ProcessMaps *maps;
+    GPtrArray *all;      /* Frame * */
+    GHashTable *known;   /* an address -> its Frame * */
+    GPtrArray *inlined;  /* from library_names_apply() */
+    GHashTable *tallies; /* the NameId of a path -> FileTally * */
+    guint described;
 };
 
-HeapFrames *heap_frames_new(void) {
+HeapFrames *heap_frames_new(Source *source) {
     HeapFrames *frames = g_new(HeapFrames, 1);
-    *frames = (HeapFrames){names_new(), g_array_new(FALSE, FALSE, sizeof(Map)), FALSE,
-                           g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+    *frames = (HeapFrames){source,
+                           source->store->names,
+                           process_maps_new(),
+                           g_ptr_array_new_with_free_func(g_free),
+                           g_hash_table_new(g_int64_hash, g_int64_equal),
+                           .tallies = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return frames;
 }
 
 void heap_frames_free(HeapFrames *frames) {
-    names_free(frames->names);
-    g_array_unref(frames->maps);
+    process_maps_free(frames->maps);
     g_hash_table_unref(frames->known);
+    g_ptr_array_unref(frames->all);
+    g_clear_pointer(&frames->inlined, g_ptr_array_unref);
+    g_hash_table_unref(frames->tallies);
     g_free(frames);
 }
 
-/* An app's folder changes with each install, so only the file's name is kept. */
-static NameId library_of(HeapFrames *frames, Text path) {
-    text_drop_suffix(&path, TEXT(" (deleted)"));
-    Text file = text_take_last(&path, '/');
-    file = text_take_last(&file, '!');
-    return file.size ? names_intern(frames->names, file) : NAME_NONE;
-}
-
 gboolean heap_frames_add_map(HeapFrames *frames, Text line) {
-    Map map;
-    if (!text_take_hex(&line, &map.start) || !text_take(&line, TEXT("-")) ||
-        !text_take_hex(&line, &map.end))
-        return FALSE;
-    text_take_word(&line); /* permissions */
-    Text offset = text_take_word(&line);
-    text_take_word(&line); /* device */
-    if (!text_take_hex(&offset, &map.offset) || !text_take_word(&line).size)
-        return FALSE;
-    map.library = library_of(frames, text_trim(line));
-    g_array_append_val(frames->maps, map);
-    return TRUE;
+    return process_maps_add(frames->maps, line);
 }
 
-static Frame *add_frame(HeapFrames *frames, guint64 address, NameId library, guint64 offset,
-                        Text function) {
+/* An app's folder changes with each install, so a library goes by its file's name. */
+static Frame *add_frame(HeapFrames *frames, guint64 address, Text path, guint64 offset) {
+    text_drop_suffix(&path, TEXT(" (deleted)"));
+    Text folder = path;
+    Text file = text_take_last(&folder, '/');
+    file = text_take_last(&file, '!');
     Frame *frame = g_new(Frame, 1);
-    *frame = (Frame){address, NAME_NONE, library};
-    if (function.size) {
-        frame->function = names_intern(frames->names, function);
-    } else if (library) {
-        frame->function =
-            name_by_offset(frames->names, text_of(names_text(frames->names, library)), offset);
-    } else {
-        g_autofree char *hex = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
-        frame->function = names_intern(frames->names, text_of(hex));
+    *frame = (Frame){{.address = address, .relative_address = offset}, frames->all->len};
+    if (file.size) {
+        frame->frame.library = names_intern(frames->names, file);
+        frame->frame.kind = library_kind(path);
+        frame->path = names_intern(frames->names, path);
     }
-    g_hash_table_add(frames->known, frame);
+    g_ptr_array_add(frames->all, frame);
+    g_hash_table_insert(frames->known, &frame->frame.address, frame);
     return frame;
 }
 
@@ -110,33 +101,52 @@ gboolean heap_frames_add_info(HeapFrames *frames, Text groups, const guint64 *ad
         if (!text_take_hex(&groups, &offset) || !text_take(&groups, TEXT(" \"")) ||
             !take_function(&groups, &function))
             return FALSE;
-        if (path.size && !g_hash_table_contains(frames->known, &addresses[i]))
-            add_frame(frames, addresses[i], library_of(frames, path), offset, function);
+        if (!path.size || g_hash_table_contains(frames->known, &addresses[i]))
+            continue;
+        Frame *frame = add_frame(frames, addresses[i], path, offset);
+        frame->from_info = TRUE;
+        frame->frame.function = function.size ? names_intern(frames->names, function) : NAME_NONE;
     }
     return TRUE;
 }
 
-static int by_start(gconstpointer a, gconstpointer b) {
-    return ORDER(((const Map *)a)->start, ((const Map *)b)->start);
+void heap_frames_add_backtrace(HeapFrames *frames, const guint64 *addresses, guint count) {
+    for (guint i = 0; i < count; i++) {
+        if (g_hash_table_contains(frames->known, &addresses[i]))
+            continue;
+        const ProcessMap *map = process_maps_find(frames->maps, addresses[i]);
+        add_frame(frames, addresses[i], text_of(map ? map->path : ""),
+                  map ? addresses[i] - map->start + map->offset : 0);
+    }
 }
 
-static int place_in_map(gconstpointer address, gconstpointer data) {
-    const Map *map = data;
-    return *(const guint64 *)address < map->start ? -1 : *(const guint64 *)address >= map->end;
+static NameId name_without_symbol(Names *names, const StackFrame *frame) {
+    if (frame->library)
+        return name_by_offset(names, text_of(names_text(names, frame->library)),
+                              frame->relative_address);
+    g_autofree char *hex = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", frame->address);
+    return names_intern(names, text_of(hex));
 }
 
-static const Frame *frame_at(HeapFrames *frames, guint64 address) {
-    const Frame *frame = g_hash_table_lookup(frames->known, &address);
-    if (frame)
-        return frame;
-    GArray *maps = frames->maps;
-    if (!frames->maps_sorted)
-        g_array_sort(maps, by_start);
-    frames->maps_sorted = TRUE;
-    const Map *map =
-        maps->len ? bsearch(&address, maps->data, maps->len, sizeof(Map), place_in_map) : NULL;
-    return add_frame(frames, address, map ? map->library : NAME_NONE,
-                     map ? address - map->start + map->offset : 0, TEXT(""));
+void heap_frames_name(HeapFrames *frames, LibraryIndex *libraries) {
+    CodeMappings *mappings = code_mappings_new();
+    for (guint i = 0; i < frames->all->len; i++) {
+        Frame *frame = frames->all->pdata[i];
+        const ProcessMap *map = process_maps_find(frames->maps, frame->frame.address);
+        CodeMapping mapping = {frame->path, NAME_NONE,
+                               frame->from_info ? ADDRESS_VIRTUAL : ADDRESS_FILE_OFFSET,
+                               map ? map->offset : 0, map ? map->end - map->start : 0};
+        if (frame->path)
+            frame->frame.mapping = code_mappings_intern(mappings, mapping);
+    }
+    frames->inlined = library_names_apply(frames->source, libraries, mappings, frames->all);
+    code_mappings_free(mappings);
+    for (guint i = 0; i < frames->all->len; i++) {
+        StackFrame *frame = frames->all->pdata[i];
+        frame->lacks_symbol = !frame->function && frame->library;
+        if (!frame->function)
+            frame->function = name_without_symbol(frames->names, frame);
+    }
 }
 
 static gboolean is_allocator(const char *library) {
@@ -145,18 +155,54 @@ static gboolean is_allocator(const char *library) {
     return g_strv_contains(names, library);
 }
 
+static FileTally *tally_of(HeapFrames *frames, const Frame *frame) {
+    FileTally *tally = g_hash_table_lookup(frames->tallies, GUINT_TO_POINTER(frame->path));
+    if (!tally) {
+        tally = g_new0(FileTally, 1);
+        tally->unnamed.path = names_text(frames->names, frame->path);
+        g_hash_table_insert(frames->tallies, GUINT_TO_POINTER(frame->path), tally);
+    }
+    return tally;
+}
+
+static const char *library_of(const HeapFrames *frames, const Frame *frame) {
+    return frame && frame->frame.library ? names_text(frames->names, frame->frame.library)
+                                         : HEAP_UNKNOWN;
+}
+
+static void append_names(const HeapFrames *frames, const Frame *frame, GString *names) {
+    const GArray *inlined = frames->inlined->pdata[frame->index];
+    for (guint i = inlined ? inlined->len : 0; i-- > 0;)
+        g_string_append_printf(names, "%s\n",
+                               names_text(frames->names, g_array_index(inlined, NameId, i)));
+    g_string_append(names, names_text(frames->names, frame->frame.function));
+}
+
 const char *heap_frames_describe(HeapFrames *frames, const guint64 *addresses, guint count,
-                                 GString *names) {
-    const char *holder = NULL;
+                                 gint64 bytes, GString *names) {
+    const Frame *holder = NULL;
+    frames->described++;
     g_string_assign(names, count ? "" : HEAP_UNKNOWN);
     for (guint i = 0; i < count; i++) {
-        const Frame *frame = frame_at(frames, addresses[i]);
-        const char *library =
-            frame->library ? names_text(frames->names, frame->library) : HEAP_UNKNOWN;
-        if (!holder || (is_allocator(holder) && !is_allocator(library)))
-            holder = library;
-        g_string_append(g_string_append(names, i ? "\n" : ""),
-                        names_text(frames->names, frame->function));
+        const Frame *frame = g_hash_table_lookup(frames->known, &addresses[i]);
+        if (!holder ||
+            (is_allocator(library_of(frames, holder)) && !is_allocator(library_of(frames, frame))))
+            holder = frame;
+        append_names(frames, frame, g_string_append(names, i ? "\n" : ""));
+        FileTally *tally = frame->frame.lacks_symbol ? tally_of(frames, frame) : NULL;
+        if (tally && tally->counted_for != frames->described) {
+            tally->counted_for = frames->described;
+            tally->unnamed.bytes += bytes;
+        }
     }
-    return holder ? holder : HEAP_UNKNOWN;
+    if (holder && holder->frame.lacks_symbol)
+        tally_of(frames, holder)->unnamed.held += bytes;
+    return library_of(frames, holder);
+}
+
+void heap_frames_save_unnamed(const HeapFrames *frames, gint64 dump) {
+    GHashTableIter tallies;
+    g_hash_table_iter_init(&tallies, frames->tallies);
+    for (gpointer tally; g_hash_table_iter_next(&tallies, NULL, &tally);)
+        source_add_heap_unnamed(frames->source, dump, &((const FileTally *)tally)->unnamed);
 }

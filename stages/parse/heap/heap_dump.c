@@ -61,7 +61,7 @@ static Dump *dump_new(Source *source, gboolean doubtful_num) {
                    .backtraces = g_ptr_array_new_with_free_func(backtrace_free),
                    .by_addresses = g_hash_table_new(g_bytes_hash, g_bytes_equal),
                    .addresses = g_array_sized_new(FALSE, FALSE, sizeof(guint64), 1),
-                   .frames = heap_frames_new()};
+                   .frames = heap_frames_new(source)};
     return dump;
 }
 
@@ -179,10 +179,25 @@ static void report_faults(const Dump *dump, gint64 last_line) {
                          "the dump lists no allocation; is malloc debug's backtrace option on?");
 }
 
-static void save(const Dump *dump, gint64 last_line) {
+static const guint64 *addresses_of(const Backtrace *backtrace, guint *count) {
+    *count = (guint)(g_bytes_get_size(backtrace->addresses) / sizeof(guint64));
+    return g_bytes_get_data(backtrace->addresses, NULL);
+}
+
+static void name_frames(const Dump *dump, LibraryIndex *libraries) {
+    for (guint i = 0; i < dump->backtraces->len; i++) {
+        guint count = 0;
+        const guint64 *addresses = addresses_of(dump->backtraces->pdata[i], &count);
+        heap_frames_add_backtrace(dump->frames, addresses, count);
+    }
+    heap_frames_name(dump->frames, libraries);
+}
+
+static void save(const Dump *dump, gint64 last_line, LibraryIndex *libraries) {
     report_faults(dump, last_line);
     if (!dump->records)
         return;
+    name_frames(dump, libraries);
     gboolean all_records = dump->records >= dump->stated_records;
     gboolean counted = !dump->doubtful_num || dump->whole.counted.bytes == dump->stated_bytes;
     gint64 id = source_add_heap_dump(dump->source, all_records, dump->ended && !dump->maps_missing);
@@ -190,24 +205,24 @@ static void save(const Dump *dump, gint64 last_line) {
     gint64 unlisted_bytes = dump->stated_bytes;
     for (guint i = 0; i < dump->backtraces->len; i++) {
         const Backtrace *backtrace = dump->backtraces->pdata[i];
-        gsize size = 0;
-        const guint64 *addresses = g_bytes_get_data(backtrace->addresses, &size);
-        const char *library =
-            heap_frames_describe(dump->frames, addresses, size / sizeof(guint64), names);
+        guint count = 0;
+        const guint64 *addresses = addresses_of(backtrace, &count);
         Amount amount = counted ? backtrace->amounts.counted : backtrace->amounts.single;
+        const char *library =
+            heap_frames_describe(dump->frames, addresses, count, amount.bytes, names);
         source_add_heap_backtrace(
             dump->source, id,
             &(HeapBacktrace){library, names->str, amount.bytes, amount.allocations});
         unlisted_bytes -= amount.bytes;
     }
+    heap_frames_save_unnamed(dump->frames, id);
     /* The header still knows the total, which must not look smaller for the loss. */
     if (!all_records && unlisted_bytes > 0)
         source_add_heap_backtrace(dump->source, id,
                                   &(HeapBacktrace){HEAP_UNKNOWN, HEAP_UNKNOWN, unlisted_bytes, 0});
 }
 
-static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
-                      GError **error) {
+static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
     source->clock = SOURCE_CLOCK_OWN;
     g_autoptr(Dump) dump = NULL;
     gint64 last_line = 0;
@@ -223,12 +238,12 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
                         "line %" G_GINT64_FORMAT ": only heap dumps of version 1 are read",
                         line.number);
         if (dump)
-            save(dump, last_line);
+            save(dump, last_line, options->libraries);
         g_clear_pointer(&dump, dump_free);
         dump = dump_new(source, text_equal(text, TEXT("1.0")));
     }
     if (dump)
-        save(dump, last_line);
+        save(dump, last_line, options->libraries);
     else
         source_add_issue(source, ISSUE_EMPTY,
                          "the device had no heap dump to give: start the app with malloc debug's "

@@ -20,6 +20,7 @@ typedef struct {
     NameId build_id; /* in lower-case hex, or NAME_NONE. Recorders can pad it with zeros */
     AddressKind addresses;
     guint64 file_offset; /* of what was mapped, which tells the libraries inside an APK apart */
+    guint64 size;        /* of what was first mapped there; 0 when it is not known */
 } CodeMapping;
 
 typedef struct CodeMappings CodeMappings;

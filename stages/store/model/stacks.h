@@ -20,6 +20,7 @@ typedef struct {
     CodeKind kind;
     CodeMappingId mapping;    /* in Profile.mappings, or CODE_MAPPING_NONE */
     guint64 relative_address; /* with a mapping */
+    gboolean lacks_symbol;    /* so symbolize_source() named it after its mapping */
 } StackFrame;
 
 typedef struct {
@@ -62,6 +63,10 @@ struct Profile {
     gboolean untimed;
     /* Set by a parser: the capture names nothing, so frames go by library and not by address. */
     gboolean has_no_symbols;
+    /* With that: a literal, which becomes an issue unless the user's libraries give names. */
+    const char *no_symbols_advice;
+    gboolean has_library_names; /* they gave some */
+    gint64 skipped_stacks;      /* samples that the recorder did not unwind */
     CodeMappings *mappings;
     GArray *events;     /* ProfileEvent, as declared */
     GPtrArray *frames;  /* StackFrame * */

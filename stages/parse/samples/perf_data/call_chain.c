@@ -19,12 +19,16 @@ GArray *call_chain_new(void) {
  * stack keeps depends on their names. */
 static NameId function_at(PerfFile *recording, const Mapping *mapping, const StackFrame *frame) {
     NameId name = symbols_find(recording->symbols, mapping->dso, frame->relative_address);
-    if (!name && mapping->dso->kind == CODE_KERNEL && mapping->dso->type != DSO_KERNEL)
+    /* hiperf maps a module by its bare name. */
+    gboolean in_kernel =
+        mapping->dso->kind == CODE_KERNEL || (recording->from_hiperf && frame->kind == CODE_KERNEL);
+    if (!name && in_kernel && mapping->dso->type != DSO_KERNEL)
         return symbols_find(recording->symbols, symbols_kernel(recording->symbols), frame->address);
     return name;
 }
 
-static void add_call(PerfFile *recording, gint32 pid, guint64 address, gboolean in_kernel) {
+static void add_call(PerfFile *recording, gint32 pid, guint64 address, gboolean in_kernel,
+                     gboolean is_return) {
     Names *names = recording->source->store->names;
     Mapping *mapping = maps_find(recording->maps, in_kernel ? KERNEL_PID : pid, address);
     Mapping kernel = {0};
@@ -35,10 +39,10 @@ static void add_call(PerfFile *recording, gint32 pid, guint64 address, gboolean 
     ChainEntry call = {{.address = address}};
     if (mapping) {
         call.frame.mapping = mapping_id(mapping, recording->profile);
-        call.frame.relative_address = mapping_vaddr(mapping, address);
-        call.frame.function = function_at(recording, mapping, &call.frame);
+        call.frame.relative_address = mapping_vaddr(mapping, address) - is_return;
         call.frame.library = mapping->dso->library;
         call.frame.kind = in_kernel ? CODE_KERNEL : mapping->is_jit ? CODE_JIT : mapping->dso->kind;
+        call.frame.function = function_at(recording, mapping, &call.frame);
         /* A .vdex or .jar that simpleperf did not read as dex is not known to be running Java. */
         if (call.frame.kind == CODE_INTERPRETED && mapping->dso->type != DSO_DEX)
             call.frame.kind = CODE_NATIVE;
@@ -87,21 +91,45 @@ static void fold_jit(const Symbols *symbols, ChainEntry *calls, guint count) {
     }
 }
 
-StackId recording_stack(PerfFile *recording, gint32 pid, guint64 ip, gboolean in_kernel,
-                        Text addresses) {
-    GArray *chain = g_array_set_size(recording->chain, 0);
-    add_call(recording, pid, ip, in_kernel);
+static gint32 pid_of_part(const CallChain *sample, guint part) {
+    Fields servers = {sample->servers};
+    fields_take(&servers, part * sizeof(guint64));
+    return servers.rest.size ? (gint32)fields_u64(&servers) : sample->pid;
+}
+
+static void add_calls(PerfFile *recording, const CallChain *sample) {
+    enum { LOWEST_HIPERF_ADDRESS = 2 };
+    /* Linux perf gives where each call returns to, which can be in other code than the call. The
+     * other recorders have stepped back already. */
+    gboolean gives_returns = !recording->from_simpleperf && !recording->from_hiperf &&
+                             symbols_are_empty(recording->symbols);
+    gboolean adds_ip = !recording->from_hiperf || !sample->addresses.size;
+    gboolean in_kernel = sample->in_kernel;
+    if (adds_ip)
+        add_call(recording, pid_of_part(sample, 0), sample->ip, in_kernel, FALSE);
     gboolean is_first = TRUE;
-    for (Fields fields = {addresses}; fields.rest.size && chain->len <= MAX_STACK_DEPTH;) {
+    gboolean starts_part = TRUE;
+    guint part = 0;
+    for (Fields fields = {sample->addresses};
+         fields.rest.size && recording->chain->len <= MAX_STACK_DEPTH;) {
+        gboolean at_start = fields.rest.at == sample->addresses.at;
         guint64 address = fields_u64(&fields);
         if (address >= FIRST_MARKER) {
             in_kernel = address == KERNEL_MARKER;
+            starts_part = TRUE;
+            part += !at_start;
             continue;
         }
-        if (!is_first || address != ip)
-            add_call(recording, pid, address, in_kernel);
-        is_first = FALSE;
+        if (adds_ip ? !is_first || address != sample->ip : address >= LOWEST_HIPERF_ADDRESS)
+            add_call(recording, pid_of_part(sample, part), address, in_kernel,
+                     gives_returns && !starts_part && !in_kernel);
+        is_first = starts_part = FALSE;
     }
+}
+
+StackId recording_stack(PerfFile *recording, const CallChain *sample) {
+    GArray *chain = g_array_set_size(recording->chain, 0);
+    add_calls(recording, sample);
     ChainEntry *calls = (ChainEntry *)chain->data;
     if (!recording->keeps_art_frames) {
         hide_art(calls, chain->len);

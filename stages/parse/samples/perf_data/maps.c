@@ -108,9 +108,9 @@ CodeMappingId mapping_id(Mapping *mapping, Profile *profile) {
     if (mapping->id)
         return mapping->id;
     AddressKind addresses = address_kind(mapping);
-    CodeMapping kept = {mapping->dso->library,
-                        mapping->build_id ? mapping->build_id : mapping->dso->build_id, addresses,
-                        addresses == ADDRESS_RUNTIME ? 0 : mapping->mapped_offset};
+    CodeMapping kept = {
+        mapping->dso->library, mapping->build_id ? mapping->build_id : mapping->dso->build_id,
+        addresses, addresses == ADDRESS_RUNTIME ? 0 : mapping->mapped_offset, mapping->mapped_size};
     return mapping->id = code_mappings_intern(profile->mappings, kept);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     gboolean is_jit;
     /* These stay as they are when a part of it is replaced. */
     guint64 mapped_offset;
+    guint64 mapped_size;
     NameId build_id;  /* NAME_NONE leaves it to `dso` */
     CodeMappingId id; /* once a sample lies in it */
 } Mapping;

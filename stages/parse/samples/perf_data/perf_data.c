@@ -1,5 +1,5 @@
-/* perf.data, as simpleperf and Linux perf write it. Its symbols follow its records, so it is read
- * from a copy in the scratch file. */
+/* perf.data, as simpleperf, hiperf and Linux perf write it. Its symbols follow its records, so it
+ * is read from a copy in the scratch file. */
 #include "stages/parse/samples/perf_data/recording.h"
 
 static void attr_clear(gpointer attr) {
@@ -11,19 +11,24 @@ static void recording_clear(PerfFile *recording) {
     g_hash_table_unref(recording->attr_of);
     symbols_free(recording->symbols);
     maps_free(recording->maps);
+    g_clear_pointer(&recording->shared_stacks, hiperf_stacks_free);
     g_array_unref(recording->chain);
     g_clear_error(&recording->failure);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PerfFile, recording_clear)
 
+static const char *advice_on_symbols(const PerfFile *recording) {
+    if (recording->from_simpleperf)
+        return "set `symbols:`, record without --no-dump-symbols, or give the output of "
+               "`report_sample.py --symfs`";
+    return recording->from_hiperf
+               ? "set `symbols:`"
+               : "set `symbols:`, or give the output of `perf script`, run where it was recorded";
+}
+
 static void report_missing_detail(const PerfFile *recording) {
-    if (symbols_are_empty(recording->symbols) && !recording->data_is_cut)
-        source_add_issue(recording->source, ISSUE_UNSUPPORTED,
-                         "the file holds no symbols, so functions go by their library's name: %s",
-                         recording->from_simpleperf
-                             ? "record without --no-dump-symbols, or give the output of "
-                               "`report_sample.py --symfs`"
-                             : "give the output of `perf script`, run where it was recorded");
+    if (recording->profile->has_no_symbols && !recording->data_is_cut)
+        recording->profile->no_symbols_advice = advice_on_symbols(recording);
     if (recording->has_raw_stacks)
         source_add_issue(recording->source, ISSUE_UNSUPPORTED,
                          "the stacks were not unwound, so callers are missing: record without "
@@ -68,7 +73,7 @@ static Probe probe(Text start) {
 
 const Format perf_data_format = {
     .name = "perf_data",
-    .description = "perf.data from simpleperf, with its symbols, or from Linux perf",
+    .description = "perf.data from simpleperf or hiperf, with its symbols, or from Linux perf",
     .probe = probe,
     .parse = parse,
 };

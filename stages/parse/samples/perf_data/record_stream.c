@@ -111,7 +111,7 @@ static void take_unpacked(Stream *stream, const PerfRecord *record) {
         else
             count_damage(stream, record->offset);
         g_string_truncate(pieces, 0);
-    } else if (stream->recording->from_simpleperf) {
+    } else if (stream->recording->from_simpleperf || stream->recording->from_hiperf) {
         recording_apply(stream->recording, record);
     } else {
         apply_in_time_order(stream, record);

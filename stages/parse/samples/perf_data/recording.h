@@ -3,6 +3,7 @@
 
 #include "stages/parse/samples/fields.h"
 #include "stages/parse/samples/file_copy.h"
+#include "stages/parse/samples/perf_data/hiperf.h"
 #include "stages/parse/samples/perf_data/maps.h"
 #include "stages/parse/samples/profiling.h"
 
@@ -44,12 +45,14 @@ typedef struct {
     GHashTable *attr_of; /* an event id -> its index in attrs */
     gboolean events_declared;
     gboolean from_simpleperf;
+    gboolean from_hiperf;
     gboolean traces_off_cpu;
     gboolean keeps_art_frames;
 
     Symbols *symbols;
     Maps *maps;
-    GArray *chain; /* call_chain.c's, for the sample being read */
+    HiperfStacks *shared_stacks; /* can be NULL */
+    GArray *chain;               /* call_chain.c's, for the sample being read */
     guint64 lost_in_records;
     guint64 lost_in_summary;
     gboolean has_raw_stacks;
@@ -81,6 +84,11 @@ void recording_apply(PerfFile *recording, const PerfRecord *record);
 
 /* call_chain.c */
 GArray *call_chain_new(void);
-/* `addresses` are those of the sample's call chain, as in the file. */
-StackId recording_stack(PerfFile *recording, gint32 pid, guint64 ip, gboolean in_kernel,
-                        Text addresses);
+typedef struct {
+    gint32 pid;
+    guint64 ip;
+    gboolean in_kernel;
+    Text addresses; /* as in the file */
+    Text servers;   /* HarmonyOS's kernel: the pid that each part of the chain ran in */
+} CallChain;
+StackId recording_stack(PerfFile *recording, const CallChain *sample);

@@ -1,6 +1,7 @@
 /* What each record of perf.data means. */
 #include "stages/parse/samples/perf_data/recording.h"
 #include "stages/parse/samples/perf_data/unread_records.h"
+#include "stages/store/model/unread.h"
 
 enum {
     RECORD_MMAP = 1,
@@ -14,6 +15,7 @@ enum {
     RECORD_SWITCH_CPU_WIDE = 15,
     FIRST_TOOL_RECORD = 64, /* from here on they are not the kernel's, and have no trailer */
     RECORD_OLD_TRACING_DATA = 66,
+    RECORD_HIPERF_MERGED_LIBRARIES = 82, /* in Linux perf, the end of the preamble */
     RECORD_KALLSYMS = 32769,
     RECORD_EVENT_IDS = 32774,
     RECORD_TRACING_DATA = 32777,
@@ -31,6 +33,8 @@ enum {
     HAS_PERIOD = 1 << 8,
     HAS_STREAM_ID = 1 << 9,
     HAS_RAW = 1 << 10,
+    HAS_BRANCHES = 1 << 11,
+    HAS_USER_REGISTERS = 1 << 12,
     HAS_USER_STACK = 1 << 13,
     HAS_IDENTIFIER = 1 << 16,
 };
@@ -114,6 +118,23 @@ static void skip_counts(Fields *fields, guint64 format) {
     take_array(fields, count, sizeof(guint64) + size_of(format & ID_AND_LOST));
 }
 
+/* What follows a sample's raw data. */
+static gboolean read_hiperf_tail(PerfFile *recording, Fields *fields, guint64 type,
+                                 CallChain *chain) {
+    enum { BRANCH_BYTES = 24, SERVERS_BIT = 31 };
+    take_array(fields, take_if(fields, type & HAS_BRANCHES, 0), BRANCH_BYTES);
+    /* Unwinding takes the registers out. */
+    if (take_if(fields, type & HAS_USER_REGISTERS, 0))
+        return TRUE;
+    chain->servers =
+        take_array(fields, take_if(fields, type >> SERVERS_BIT & 1, 0), sizeof(guint64));
+    if (take_if(fields, type & HAS_USER_STACK, 0) || chain->addresses.size ||
+        fields->rest.size != sizeof(guint64))
+        return TRUE;
+    return !recording->shared_stacks || hiperf_stack(recording->shared_stacks, chain->pid,
+                                                     fields_u64(fields), &chain->addresses);
+}
+
 static gboolean read_sample(PerfFile *recording, const PerfRecord *record) {
     enum { MOST_REGISTER_BYTES = 1024 };
     const Attr *attr = attr_of(recording, record);
@@ -123,13 +144,17 @@ static gboolean read_sample(PerfFile *recording, const PerfRecord *record) {
     gint64 period = (gint64)take_if(&fields, type & HAS_PERIOD, attr->period);
     if (type & HAS_READ)
         skip_counts(&fields, attr->read_format);
-    Text chain = take_array(&fields, take_if(&fields, type & HAS_CHAIN, 0), sizeof(guint64));
+    CallChain chain = {origin.pid, origin.ip, (record->misc & MISC_MODE) == MODE_KERNEL,
+                       .servers = TEXT("")};
+    chain.addresses = take_array(&fields, take_if(&fields, type & HAS_CHAIN, 0), sizeof(guint64));
     if (!recording->events_declared)
         recording_declare_events(recording);
     if (fields.broken || period < 0 || !time_is_valid(origin.ts_ns) || attr->event < 0)
         return FALSE;
     if (type & HAS_RAW)
         fields_take(&fields, fields_u32(&fields));
+    if (recording->from_hiperf && !read_hiperf_tail(recording, &fields, type, &chain))
+        return FALSE;
     recording->has_raw_stacks |= type & HAS_USER_STACK && fields.rest.size > MOST_REGISTER_BYTES;
 
     Profile *profile = recording->profile;
@@ -140,8 +165,7 @@ static gboolean read_sample(PerfFile *recording, const PerfRecord *record) {
         task_saw_process(recording->source, task, origin.ts_ns, origin.pid);
     if (!origin.tid && !task->newest_name.size)
         task_saw_name(recording->source, task, origin.ts_ns, TEXT("swapper"));
-    StackId stack = recording_stack(recording, origin.pid, origin.ip,
-                                    (record->misc & MISC_MODE) == MODE_KERNEL, chain);
+    StackId stack = recording_stack(recording, &chain);
     profile_add_sample(profile, task,
                        (StackSample){origin.ts_ns, period, stack, attr->event, origin.cpu});
     return TRUE;
@@ -152,7 +176,7 @@ static gboolean read_mapping(PerfFile *recording, const PerfRecord *record) {
     Fields fields = {record->body};
     gint32 pid = (gint32)fields_u64(&fields);
     Mapping mapping = {.start = fields_u64(&fields)};
-    guint64 size = fields_u64(&fields);
+    guint64 size = mapping.mapped_size = fields_u64(&fields);
     mapping.file_offset = mapping.mapped_offset = fields_u64(&fields);
     if (record->type == RECORD_MMAP2) {
         /* Without the flag, these bytes are the file's device and inode. */
@@ -161,7 +185,8 @@ static gboolean read_mapping(PerfFile *recording, const PerfRecord *record) {
         if (record->misc & MISC_HAS_BUILD_ID)
             mapping.build_id = build_id_intern(recording->source->store->names,
                                                (Text){id.at, MIN(id.size, id_size)});
-        mapping.is_jit = (fields_u64(&fields) & PROT_JIT) != 0;
+        /* The flag is simpleperf's. hiperf can leave any bits there. */
+        mapping.is_jit = fields_u64(&fields) & PROT_JIT && !recording->from_hiperf;
     }
     if (fields.broken || !size)
         return !fields.broken;
@@ -252,6 +277,10 @@ static gboolean read_record(PerfFile *recording, const PerfRecord *record) {
         break;
     case RECORD_EVENT_IDS:
         read_event_ids(recording, &fields);
+        break;
+    case RECORD_HIPERF_MERGED_LIBRARIES:
+        if (recording->from_hiperf)
+            source_count_unread(recording->source, TEXT("record.smo"), 1);
         break;
     default:
         record_count_unread(recording->source, record->type);

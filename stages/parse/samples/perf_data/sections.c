@@ -8,9 +8,12 @@ enum {
     FEATURE_ARCH = 6,
     FEATURE_CMDLINE = 11,
     FEATURE_EVENT_DESC = 12,
-    FEATURE_FILE = 128, /* this and those after it are simpleperf's own */
+    FEATURE_FILE = 128, /* this and the next two are simpleperf's own */
     FEATURE_META_INFO = 129,
     FEATURE_FILE2 = 132,
+    FEATURE_HIPERF_SYMBOLS = 192,
+    FEATURE_HIPERF_OFF_CPU = 195,
+    FEATURE_HIPERF_STACKS = 197,
 };
 
 typedef struct {
@@ -141,8 +144,21 @@ static gboolean read_files(PerfFile *recording, Input *input, gboolean (*read)(S
     return TRUE;
 }
 
+static gboolean read_hiperf_feature(PerfFile *recording, int feature, Input *input, guint64 size) {
+    recording->traces_off_cpu |= feature == FEATURE_HIPERF_OFF_CPU;
+    if (feature != FEATURE_HIPERF_SYMBOLS && feature != FEATURE_HIPERF_STACKS)
+        return TRUE;
+    Text bytes = input_peek(input, MIN(size, MAX_RECORD_BYTES));
+    if (feature == FEATURE_HIPERF_SYMBOLS)
+        return hiperf_read_symbols(recording->symbols, recording->source->store->names, bytes);
+    recording->shared_stacks = hiperf_stacks_new();
+    return hiperf_read_stacks(recording->shared_stacks, bytes);
+}
+
 static gboolean read_feature(PerfFile *recording, int feature, Section section) {
     g_autoptr(Input) input = open_section(recording, section);
+    if (feature >= FEATURE_HIPERF_SYMBOLS)
+        return read_hiperf_feature(recording, feature, input, section.size);
     if (feature == FEATURE_FILE || feature == FEATURE_FILE2)
         return read_files(recording, input,
                           feature == FEATURE_FILE ? symbols_read_file : symbols_read_file2);
@@ -155,6 +171,8 @@ static gboolean read_feature(PerfFile *recording, int feature, Section section) 
         profiling_note(recording->source,
                        feature == FEATURE_ARCH ? TEXT("arch") : TEXT("os release"),
                        take_padded_string(&fields));
+    else if (feature == FEATURE_CMDLINE && recording->from_hiperf)
+        profiling_note(recording->source, TEXT("cmdline"), take_padded_string(&fields));
     else if (feature == FEATURE_CMDLINE)
         read_cmdline(recording, &fields);
     else if (feature == FEATURE_EVENT_DESC)
@@ -207,6 +225,7 @@ gboolean recording_read_sections(PerfFile *recording, GError **error) {
     if (!read_attrs(recording, attrs, attr_size, error))
         return FALSE;
     recording->from_simpleperf = features[FEATURE_FILE / 64] != 0;
+    recording->from_hiperf = features[FEATURE_HIPERF_SYMBOLS / 64] != 0;
 
     /* A recorder that was killed leaves the size of its data at 0. */
     gboolean has_data = data.size && file_copy_holds(file, data.offset, data.size);

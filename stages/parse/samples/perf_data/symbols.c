@@ -1,11 +1,10 @@
 #include "stages/parse/samples/perf_data/symbols.h"
 
-#include <libiberty/demangle.h>
-
 #include "base/order.h"
 #include "stages/parse/input/protobuf.h"
 #include "stages/parse/samples/fields.h"
 #include "stages/parse/samples/profiling.h"
+#include "stages/parse/symbols/demangle.h"
 
 #define KERNEL TEXT("[kernel.kallsyms]")
 
@@ -85,7 +84,7 @@ static Dso *define_dso(Symbols *symbols, Text path, guint64 type, guint64 min_va
     return dso;
 }
 
-static void add_symbol(Symbols *symbols, Dso *dso, guint64 vaddr, guint64 size, Text name) {
+void symbols_add(Symbols *symbols, Dso *dso, guint64 vaddr, guint64 size, Text name) {
     char *kept = g_string_chunk_insert_len(symbols->texts, name.at, (gssize)name.size);
     Symbol symbol = {vaddr, size, kept};
     g_array_append_val(dso->symbols, symbol);
@@ -103,7 +102,7 @@ gboolean symbols_read_file(Symbols *symbols, Text entry) {
     for (guint32 count = fields_u32(&fields); count && !fields.broken; count--) {
         guint64 vaddr = fields_u64(&fields);
         guint32 size = fields_u32(&fields);
-        add_symbol(symbols, dso, vaddr, size, fields_string(&fields));
+        symbols_add(symbols, dso, vaddr, size, fields_string(&fields));
     }
     dso->has_offset = (type == DSO_ELF || type == DSO_MODULE) && fields.rest.size;
     if (dso->has_offset)
@@ -124,7 +123,7 @@ gboolean symbols_read_file2(Symbols *symbols, Text entry) {
         if (!proto_flatten(field.bytes, 3, &flat))
             return FALSE;
         if (field.number == SYMBOL) {
-            add_symbol(symbols, dso, (guint64)flat.ints[1], (guint64)flat.ints[2], flat.texts[3]);
+            symbols_add(symbols, dso, (guint64)flat.ints[1], (guint64)flat.ints[2], flat.texts[3]);
         } else {
             dso->min_vaddr_offset = (guint64)flat.ints[1];
             dso->has_offset = TRUE;
@@ -164,23 +163,12 @@ void symbols_read_kallsyms(Symbols *symbols, Text text) {
         Text type = text_take_word(&line);
         /* The list has no sizes: a function lasts until the next. */
         if (type.size == 1 && text_find(TEXT("TtWw"), type))
-            add_symbol(symbols, kernel, vaddr, G_MAXUINT32, text_take_word(&line));
+            symbols_add(symbols, kernel, vaddr, G_MAXUINT32, text_take_word(&line));
     }
 }
 
 gboolean symbols_are_empty(const Symbols *symbols) {
     return !symbols->has_any;
-}
-
-static NameId demangle(Names *names, const char *symbol) {
-    /* Android's linker puts a prefix on its own copy of each function. */
-    gboolean in_linker = g_str_has_prefix(symbol, "__dl_");
-    const char *bare = symbol + (in_linker ? strlen("__dl_") : 0);
-    g_autofree char *plain = g_str_has_prefix(bare, "_Z") || g_str_has_prefix(bare, "_R")
-                                 ? cplus_demangle(bare, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI)
-                                 : NULL;
-    g_autofree char *name = g_strconcat(in_linker ? "[linker]" : "", plain ? plain : bare, NULL);
-    return names_intern(names, text_of(name));
 }
 
 static int by_address(gconstpointer a, gconstpointer b) {
@@ -204,7 +192,7 @@ NameId symbols_find(Symbols *symbols, Dso *dso, guint64 vaddr) {
     if (!symbol || vaddr - symbol->vaddr >= symbol->size)
         return NAME_NONE;
     if (!symbol->name)
-        symbol->name = demangle(symbols->names, symbol->mangled);
+        symbol->name = symbol_demangle(symbols->names, symbol->mangled);
     return symbol->name;
 }
 

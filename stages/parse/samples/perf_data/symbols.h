@@ -1,4 +1,4 @@
-/* The files that a recorded program ran, with the symbols that simpleperf embedded for them. */
+/* The files that a recorded program ran, with the symbols that the recorder embedded for them. */
 #pragma once
 
 #include "stages/store/model/stacks.h"
@@ -30,6 +30,7 @@ void symbols_free(Symbols *symbols);
 Dso *symbols_dso(Symbols *symbols, Text path);
 Dso *symbols_kernel(Symbols *symbols);
 
+void symbols_add(Symbols *symbols, Dso *dso, guint64 vaddr, guint64 size, Text name);
 /* One entry of the `file` or the `file2` section. FALSE when it is broken. */
 gboolean symbols_read_file(Symbols *symbols, Text entry);
 gboolean symbols_read_file2(Symbols *symbols, Text entry);
