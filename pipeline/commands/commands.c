@@ -6,13 +6,13 @@
 #include "stages/analyze/module.h"
 
 extern const Command run_command, check_command, init_command, modules_command, query_command,
-    report_command, compare_command, accept_command, forget_command, prune_command, export_command,
-    trace_command, parse_command, chart_command;
+    explain_command, report_command, compare_command, accept_command, forget_command, prune_command,
+    export_command, trace_command, parse_command, chart_command;
 
 static const Command *const commands[] = {
-    &run_command,    &check_command,   &init_command,   &modules_command, &query_command,
-    &report_command, &compare_command, &accept_command, &forget_command,  &prune_command,
-    &export_command, &trace_command,   &parse_command,  &chart_command,
+    &run_command,     &check_command,  &init_command,    &modules_command, &query_command,
+    &explain_command, &report_command, &compare_command, &accept_command,  &forget_command,
+    &prune_command,   &export_command, &trace_command,   &parse_command,   &chart_command,
 };
 
 static void print_usage(FILE *stream) {

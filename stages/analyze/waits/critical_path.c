@@ -54,6 +54,7 @@ static PathSegment segment_of_top(const Walk *walk, Interval time, ThreadState s
                          .detail = walk->none,
                          .slice = walk->none,
                          .depth = walk->depth,
+                         .waiter = waits_label(walk->waits, walk->chain[0].thread),
                          .awaited = walk->depth ? waits_label(walk->waits, walk->chain[1].thread)
                                                 : walk->none,
                          .reason = walk->depth ? walk->reason : walk->none,

@@ -28,6 +28,7 @@ typedef struct {
     const char *slice; /* the thread's innermost, without the platform's ids; or "" */
 
     int depth;           /* 0 on the thread that was asked for, 1 on one that it waited for... */
+    const char *waiter;  /* the label of the one at depth 0 */
     const char *awaited; /* the label of the one at depth 1; "" at depth 0 */
     const char *reason;  /* the slice or kernel function in which depth 0 waited for it; or "" */
 

@@ -15,7 +15,7 @@ struct PathSum {
 
 static guint part_hash(gconstpointer data) {
     const PathShare *share = data;
-    const char *const texts[] = {share->label,   share->detail, share->slice,
+    const char *const texts[] = {share->label,   share->detail, share->slice,  share->waiter,
                                  share->awaited, share->reason, share->cluster};
     guint hash = share->state;
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -30,8 +30,8 @@ static gboolean same_share(const PathShare *a, const PathShare *b) {
 static gboolean same_part(gconstpointer first, gconstpointer second) {
     const PathShare *a = first;
     const PathShare *b = second;
-    return same_share(a, b) && a->slice == b->slice && a->awaited == b->awaited &&
-           a->reason == b->reason && a->cluster == b->cluster;
+    return same_share(a, b) && a->slice == b->slice && a->waiter == b->waiter &&
+           a->awaited == b->awaited && a->reason == b->reason && a->cluster == b->cluster;
 }
 
 PathSum *path_sum_new(void) {
@@ -50,7 +50,7 @@ void path_sum_add(PathSum *sum, const GArray *path) {
     for (guint i = 0; i < path->len; i++) {
         const PathSegment *segment = &g_array_index(path, PathSegment, i);
         PathPart key = {{segment->label, segment->state, segment->detail, 0, segment->slice,
-                         segment->awaited, segment->reason, segment->cluster},
+                         segment->waiter, segment->awaited, segment->reason, segment->cluster},
                         AVERAGE_EMPTY};
         PathPart *part = g_hash_table_lookup(sum->parts, &key);
         if (!part)
@@ -76,8 +76,21 @@ static int by_detail(const PathShare *a, const PathShare *b) {
     return order ? order : strcmp(a->detail, b->detail);
 }
 
-static int parts_by_detail(gconstpointer a, gconstpointer b) {
-    return by_detail(*(const PathShare *const *)a, *(const PathShare *const *)b);
+static int by_wait(const PathShare *a, const PathShare *b) {
+    int order = strcmp(a->awaited, b->awaited);
+    order = order ? order : strcmp(a->waiter, b->waiter);
+    return order || *a->awaited ? order : by_state(a, b);
+}
+
+typedef struct {
+    int (*order)(const PathShare *a, const PathShare *b);
+} Grouping;
+
+static int parts_in_order(gconstpointer a, gconstpointer b, gpointer grouping) {
+    const PathShare *first = *(const PathShare *const *)a;
+    const PathShare *second = *(const PathShare *const *)b;
+    int order = ((const Grouping *)grouping)->order(first, second);
+    return order ? order : by_detail(first, second);
 }
 
 static int longest_first(gconstpointer a, gconstpointer b) {
@@ -114,6 +127,7 @@ static PathShare join(const PathPart *const *parts, guint count) {
                        commonest(parts, count, offsetof(PathShare, detail)),
                        0,
                        commonest(parts, count, offsetof(PathShare, slice)),
+                       commonest(parts, count, offsetof(PathShare, waiter)),
                        commonest(parts, count, offsetof(PathShare, awaited)),
                        commonest(parts, count, offsetof(PathShare, reason)),
                        commonest(parts, count, offsetof(PathShare, cluster))};
@@ -128,14 +142,14 @@ static PathShare join(const PathPart *const *parts, guint count) {
     return share;
 }
 
-static GArray *group(const PathSum *sum, int (*order)(const PathShare *, const PathShare *)) {
+static GArray *group(const PathSum *sum, Grouping grouping) {
     guint count = 0;
     g_autofree const PathPart **parts =
         (const PathPart **)g_hash_table_get_keys_as_array(sum->parts, &count);
-    qsort((void *)parts, count, sizeof(gpointer), parts_by_detail);
+    g_qsort_with_data(parts, (int)count, sizeof(gpointer), parts_in_order, &grouping);
     GArray *shares = g_array_new(FALSE, FALSE, sizeof(PathShare));
     for (guint first = 0, end = 0; first < count; first = end) {
-        while (end < count && !order(&parts[first]->share, &parts[end]->share))
+        while (end < count && !grouping.order(&parts[first]->share, &parts[end]->share))
             end++;
         PathShare share = join(parts + first, end - first);
         g_array_append_val(shares, share);
@@ -145,11 +159,28 @@ static GArray *group(const PathSum *sum, int (*order)(const PathShare *, const P
 }
 
 GArray *path_sum_shares(const PathSum *sum) {
-    return group(sum, by_detail);
+    return group(sum, (Grouping){by_detail});
 }
 
 GArray *path_sum_states(const PathSum *sum) {
-    return group(sum, by_state);
+    return group(sum, (Grouping){by_state});
+}
+
+GArray *path_sum_waits(const PathSum *sum) {
+    return group(sum, (Grouping){by_wait});
+}
+
+PathSum *path_sum_within(const PathSum *sum, const PathShare *wait) {
+    PathSum *within = path_sum_new();
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, sum->parts);
+    for (gpointer part; g_hash_table_iter_next(&iter, &part, NULL);) {
+        if (by_wait(part, wait))
+            continue;
+        g_hash_table_add(within->parts, g_memdup2(part, sizeof(PathPart)));
+        within->ns += ((const PathShare *)part)->ns;
+    }
+    return within;
 }
 
 gint64 path_sum_find_ns(const PathSum *sum, const PathShare *like) {

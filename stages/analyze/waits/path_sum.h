@@ -12,6 +12,7 @@ typedef struct {
 
     /* Those under which most of its time was spent; see PathSegment. */
     const char *slice;
+    const char *waiter;
     const char *awaited;
     const char *reason;
     const char *cluster;
@@ -31,6 +32,10 @@ gint64 path_sum_ns(const PathSum *sum);
 GArray *path_sum_shares(const PathSum *sum);
 /* The same by thread and state alone, each with its commonest detail. */
 GArray *path_sum_states(const PathSum *sum);
+/* The same, but all the time spent waiting for one thread, `awaited`, is one share. */
+GArray *path_sum_waits(const PathSum *sum);
+/* The part of the sum that is in one of those. */
+PathSum *path_sum_within(const PathSum *sum, const PathShare *wait);
 /* The time of the share with that one's label, state and detail, which can be of another sum. */
 gint64 path_sum_find_ns(const PathSum *sum, const PathShare *like);
 

@@ -180,21 +180,9 @@ static void state_log_free(StateLog *log) {
 
 DEFINE_CACHE(StateLog, cached_log, state_log_free)
 
-/* sched_wakeup_new alone would leave every sleep without its end. */
-static gboolean has_wakeups(const Source *source) {
-    for (guint cpu = 0; cpu < source->cpus->len; cpu++) {
-        const CpuTimeline *timeline = source->cpus->pdata[cpu];
-        g_auto(SpoolCursor) cursor = spool_cursor(timeline ? &timeline->wakeups : NULL);
-        for (const LoggedWakeup *wakeup; (wakeup = spool_next(&cursor));)
-            if (wakeup->kind != WAKEUP_FIRST)
-                return TRUE;
-    }
-    return FALSE;
-}
-
 const StateLog *state_log_get(Analysis *analysis, const Source *source) {
     const StateLog *log = cached_log_find(analysis->cache, (CacheKey){source});
-    if (log || !source || !source_has_switches(source) || !has_wakeups(source))
+    if (log || !source || !source_has_switches(source) || !source_has_wakeups(source))
         return log;
     return cached_log_keep(analysis->cache, (CacheKey){source}, state_log_new(source));
 }

@@ -1,5 +1,5 @@
 /* Each thread's changes of state, from one pass over a source's scheduler events.
- * The view `thread_state` (state_view.c) follows the same rules. */
+ * The view `thread_state` (thread_state_query.c) follows the same rules. */
 #pragma once
 
 #include "stages/analyze/analysis.h"

@@ -5,9 +5,18 @@
 #include "stages/store/db/declared_table.h"
 
 DECLARE_TABLE(explanation, "id INTEGER PRIMARY KEY, source INT, subject TEXT, ts INT, dur INT,"
-                           " seconds REAL, sentence TEXT");
+                           " seconds REAL, thread TEXT, sentence TEXT, caveat TEXT");
 DECLARE_TABLE(explanation_path, "explanation INT, thread TEXT, state TEXT, dur INT, detail TEXT,"
                                 " slice TEXT, awaited TEXT, reason TEXT, cluster TEXT, khz REAL");
+
+static const char *caveat_of(const StateLog *log, const GArray *path) {
+    for (guint i = 0; log && !log->tells_interrupts && i < path->len; i++)
+        if (g_array_index(path, PathSegment, i).depth)
+            return "This capture does not say which wake-ups came from interrupts, so a waker can "
+                   "be "
+                   "just the thread that an interrupt stopped. Record the irq events to tell.";
+    return NULL;
+}
 
 void analysis_add_subject(Analysis *analysis, const Source *source, const char *subject,
                           const GArray *path) {
@@ -20,7 +29,9 @@ void analysis_add_subject(Analysis *analysis, const Source *source, const char *
     gint64 start_ns = g_array_index(path, PathSegment, 0).time.start_ns;
     gint64 id = table_insert(database, &explanation_table, (const char *)NULL, source->id, subject,
                              start_ns, path_sum_ns(sum),
-                             span_seconds(analysis_span(analysis, source), start_ns), sentence);
+                             span_seconds(analysis_span(analysis, source), start_ns),
+                             g_array_index(path, PathSegment, path->len - 1).waiter, sentence,
+                             caveat_of(state_log_get(analysis, source), path));
     g_autoptr(GArray) shares = path_sum_shares(sum);
     for (guint i = 0; i < shares->len; i++) {
         const PathShare *share = &g_array_index(shares, PathShare, i);

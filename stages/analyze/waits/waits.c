@@ -171,11 +171,17 @@ const char *waits_name(Waits *waits, NameId name) {
                              : waits_text(waits, names_text(waits->analysis->store->names, name));
 }
 
+char *thread_scope(const Analysis *analysis, ThreadId thread) {
+    ProcessId process = store_thread(analysis->store, thread)->process;
+    return g_strjoin("/", analysis_process_name(analysis, process),
+                     store_thread_name(analysis->store, thread), NULL);
+}
+
 const char *waits_label(Waits *waits, ThreadId thread) {
     if (thread <= THREAD_IDLE)
         return waits->none;
     if (!waits->labels[thread]) {
-        g_autofree char *label = analysis_thread_label(waits->analysis, thread);
+        g_autofree char *label = thread_scope(waits->analysis, thread);
         waits->labels[thread] = waits_text(waits, label);
     }
     return waits->labels[thread];

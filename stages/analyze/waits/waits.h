@@ -12,6 +12,9 @@ Waits *waits_get(Analysis *analysis, const Source *source);
 /* What to tell a user whose capture gave no Waits. */
 #define WAITS_ADVICE "record sched_switch and sched_waking, and sched_blocked_reason for I/O"
 
+/* "process/thread", as in the scopes of metrics. */
+char *thread_scope(const Analysis *analysis, ThreadId thread);
+
 typedef struct {
     StateChange change; /* that holds */
     StateChange next;   /* that ends it; at TIME_LIMIT_NS when none does */

@@ -2,6 +2,7 @@
 #include "stages/parse/input/scan.h"
 #include "stages/parse/kernel/event_table.h"
 #include "stages/store/model/counted_events.h"
+#include "stages/store/model/wakeups.h"
 
 static gboolean on_new_task(const KernelEvent *event) {
     enum { PID, COMM, CLONE_FLAGS };
@@ -18,6 +19,8 @@ static gboolean on_new_task(const KernelEvent *event) {
         task_saw_fork(task, event->ts_ns, maker);
     task_saw_name(source, task, event->ts_ns, event->values[COMM].text);
     event->trace->renewed_tid = tid;
+    cpu_timeline_wake(kernel_timeline(event->trace, event->cpu), event->ts_ns, WAKEUP_FORK, task,
+                      event->tid ? maker->index : SWITCH_TO_IDLE, event->context);
     return TRUE;
 }
 

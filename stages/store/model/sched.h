@@ -48,7 +48,7 @@ typedef struct {
     Spool wakeups; /* these three are wakeups.h's */
     Spool interrupts;
     Spool blocked;
-    gboolean has_wakings;
+    guint wakeup_kinds; /* a bit for each WakeupKind that it logged */
 
     guint64 seen_states[(G_MAXUINT16 + 1) / 64]; /* a bit for each EndState */
     GArray *states; /* DecodedState, in the order of those bits, once the input is closed */

@@ -1,6 +1,7 @@
 #include "stages/store/model/wakeups.h"
 
 #include "stages/store/db/declared_table.h"
+#include "stages/store/model/thread_state_query.h"
 
 typedef struct {
     gint64 ts_ns;
@@ -22,15 +23,29 @@ void cpu_timeline_block(Source *source, int cpu, BlockedReason reason) {
     *(BlockedReason *)spool_append(&source_cpu(source, cpu)->blocked, reason.ts_ns) = reason;
 }
 
+static guint logged_kinds(const Source *source) {
+    guint kinds = 0;
+    for (guint cpu = 0; cpu < source->cpus->len; cpu++) {
+        const CpuTimeline *timeline = source->cpus->pdata[cpu];
+        kinds |= timeline ? timeline->wakeup_kinds : 0;
+    }
+    return kinds;
+}
+
+gboolean source_has_wakeups(const Source *source) {
+    return (logged_kinds(source) & (1U << WAKEUP_BEGUN | 1U << WAKEUP_DONE)) != 0;
+}
+
 WakeupCursor wakeup_cursor(const Source *source, int cpu) {
     WakeupCursor cursor = {source, .running = {-TIME_LIMIT_NS, SWITCH_TO_UNKNOWN}};
     const CpuTimeline *timeline = source_find_cpu(source, cpu);
     if (!timeline)
         return cursor;
-    for (guint i = 0; i < source->cpus->len; i++) {
-        const CpuTimeline *other = source->cpus->pdata[i];
-        cursor.has_wakings |= other && other->has_wakings;
-    }
+    cursor.kinds = logged_kinds(source);
+    if (cursor.kinds & 1U << WAKEUP_BEGUN)
+        cursor.kinds &= ~(1U << WAKEUP_DONE);
+    if (cursor.kinds & 1U << WAKEUP_FIRST || !source_has_wakeups(source))
+        cursor.kinds &= ~(1U << WAKEUP_FORK);
     cursor.logged = spool_cursor(&timeline->wakeups);
     cursor.switches = spool_cursor(&timeline->switches);
     cursor.interrupts = spool_cursor(&timeline->interrupts);
@@ -69,7 +84,7 @@ gboolean wakeup_next(WakeupCursor *cursor, Wakeup *wakeup) {
     const LoggedWakeup *logged = NULL;
     do
         logged = spool_next(&cursor->logged);
-    while (logged && logged->kind == WAKEUP_DONE && cursor->has_wakings);
+    while (logged && !(cursor->kinds & 1U << logged->kind));
     if (!logged)
         return FALSE;
     gint64 ts_ns = logged->ts_ns;
@@ -123,3 +138,11 @@ DECLARE_TABLE(wakeup, "ts INT, cpu INT, thread INT, waker INT, in_interrupt INT"
               .write_rows = write_wakeups);
 DECLARE_TABLE(blocked_reason, "ts INT, thread INT, io_wait INT, function INT",
               .write_rows = write_blocked_reasons);
+DECLARE_VIEW(thread_state, thread_state_query);
+DECLARE_VIEW(thread_state_view,
+             "SELECT ts, dur, state, cpu, thread.tid, thread.name AS thread, pid,"
+             " process.name AS process, name.text AS function, waker.name AS waker"
+             " FROM thread_state JOIN thread ON thread.id = thread_state.thread"
+             " LEFT JOIN process ON process.id = thread.process"
+             " LEFT JOIN name ON name.id = function"
+             " LEFT JOIN thread waker ON waker.id = thread_state.waker");

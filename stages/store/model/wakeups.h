@@ -7,6 +7,7 @@ typedef enum {
     WAKEUP_BEGUN, /* sched_waking, which the waker logs */
     WAKEUP_DONE,  /* sched_wakeup, which the woken thread's CPU can log in the waker's place */
     WAKEUP_FIRST, /* sched_wakeup_new, of a thread that has never run */
+    WAKEUP_FORK,  /* task_newtask, which comes just before that */
 } WakeupKind;
 
 typedef enum { CONTEXT_UNKNOWN, CONTEXT_TASK, CONTEXT_INTERRUPT } CpuContext;
@@ -27,7 +28,7 @@ static inline void cpu_timeline_wake(CpuTimeline *timeline, gint64 ts_ns, Wakeup
                                      const Task *task, gint32 waker, CpuContext context) {
     *(LoggedWakeup *)spool_append(&timeline->wakeups, ts_ns) =
         (LoggedWakeup){ts_ns, task->index, waker, kind, context};
-    timeline->has_wakings |= kind == WAKEUP_BEGUN;
+    timeline->wakeup_kinds |= 1U << kind;
 }
 
 typedef enum { INTERRUPT_HARD = 1, INTERRUPT_SOFT = 2 } InterruptKind;
@@ -56,11 +57,14 @@ typedef struct {
     CpuContext context;
 } Wakeup;
 
+/* Whether it recorded the ends of sleeps. The first runs of new threads do not count. */
+gboolean source_has_wakeups(const Source *source);
+
 /* Reads the wake-ups that one CPU logged, in time order, and each once: sched_wakeup counts only
- * in a source that has no sched_waking. */
+ * in a source that has no sched_waking, and a fork in one that has no sched_wakeup_new. */
 typedef struct {
     const Source *source;
-    gboolean has_wakings;
+    guint kinds; /* a bit for each WakeupKind that counts */
     SpoolCursor logged;
     SpoolCursor switches;
     SpoolCursor interrupts;
