@@ -135,6 +135,9 @@ void plot_timeline(Canvas *canvas, const Chart *chart, Box area) {
         draw_layer(&lanes, layer);
     axis_draw_x_ticks(canvas, &x, plot);
     axis_draw_x_title(canvas, &chart->x, plot, area.bottom);
+    canvas_text(canvas, "Thick bars are the critical path", plot.right,
+                area.bottom - AXIS_TITLE_SIZE / 2.0,
+                (TextStyle){FONT_BODY, MUTED_INK, ALIGN_END, box_width(plot) / 3});
     if (!count)
         plot_draw_no_data(canvas, plot);
 }

@@ -2,22 +2,39 @@
 
 #include <math.h>
 
-static void find_threads(const Analysis *analysis, FrameTracer *tracer) {
-    const Store *store = analysis->store;
-    const GPtrArray *tasks = tracer->trace->tasks->all;
-    for (guint i = 0; i < tasks->len; i++) {
-        const Task *task = tasks->pdata[i];
+DEFINE_CACHE(GArray, cached_threads, g_array_unref)
+
+/* ThreadId. `name` is a constant, whose address is the cache's key. */
+static const GArray *threads_named(Analysis *analysis, const Source *source, const char *name) {
+    CacheKey key = {name, source->id};
+    GArray *threads = cached_threads_find(analysis->cache, key);
+    if (threads)
+        return threads;
+    threads = g_array_new(FALSE, FALSE, sizeof(ThreadId));
+    for (guint i = 0; i < source->tasks->all->len; i++) {
+        const Task *task = source->tasks->all->pdata[i];
         ThreadId last = task_thread_at(task, TIME_LIMIT_NS);
-        for (ThreadId id = MAX(task->first_thread, THREAD_IDLE + 1); id <= last; id++) {
-            const Thread *thread = store_thread(store, id);
-            const char *name = store_thread_name(store, id);
-            if (g_str_equal(name, "RenderThread") &&
-                stream_is_of(tracer->stream, analysis_process_name(analysis, thread->process)))
-                g_array_append_val(tracer->render_threads, id);
-            else if (g_str_equal(name, "surfaceflinger") &&
-                     g_array_index(store->processes, Process, thread->process).pid == thread->tid)
-                g_array_append_val(tracer->compositors, id);
-        }
+        for (ThreadId id = MAX(task->first_thread, THREAD_IDLE + 1); id <= last; id++)
+            if (g_str_equal(store_thread_name(source->store, id), name))
+                g_array_append_val(threads, id);
+    }
+    return cached_threads_keep(analysis->cache, key, threads);
+}
+
+static void find_threads(Analysis *analysis, FrameTracer *tracer) {
+    const Store *store = analysis->store;
+    const GArray *named = threads_named(analysis, tracer->trace, "RenderThread");
+    for (guint i = 0; i < named->len; i++) {
+        ThreadId id = g_array_index(named, ThreadId, i);
+        if (stream_is_of(tracer->stream,
+                         analysis_process_name(analysis, store_thread(store, id)->process)))
+            g_array_append_val(tracer->render_threads, id);
+    }
+    named = threads_named(analysis, tracer->trace, "surfaceflinger");
+    for (guint i = 0; i < named->len; i++) {
+        const Thread *thread = store_thread(store, g_array_index(named, ThreadId, i));
+        if (g_array_index(store->processes, Process, thread->process).pid == thread->tid)
+            g_array_append_val(tracer->compositors, g_array_index(named, ThreadId, i));
     }
 }
 

@@ -89,14 +89,14 @@ Chart *fps_chart(Analysis *analysis, const GPtrArray *streams) {
     return chart;
 }
 
-static void mark_janks(Chart *chart, const Pacing *pacing, const char *name, Jank jank) {
-    Series *series = chart_new_series(chart, name, SERIES_MARKS);
+static void mark_janks(Chart *chart, const Pacing *pacing) {
+    Series *series = chart_new_series(chart, "Jank", SERIES_MARKS);
     Thinning thinning;
     thinning_start(&thinning, series, chart->x.min, chart->x.max, THINNING_COLUMNS);
     for (guint i = 0; i < pacing->times->len; i++) {
         const FrameTime *frame = &g_array_index(pacing->times, FrameTime, i);
         Interval shown = interval_overlap(frame->time, pacing->span->whole);
-        if (frame->jank == jank && interval_length(shown))
+        if (frame->jank != JANK_NONE && interval_length(shown))
             thinning_add(&thinning,
                          span_seconds(pacing->span, shown.start_ns + interval_length(shown) / 2),
                          interval_ms(frame->time));
@@ -113,8 +113,7 @@ static void draw_budget(Chart *chart, const Pacing *pacing) {
     series_add(chart_new_series(chart, name, SERIES_RULE), chart->x.min, budget_ms);
 }
 
-/* One with no frame time, such as the first after a pause, lies on the axis. Returns their count.
- */
+/* Marks each where it was shown, and returns their count. */
 static guint mark_late(Chart *chart, const Pacing *pacing) {
     Series *series =
         chart_new_series(chart, pacing->judged ? "Missed" : "Over budget", SERIES_MARKS);
@@ -129,7 +128,7 @@ static guint mark_late(Chart *chart, const Pacing *pacing) {
             continue;
         count++;
         thinning_add(&thinning, span_seconds(pacing->span, judged->frame->present_ns),
-                     interval_ms(judged->frame_time));
+                     judged_frame_ms(judged));
     }
     thinning_finish(&thinning);
     return count;
@@ -146,8 +145,7 @@ Chart *frame_time_chart(const Pacing *pacing) {
             step_plot_add(&plot, shown, interval_ms(time));
     }
     step_plot_finish(&plot);
-    mark_janks(chart, pacing, "Jank", JANK_SMALL);
-    mark_janks(chart, pacing, "Big jank", JANK_BIG);
+    mark_janks(chart, pacing);
     draw_budget(chart, pacing);
     guint over_budget = mark_late(chart, pacing);
     chart_set_note(chart, "%s; %s: %d of %d; janks: %d, big: %d", pacing->stream->name,

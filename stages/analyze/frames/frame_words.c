@@ -4,10 +4,18 @@
 
 #include "stages/analyze/frames/deadlines.h"
 #include "stages/analyze/frames/frame_path.h"
+#include "stages/analyze/waits/labels.h"
 #include "stages/analyze/waits/path_sum.h"
 
 char *ms_words(double ms) {
     return g_strdup_printf("%.*f ms", ms >= 100 ? 0 : ms >= 1 ? 1 : 2, ms);
+}
+
+const char *brief_label(const FrameStream *stream, const char *label) {
+    Text thread = text_of(label);
+    if (!text_take(&thread, text_of(stream->process)) || !text_take(&thread, TEXT("/")))
+        return label_without_folder(label);
+    return stream_is_of(stream, thread.at) ? "the main thread" : thread.at;
 }
 
 static void say(GString *words, const char *before, double ms, const char *after) {
@@ -46,6 +54,8 @@ static Interval say_deadline(GString *words, const JudgedFrame *judged, double b
         g_string_append(words, ", and the frame was never shown");
         return making;
     }
+    if (budget_ms <= 0)
+        budget_ms = interval_ms((Interval){frame->intended_ns, frame->expected_end_ns});
     /* A frame that is ready takes up to two refreshes to be shown even when all is well. */
     double usual_ms = frame->jank_types & JANK_TYPES_APP ? 2 * budget_ms : budget_ms;
     if (overrun_ms > 0 && interval_ms(showing) - usual_ms <= overrun_ms)
@@ -61,12 +71,24 @@ static Interval say_budget(GString *words, const JudgedFrame *judged, double bud
     return judged->life;
 }
 
-static void say_path(GString *words, const GArray *path, Interval blamed) {
+static void shorten(const FrameStream *stream, PathSegment *segment) {
+    /* Without a reason, "waited for" adds nothing. */
+    if (segment->depth == 1 && !*segment->reason)
+        segment->awaited = "";
+    segment->label = brief_label(stream, segment->label);
+    segment->awaited = brief_label(stream, segment->awaited);
+    if (segment->state == THREAD_STATE_RUNNABLE)
+        segment->detail = brief_label(stream, segment->detail);
+}
+
+static void say_path(GString *words, const FrameStream *stream, const GArray *path,
+                     Interval blamed) {
     g_autoptr(GArray) on_threads = g_array_new(FALSE, FALSE, sizeof(PathSegment));
     gint64 gpu_ns = 0;
     for (guint i = 0; i < path->len; i++) {
         PathSegment segment = g_array_index(path, PathSegment, i);
         segment.time = interval_overlap(segment.time, blamed);
+        shorten(stream, &segment);
         if (g_str_equal(segment.label, GPU_LABEL))
             gpu_ns += interval_length(segment.time);
         else if (segment.thread != THREAD_UNKNOWN && interval_length(segment.time))
@@ -84,14 +106,15 @@ static void say_path(GString *words, const GArray *path, Interval blamed) {
     }
 }
 
-char *frame_sentence(const JudgedFrame *judged, gint64 budget_ns, const GArray *path) {
+char *frame_sentence(const FrameStream *stream, const JudgedFrame *judged, gint64 budget_ns,
+                     const GArray *path) {
     GString *words = g_string_new(NULL);
     double budget_ms = (double)budget_ns / NS_PER_MS;
     Interval blamed = isnan(frame_overrun_ms(judged->frame))
                           ? say_budget(words, judged, budget_ms)
                           : say_deadline(words, judged, budget_ms);
     if (path)
-        say_path(words, path, blamed);
+        say_path(words, stream, path, blamed);
     g_string_append_c(words, '.');
     return g_string_free(words, FALSE);
 }

@@ -51,7 +51,7 @@ static void add_worst(GArray *all, const Streams *streams, const Pacing *pacing,
         Worst worst = {pacing, g_array_index(late, JudgedFrame, i),
                        is_main ? 0 : 2 - pacing->is_app};
         worst.path = frame_path(tracer, &worst.judged);
-        worst.sentence = frame_sentence(&worst.judged, budget_ns, worst.path);
+        worst.sentence = frame_sentence(pacing->stream, &worst.judged, budget_ns, worst.path);
         const char *lack = !tracer->trace || worst.path ? NULL
                            : frame_is_traced(tracer, &worst.judged)
                                ? " The trace does not show which thread drew it."
@@ -146,11 +146,16 @@ static void add_timeline(Analysis *analysis, const Worst *worst, const char *sub
     g_autofree char *title = g_strconcat("The ", subject, NULL);
     Chart *chart = path_chart(analysis, stream->source, worst->path, name, title);
     chart_set_note(chart, "%s", worst->sentence);
+    Interval frame_time = worst->judged.frame_time;
     if (frame->expected_end_ns)
         path_chart_mark(chart, worst->path, frame->expected_end_ns, "App's deadline");
-    else if (interval_exists(worst->judged.frame_time))
-        path_chart_mark(chart, worst->path,
-                        worst->judged.frame_time.start_ns + pacing_budget_ns(worst->pacing), "Due");
+    else if (interval_exists(frame_time))
+        path_chart_mark(chart, worst->path, frame_time.start_ns + pacing_budget_ns(worst->pacing),
+                        "Due");
+    /* It shows why the path is longer than the frame time, where there is room to say so. */
+    if (frame->expected_end_ns &&
+        frame_time.start_ns - frame->expected_end_ns > interval_length(worst->judged.life) / 4)
+        path_chart_mark(chart, worst->path, frame_time.start_ns, "Last frame shown");
     analysis_add_chart(analysis, chart);
 }
 

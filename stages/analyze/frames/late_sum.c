@@ -7,7 +7,7 @@
 #include "stages/analyze/waits/path_sum.h"
 
 /* Frames on time are alike and many, so some that are spread over the stream stand for them. */
-enum { MAX_ON_TIME = 500, ROWS = 10 };
+enum { MAX_ON_TIME = 500, ROWS = 10, DETAILS = 3 };
 
 typedef struct {
     PathSum *paths;
@@ -21,7 +21,7 @@ struct LateSum {
 };
 
 typedef struct {
-    PathShare share; /* of the late frames; only a label on the last row, which has the rest */
+    PathShare share; /* of the late frames */
     double late_ms;  /* per frame */
     double on_time_ms;
 } Row;
@@ -79,30 +79,66 @@ static Row total_of(const LateSum *sum) {
                  .on_time_ms = per_frame_ms(&sum->on_time, path_sum_ns(sum->on_time.paths))};
 }
 
-/* What grew most, in that order. */
+static void keep_if_grown(GArray *rows, const LateSum *sum, const PathShare *share,
+                          gint64 on_time_ns) {
+    Row row = {*share, per_frame_ms(&sum->late, share->ns),
+               per_frame_ms(&sum->on_time, on_time_ns)};
+    if (extra_ms(&row) > 0)
+        g_array_append_val(rows, row);
+}
+
+static GArray *most_grown(GArray *rows, guint count) {
+    g_array_sort(rows, most_extra_first);
+    return g_array_set_size(rows, MIN(rows->len, count));
+}
+
+static gboolean same_state(const PathShare *a, const PathShare *b) {
+    return a->label == b->label && a->state == b->state;
+}
+
+/* A Row for each thread and state. By detail, a wait behind many threads would look small. */
 static GArray *rows_of(const LateSum *sum) {
+    g_autoptr(GArray) late = path_sum_states(sum->late.paths);
+    g_autoptr(GArray) on_time = path_sum_states(sum->on_time.paths);
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    for (guint i = 0; i < late->len; i++) {
+        const PathShare *share = &g_array_index(late, PathShare, i);
+        gint64 on_time_ns = 0;
+        for (guint j = 0; !on_time_ns && j < on_time->len; j++)
+            if (same_state(share, &g_array_index(on_time, PathShare, j)))
+                on_time_ns = g_array_index(on_time, PathShare, j).ns;
+        keep_if_grown(rows, sum, share, on_time_ns);
+    }
+    return most_grown(rows, ROWS);
+}
+
+/* A Row for each of the details in `row` that grew most. */
+static GArray *details_of(const LateSum *sum, const Row *row) {
     g_autoptr(GArray) shares = path_sum_shares(sum->late.paths);
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
     for (guint i = 0; i < shares->len; i++) {
         const PathShare *share = &g_array_index(shares, PathShare, i);
-        Row row = {*share, per_frame_ms(&sum->late, share->ns),
-                   per_frame_ms(&sum->on_time, path_sum_find_ns(sum->on_time.paths, share))};
-        if (extra_ms(&row) > 0)
-            g_array_append_val(rows, row);
+        if (*share->detail && same_state(share, &row->share))
+            keep_if_grown(rows, sum, share, path_sum_find_ns(sum->on_time.paths, share));
     }
-    g_array_sort(rows, most_extra_first);
-    g_array_set_size(rows, MIN(rows->len, ROWS));
-    return rows;
+    return most_grown(rows, DETAILS);
 }
 
 static void put_row(Table *table, const LateSum *sum, const Row *row, const char *state) {
+    g_autoptr(GArray) details = details_of(sum, row);
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (guint i = 0; i < details->len; i++) {
+        const Row *detail = &g_array_index(details, Row, i);
+        g_autofree char *extra = ms_words(extra_ms(detail));
+        g_string_append_printf(words, "%s%s +%s", i ? ", " : "", detail->share.detail, extra);
+    }
     table_put_text(table, sum->stream->name);
     table_put_text(table, row->share.label);
     table_put_text(table, state);
-    table_put_text(table, row->share.detail);
     table_put_real(table, row->late_ms);
     table_put_real(table, row->on_time_ms);
     table_put_real(table, row->late_ms - row->on_time_ms);
+    table_put_text(table, words->len ? words->str : NULL);
     table_put_int(table, sum->late.frames);
 }
 
@@ -121,14 +157,19 @@ static void put_rows(Table *table, const LateSum *sum) {
         put_row(table, sum, &rest, NULL);
 }
 
-/* The stream's own threads go without their process. */
+/* It names a detail only if that is most of what grew. */
 static char *row_words(const LateSum *sum, const Row *row) {
-    PathShare share = row->share;
-    if (g_str_equal(share.label, GPU_LABEL))
+    if (g_str_equal(row->share.label, GPU_LABEL))
         return g_strdup("the GPU or the buffer queue held it");
-    Text label = text_of(share.label);
-    if (text_take(&label, text_of(sum->stream->process)) && text_take(&label, TEXT("/")))
-        share.label = label.at;
+    g_autoptr(GArray) details = details_of(sum, row);
+    const Row *top = details->len ? &g_array_index(details, Row, 0) : NULL;
+    PathShare share = row->share;
+    share.detail = share.slice = "";
+    if (top && 2 * extra_ms(top) > extra_ms(row))
+        share = top->share;
+    share.label = brief_label(sum->stream, share.label);
+    if (share.state == THREAD_STATE_RUNNABLE)
+        share.detail = brief_label(sum->stream, share.detail);
     share.freq_khz = NAN;
     return path_share_words(&share);
 }
@@ -180,10 +221,10 @@ void late_sums_present(Analysis *analysis, const GPtrArray *sums) {
     table_add_columns(table, (const Column[]){{"stream", COLUMN_TEXT},
                                               {"thread", COLUMN_TEXT},
                                               {"state", COLUMN_TEXT},
-                                              {"detail", COLUMN_TEXT},
                                               {"late", COLUMN_REAL, "ms"},
                                               {"on_time", COLUMN_REAL, "ms"},
                                               {"extra", COLUMN_REAL, "ms"},
+                                              {"details", COLUMN_TEXT},
                                               {"late_frames", COLUMN_INT},
                                               {0}});
     for (guint i = 0; i < sums->len; i++)

@@ -2,6 +2,7 @@
 
 #include "base/order.h"
 #include "charts/timeline.h"
+#include "stages/analyze/waits/labels.h"
 #include "stages/store/model/slices.h"
 
 enum { MAX_LANES = 7, MAX_PATH_BLOCKS = 1000, MAX_LANE_BLOCKS = 300 };
@@ -74,11 +75,12 @@ static void add_state(const Drawing *drawing, const PathSegment *segment, Interv
                                                         [THREAD_STATE_SLEEPING] = BLOCK_SLEEPING,
                                                         [THREAD_STATE_UNKNOWN] = BLOCK_UNKNOWN};
     guint lane = lane_of(drawing->lanes, segment);
-    g_autofree char *label = lane == drawing->lanes->len ? g_strdup(segment->label)
-                             : !*segment->detail         ? NULL
-                             : segment->state == THREAD_STATE_RUNNABLE
-                                 ? g_strconcat("behind ", segment->detail, NULL)
-                                 : g_strdup(segment->detail);
+    g_autofree char *label =
+        lane == drawing->lanes->len ? g_strdup(label_without_folder(segment->label))
+        : !*segment->detail         ? NULL
+        : segment->state == THREAD_STATE_RUNNABLE
+            ? g_strconcat("behind ", label_without_folder(segment->detail), NULL)
+            : g_strdup(segment->detail);
     timeline_add(drawing->chart,
                  (TimelineBlock){kinds[segment->state], ms_at(drawing, time.start_ns),
                                  ms_at(drawing, time.end_ns), lane, .on_path = on_path,
@@ -178,7 +180,8 @@ Chart *path_chart(Analysis *analysis, const Source *source, const GArray *path, 
         timeline_new(name, title, "Time from its start", (double)interval_length(time) / NS_PER_MS),
         time, lanes};
     for (guint lane = 0; lane < lanes->len; lane++) {
-        timeline_add_lane(drawing.chart, g_array_index(lanes, Lane, lane).label);
+        timeline_add_lane(drawing.chart,
+                          label_without_folder(g_array_index(lanes, Lane, lane).label));
         fill_lane(&drawing, waits_get(analysis, source), source, lane);
     }
     if (has_rest)

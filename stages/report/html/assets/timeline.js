@@ -1,13 +1,13 @@
 // A timeline: lanes of threads with their states and slices, and the path that runs through them.
 
-const LANE = {name: 20, states: 22, thinInset: 7, slice: 16, gap: 6};
+const LANE = {moments: 16, name: 20, states: 22, thinInset: 7, slice: 16, gap: 6};
 
 /**
  * From the top of the plot: where each lane starts, then where the last one ends.
  * @param {TimelineChart} chart
  */
 function laneTops(chart) {
-    const tops = [0];
+    const tops = [LANE.moments];
     chart.lanes.forEach(({rows}, at) => tops.push(tops[at] + LANE.name + LANE.states + rows * LANE.slice + LANE.gap));
     return tops;
 }
@@ -66,23 +66,23 @@ function paintTimeline(chart, tops, canvas, area, graph) {
     canvas.font = '600 12px system-ui, sans-serif';
     canvas.fillStyle = ink;
     chart.lanes.forEach(({name}, at) => canvas.fillText(name, area.x + 2, area.y + tops[at] + LANE.name / 2 + 1));
-    for (const {start, colour} of chart.items.filter(item => item.kind === 'moment')) {
-        canvas.fillStyle = colour;
-        for (let y = 0; y < area.h && xOf(start) === graph.toDomXCoord(start); y += 10)
-            canvas.fillRect(xOf(start) - 1, area.y + y, 2, 5);
+    for (const {start, colour, label = ''} of chart.items.filter(item => item.kind === 'moment')) {
+        const x = xOf(start), isOnLeft = x < area.x + area.w / 2;
+        if (x !== graph.toDomXCoord(start)) continue;
+        canvas.fillStyle = darkScheme.matches ? ink : colour;
+        for (let y = 0; y < area.h; y += 10) canvas.fillRect(x - 1, area.y + y, 2, 5);
+        canvas.fillText(label, isOnLeft ? x + 4 : x - 4 - canvas.measureText(label).width, area.y + LANE.moments / 2);
     }
 }
 
 /** @param {TimelineChart} chart @returns {PlotKind} */
 function timelineKind(chart) {
     const tops = laneTops(chart), height = tops[chart.lanes.length];
-    const keys = [...chart.series, ...chart.items.filter(item => item.kind === 'moment')
-        .map(({label, colour}) => ({name: `${label} (dashed)`, colour}))];
     return {
         rows: wholeSpan(chart).map(x => [x, null]),
         height: height + 24,
         legend: make('div', {className: 'legend remark'},
-            ...keys.map(({name, colour}) => make('span', {}, swatch(colour), name)), 'The thick bars are the path.'),
+            ...chart.series.map(({name, colour}) => make('span', {}, swatch(colour), name)), 'Thick bars are the critical path.'),
         options: () => ({
             labels: ['x', 'none'],
             drawGrid: false,
