@@ -5,6 +5,7 @@
 #include "charts/canvas.h"
 #include "charts/palette.h"
 #include "charts/png.h"
+#include "charts/timeline.h"
 
 enum { WIDTH = 600, HEIGHT = 300, ABOVE_LEGEND = HEIGHT - 50 };
 
@@ -184,6 +185,25 @@ static void test_flames_are_to_scale(void) {
     g_assert_cmpfloat_with_epsilon(box_width(child) / box_width(root), 0.25, 0.01);
 }
 
+static void test_timeline_is_to_scale(void) {
+    g_autoptr(Chart) chart = timeline_new("timeline", "Title", "Time", 100);
+    guint upper = timeline_add_lane(chart, "game/Render");
+    guint lower = timeline_add_lane(chart, "kworker/u16:2");
+    timeline_add(chart, (TimelineBlock){BLOCK_RUNNING, 0, 75, upper, .on_path = TRUE});
+    timeline_add(chart, (TimelineBlock){BLOCK_BLOCKED, 75, 100, lower, .on_path = TRUE});
+    timeline_add(chart, (TimelineBlock){BLOCK_IO, 0, 50, lower});
+    timeline_add(chart, (TimelineBlock){BLOCK_SLICE, 0, 50, .lane = 9, .row = G_MAXUINT});
+    g_autoptr(GBytes) png = draw(chart);
+    Box first = find(png, block_colour(BLOCK_RUNNING, TRUE));
+    Box second = find(png, block_colour(BLOCK_BLOCKED, TRUE));
+    Box aside = find(png, block_colour(BLOCK_IO, FALSE));
+    g_assert_cmpfloat_with_epsilon(second.left, first.right, 1.5);
+    g_assert_cmpfloat_with_epsilon(box_width(first), 3 * box_width(second), 4);
+    g_assert_cmpfloat(second.top, >, first.bottom);
+    g_assert_cmpfloat_with_epsilon(box_width(aside), 2 * box_width(second), 3);
+    g_assert_cmpfloat(2 * box_height(aside), <, box_height(second));
+}
+
 static void test_deep_flames_are_cut(void) {
     g_autoptr(Chart) chart = chart_new(CHART_FLAME, "flame", "Title");
     for (guint32 depth = 0; depth < 10000; depth++)
@@ -212,7 +232,7 @@ static void test_odd_data_is_drawn(void) {
                                 {1e300, 1e300, -1e300},   {G_MAXDOUBLE, -G_MAXDOUBLE, 1},
                                 {INFINITY, 1, -INFINITY}, {5e-324, 0, 1e-320},
                                 {1e15, 1e15 + 1, 1e15}};
-    for (ChartKind kind = CHART_XY; kind <= CHART_FLAME; kind++) {
+    for (ChartKind kind = CHART_XY; kind <= CHART_TIMELINE; kind++) {
         for (guint i = 0; i <= G_N_ELEMENTS(values); i++) {
             g_autoptr(Chart) chart = i ? chart_of(kind, i % (SERIES_BAND + 1), values[i - 1], 3)
                                        : chart_new(kind, "empty", "Title");
@@ -277,6 +297,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/png/bars-are-to-scale", test_bars_are_to_scale);
     g_test_add_func("/png/band-rule-and-marks", test_band_rule_and_marks_are_to_scale);
     g_test_add_func("/png/flames-are-to-scale", test_flames_are_to_scale);
+    g_test_add_func("/png/timeline-is-to-scale", test_timeline_is_to_scale);
     g_test_add_func("/png/deep-flames-are-cut", test_deep_flames_are_cut);
     g_test_add_func("/png/stacked-panels-share-x", test_stacked_panels_share_x);
     g_test_add_func("/png/odd-data-is-drawn", test_odd_data_is_drawn);
