@@ -4,9 +4,6 @@
     "it is packed with " name ", which is not read; unpack it with `" command "`"
 #define TOO_DEEP                                                                                   \
     "it is packed past the limit of 4 archives, or of 4 compressions, inside each other"
-#define CHROME_JSON                                                                                \
-    "it is a Chrome JSON trace, which is not read; record the timers as ATrace sections in a "     \
-    "Perfetto trace, or write them as a CSV of timing events"
 #define ART_TRACE                                                                                  \
     "it is an ART method trace, which is not read; record with `simpleperf record -g`, or with "   \
     "Android Studio's callstack samples"
@@ -28,8 +25,6 @@ static const struct {
     {"\xfd\x37zXZ", NULL, TOO_DEEP},
     {"version https://git-lfs", NULL,
      "it is a Git LFS pointer, and not the capture; fetch that with `git lfs pull`"},
-    {"{", "\"traceEvents\"", CHROME_JSON},
-    {"[", "\"ph\"", CHROME_JSON},
     {"{", "\"benchmarks\"",
      "it is a benchmark library's JSON, which is not read; give Macrobenchmark's .perfetto-trace "
      "files, or write the numbers as a CSV of metric,value"},

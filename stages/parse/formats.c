@@ -3,12 +3,12 @@
 
 #include "stages/parse/foreign.h"
 
-extern const Format perfetto_format, ftrace_format, systrace_format, atrace_compressed_format,
-    trace_dat_format, tracecat_format, tracecatd_format, gfxinfo_format, surfaceflinger_format,
-    meminfo_format, cpuinfo_format, battery_format, thermalservice_format, time_in_state_format,
-    dumpsys_format, perf_data_format, simpleperf_trace_format, perf_script_format,
-    simpleperf_samples_format, simpleperf_report_format, simpleperf_stat_format, perf_stat_format,
-    snapdragon_realtime_format, snapdragon_info_format, snapdragon_trace_format,
+extern const Format perfetto_format, chrome_json_format, ftrace_format, systrace_format,
+    atrace_compressed_format, trace_dat_format, tracecat_format, tracecatd_format, gfxinfo_format,
+    surfaceflinger_format, meminfo_format, cpuinfo_format, battery_format, thermalservice_format,
+    time_in_state_format, dumpsys_format, perf_data_format, simpleperf_trace_format,
+    perf_script_format, simpleperf_samples_format, simpleperf_report_format, simpleperf_stat_format,
+    perf_stat_format, snapdragon_realtime_format, snapdragon_info_format, snapdragon_trace_format,
     snapdragon_sdpcli_format, heap_dump_format, xctrace_cpu_state_format,
     xctrace_thread_state_format, xctrace_time_profile_format, xctrace_hitches_format,
     xctrace_frame_rate_format, xctrace_format, own_metrics_format, unreal_timing_csv_format,
@@ -17,6 +17,7 @@ extern const Format perfetto_format, ftrace_format, systrace_format, atrace_comp
 
 const Format *const all_formats[] = {
     &perfetto_format,
+    &chrome_json_format,
     &ftrace_format,
     &systrace_format,
     &atrace_compressed_format,

@@ -61,10 +61,10 @@ def test_records_of_perf_data_that_are_not_read(sppipe):
 def test_what_cannot_be_read_is_named(sppipe):
     runs = run_each(sppipe, {
         "logs": perfetto.trace(LOGS), "packed": bz2.compress(b"metric,value\na,1\n"),
-        "chrome": json.dumps({"traceEvents": [{"ph": "X", "name": "Tick"}]}, indent=1),
+        "counts": json.dumps({"counter-value": "7", "event": "cycles"}),
         "pointer": "version https://git-lfs.github.com/spec/v1\nsize 9\n"}, *QUICK, code=3)
     assert "it holds data that is not read: android_log (1,200)" in runs["logs"].issues("empty")[0]
-    advice = {"packed": "bunzip2", "chrome": "Chrome JSON", "pointer": "lfs pull"}
+    advice = {"packed": "bunzip2", "counts": "perf stat -j", "pointer": "lfs pull"}
     for name, words in advice.items():
         assert words in runs[name].issues("unsupported")[0]
 

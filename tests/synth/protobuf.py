@@ -1,7 +1,9 @@
 """The protobuf wire format. A message is a dict of field number to value.
 
-A value is an int, str, bytes, a message or Packed; a list repeats the field and None omits it.
+A value is an int, float, str, bytes, a message or Packed; a list repeats the field and None
+omits it.
 """
+import struct
 
 
 class Packed(tuple):
@@ -27,6 +29,8 @@ def padded_varint(value):
 def _field(number, value, padded):
     if isinstance(value, int):
         return varint(number << 3) + varint(value)
+    if isinstance(value, float):
+        return varint(number << 3 | 1) + struct.pack("<d", value)
     length = varint
     if isinstance(value, dict):
         value = encode(value, padded)

@@ -111,6 +111,10 @@ SAMPLES = {
                                          _times((0, 1000, xctrace.cell("fps", 59.5), None)))),
     "xctrace": Sample(xctrace.export('<node><schema name="syscall"/></node>',
                                      xctrace.table("cpu-state", _CORES))),
+    "chrome_json": Sample(json.dumps({"traceEvents": [
+        {"ph": "X", "name": "Tick", "ts": 1.5, "dur": 16000.25, "pid": 1, "tid": 2},
+        {"ph": "C", "name": "Draws", "ts": 2, "pid": 1, "args": {"value": 2.5}}]},
+                                     indent=1) + "\n"),
     "own_metrics": Sample("metric,value,unit\nload,4.25,s\nscore,18250,points\n", "metric"),
     "unreal_timing_csv": Sample(
         'ThreadId,Name,Start,End,Duration,DepthMetadata\n2,"Tick",1.000000000,1.016000000,'

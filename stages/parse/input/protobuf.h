@@ -99,6 +99,12 @@ G_ALWAYS_INLINE static inline gboolean proto_next(Proto *proto, ProtoField *fiel
     return TRUE;
 }
 
+static inline double proto_double(guint64 bits) {
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* Whether its fields end where it does. What they hold is not looked into. */
 static inline gboolean proto_is_whole(Text message) {
     Proto proto = proto_open(message);
