@@ -13,6 +13,10 @@ static void block_clear(gpointer block) {
     g_free((char *)((TimelineBlock *)block)->label);
 }
 
+static void shade_clear(gpointer shade) {
+    g_free((char *)((Shade *)shade)->name);
+}
+
 Chart *chart_new(ChartKind kind, const char *name, const char *title) {
     Chart *chart = g_new0(Chart, 1);
     chart->kind = kind;
@@ -24,6 +28,8 @@ Chart *chart_new(ChartKind kind, const char *name, const char *title) {
     chart->boxes = g_array_new(FALSE, FALSE, sizeof(FlameBox));
     chart->blocks = g_array_new(FALSE, FALSE, sizeof(TimelineBlock));
     g_array_set_clear_func(chart->blocks, block_clear);
+    chart->shades = g_array_new(FALSE, FALSE, sizeof(Shade));
+    g_array_set_clear_func(chart->shades, shade_clear);
     return chart;
 }
 
@@ -41,6 +47,7 @@ void chart_free(Chart *chart) {
     g_ptr_array_unref(chart->series);
     g_array_unref(chart->boxes);
     g_array_unref(chart->blocks);
+    g_array_unref(chart->shades);
     g_free(chart);
 }
 
@@ -79,6 +86,11 @@ Series *chart_new_series(Chart *chart, const char *name, SeriesStyle style) {
     series->points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
     g_ptr_array_add(chart->series, series);
     return series;
+}
+
+void chart_add_shade(Chart *chart, Shade shade) {
+    shade.name = g_strdup(shade.name);
+    g_array_append_val(chart->shades, shade);
 }
 
 void series_add(Series *series, double x, double y) {

@@ -73,6 +73,15 @@ typedef struct {
     const char *label; /* can be NULL */
 } TimelineBlock;
 
+/* A named stretch of the x axis, such as a phase. */
+typedef struct {
+    double start;
+    double end;
+    guint row; /* of its label, from 0; shades of one row do not overlap */
+    guint hue; /* the same for each shade of that name */
+    const char *name;
+} Shade;
+
 /* All text is valid UTF-8, owned by the chart, and never markup. */
 typedef struct {
     char *name;   /* unique in its run; names the file */
@@ -89,6 +98,8 @@ typedef struct {
     GPtrArray *series;     /* Series * */
     GArray *boxes;         /* FlameBox */
     GArray *blocks;        /* TimelineBlock */
+    GArray *shades;        /* Shade; for CHART_XY and CHART_HEAT_MAP */
+    gconstpointer clock;   /* for its maker: whose time the x axis is; can be NULL */
 } Chart;
 
 Chart *chart_new(ChartKind kind, const char *name, const char *title);
@@ -101,6 +112,8 @@ void chart_extend_note(Chart *chart, const char *sentence);
 /* Returns the category's index, which is the x of its points. */
 guint chart_add_category(Chart *chart, const char *name);
 Series *chart_new_series(Chart *chart, const char *name, SeriesStyle style);
+/* Copies the name. */
+void chart_add_shade(Chart *chart, Shade shade);
 void series_add(Series *series, double x, double y);
 
 /* Removes the series that have no point. Returns whether anything is left to draw. */

@@ -2,11 +2,13 @@
 #include "charts/axes.h"
 #include "charts/palette.h"
 #include "charts/plots.h"
+#include "charts/shades.h"
 
 enum { ROW_HEIGHT = 34, MIN_ROWS = 5, BAR_WIDTH = 16, BAR_GAP = 24, MAX_NAME_WIDTH = 320 };
 
 double plot_heat_map_height(const Chart *chart) {
-    return MAX(chart->series->len, MIN_ROWS) * ROW_HEIGHT + X_TICKS_HEIGHT + AXIS_TITLE_SIZE;
+    return MAX(chart->series->len, MIN_ROWS) * ROW_HEIGHT + X_TICKS_HEIGHT + AXIS_TITLE_SIZE +
+           shades_height(chart);
 }
 
 /* The highest value in each pixel column, so that a short spike shows; NaN where there is none. */
@@ -65,6 +67,7 @@ void plot_heat_map(Canvas *canvas, const Chart *chart, Box area) {
     Range values = chart_y_range(chart, 0);
 
     Box plot = area;
+    plot.top += shades_height(chart);
     plot.left += names_width + LABEL_GAP;
     plot.bottom -= X_TICKS_HEIGHT + axis_title_size(&chart->x);
     Scale colours =
@@ -82,6 +85,7 @@ void plot_heat_map(Canvas *canvas, const Chart *chart, Box area) {
                    plot.top + (i + 1) * pitch - (pitch > 8)};
         draw_row(canvas, chart->series->pdata[i], row, &x, &colours);
     }
+    shades_draw_labels(canvas, chart, &x, plot);
     axis_draw_row_names(canvas, names, plot, names_width);
     axis_draw_x_ticks(canvas, &x, plot);
     axis_draw_x_title(canvas, &chart->x, plot, area.bottom);

@@ -3,6 +3,7 @@
 #include "charts/marks.h"
 #include "charts/palette.h"
 #include "charts/plots.h"
+#include "charts/shades.h"
 #include "charts/stroke.h"
 #include "charts/thinning.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     Scale y[2];
     gboolean uses[2];
     gboolean has_data;
+    gboolean names_shades;
 } PlotScales;
 
 typedef struct {
@@ -126,9 +128,10 @@ static void draw_bands(Canvas *canvas, const Chart *chart, const PlotScales *fra
 }
 
 /* All but the plot's left and right, which the panels must agree on. */
-static PlotScales fit_frame(const Panel *panel, double x_axis_height) {
+static PlotScales fit_frame(const Panel *panel, double x_axis_height, gboolean names_shades) {
     const Chart *chart = panel->chart;
-    PlotScales frame = {.plot = panel->area};
+    PlotScales frame = {.plot = panel->area, .names_shades = names_shades};
+    frame.plot.top += names_shades ? shades_height(chart) : 0;
     frame.plot.bottom -= x_axis_height;
     for (guint i = 0; i < chart->series->len; i++)
         frame.uses[((const Series *)chart->series->pdata[i])->axis] = TRUE;
@@ -167,6 +170,9 @@ static void draw_panel(Canvas *canvas, const Panel *panel, const PlotScales *fra
                        const Scale *x) {
     const Chart *chart = panel->chart;
     Box plot = frame->plot;
+    shades_draw_tints(canvas, chart, x, plot);
+    if (frame->names_shades)
+        shades_draw_labels(canvas, chart, x, plot);
     draw_bands(canvas, chart, frame, x);
     if (chart->categories->len == 0)
         axis_draw_x_grid(canvas, x, plot);
@@ -195,7 +201,8 @@ void plot_line_panels(Canvas *canvas, const Panel *panels, guint count) {
     double right = last->area.right;
     for (guint i = 0; i < count; i++) {
         const Panel *panel = &panels[i];
-        frames[i] = fit_frame(panel, panel == last ? x_axis_height : 0);
+        frames[i] = fit_frame(panel, panel == last ? x_axis_height : 0,
+                              !i || !shades_are_equal(panels[i - 1].chart, panel->chart));
         left =
             fmax(left, panel->area.left + margin_of(canvas, panel->chart, &frames[i], SIDE_LEFT));
         right = fmin(right,

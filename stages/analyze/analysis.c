@@ -5,7 +5,6 @@
 
 #include "stages/analyze/left_out.h"
 #include "stages/store/results/run_result.h"
-#include "stages/store/results/saved_charts.h"
 
 static gboolean is_overall(const Analysis *analysis, Overall overall, const char *scope) {
     const char *const scopes[] = {[OVERALL_NONE] = NULL,
@@ -89,7 +88,6 @@ void analysis_add_chart(Analysis *analysis, Chart *chart) {
     }
     if (!chart->module && analysis->module)
         chart->module = g_strdup(analysis->module->name);
-    chart_save(analysis->store->database, chart);
     g_ptr_array_add(analysis->charts, chart);
 }
 

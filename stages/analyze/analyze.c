@@ -4,9 +4,12 @@
 
 #include "stages/analyze/analysis.h"
 #include "stages/analyze/module_call.h"
+#include "stages/analyze/phase_table.h"
+#include "stages/analyze/time/phase_shades.h"
 #include "stages/analyze/time/span.h"
 #include "stages/store/model/unread.h"
 #include "stages/store/results/run_phase.h"
+#include "stages/store/results/saved_charts.h"
 
 Analysis *analysis_new(Store *store, const AnalyzeOptions *options) {
     Analysis *analysis = g_new(Analysis, 1);
@@ -79,6 +82,8 @@ Chart *analysis_plot(Analysis *analysis, const char *request, GError **error) {
             return NULL;
         }
     }
+    if (chart)
+        chart_shade_phases(analysis, chart);
     return g_steal_pointer(&chart);
 }
 
@@ -135,25 +140,36 @@ void analysis_measure(Analysis *analysis, Phase *phase) {
     analysis->phase = analysis->whole;
 }
 
-static void run_phase(Analysis *analysis, const NamedTrim *named) {
-    Database *database = analysis->store->database;
-    g_autoptr(Phase) phase = phase_new_named(named);
+/* Returns whether the run has any of the phase. */
+static gboolean save_length(Analysis *analysis, Phase *phase) {
     analysis->phase = phase;
     const Source *source = analysis_timing_source(analysis);
     const Span *span = source ? analysis_span(analysis, source) : NULL;
     analysis->phase = analysis->whole;
-    g_autofree char *trim = trim_describe(&named->trim);
-    run_phase_save(database,
-                   &(RunPhase){named->name, trim, span ? (double)span->duration_ns / NS_PER_S : NAN,
+    g_autofree char *trim = trim_describe(&phase->trim);
+    run_phase_save(analysis->store->database,
+                   &(RunPhase){phase->name, trim, span ? (double)span->duration_ns / NS_PER_S : NAN,
                                span ? span->stretches : 0});
-    if (!span)
+    return span != NULL;
+}
+
+static void run_phases(Analysis *analysis) {
+    Database *database = analysis->store->database;
+    const GArray *phases = analysis->options->phases;
+    if (!phases || !phases->len)
         return;
     /* The issues are the run's. That a phase has no frames, say, is no fault. */
     gint64 last_issue = database_int(database, "SELECT max(rowid) FROM issue");
-    analysis_measure(analysis, phase);
+    for (guint i = 0; i < phases->len; i++) {
+        g_autoptr(Phase) phase = phase_new_named(&g_array_index(phases, NamedTrim, i));
+        if (!save_length(analysis, phase))
+            continue;
+        analysis_measure(analysis, phase);
+        for (guint j = 0; j < phase->metrics->len; j++)
+            metric_save_in_phase(database, &g_array_index(phase->metrics, Metric, j), phase->name);
+    }
     database_run(database, "DELETE FROM issue WHERE rowid > ? AND NOT fatal", last_issue);
-    for (guint i = 0; i < phase->metrics->len; i++)
-        metric_save_in_phase(database, &g_array_index(phase->metrics, Metric, i), named->name);
+    phase_table_add(database, analysis->whole->metrics);
 }
 
 static void report_no_data(Store *store) {
@@ -172,15 +188,17 @@ void analysis_run(Analysis *analysis) {
     const Module *const *module = all_modules;
     for (; *module && !(*module)->reads_results; module++)
         run_module(analysis, *module);
-    const GArray *phases = analysis->options->phases;
-    for (guint i = 0; phases && i < phases->len; i++)
-        run_phase(analysis, &g_array_index(phases, NamedTrim, i));
+    run_phases(analysis);
     for (; *module; module++)
         run_module(analysis, *module);
     analysis->module = NULL;
     const GPtrArray *requests = analysis->options->charts;
     for (guint i = 0; requests && i < requests->len; i++)
         add_requested_chart(analysis, requests->pdata[i]);
+    for (guint i = 0; i < analysis->charts->len; i++) {
+        chart_shade_phases(analysis, analysis->charts->pdata[i]);
+        chart_save(store->database, analysis->charts->pdata[i]);
+    }
 
     if (!phase_has_data(analysis->phase))
         report_no_data(store);

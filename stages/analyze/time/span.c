@@ -101,7 +101,8 @@ static const GArray *suspends_of(const Analysis *analysis, const Source *source)
 
 Span *analysis_span_over(Analysis *analysis, const Source *source, Interval extent) {
     Span *span = g_new(Span, 1);
-    *span = (Span){.whole = INTERVAL_NONE,
+    *span = (Span){.source = source,
+                   .whole = INTERVAL_NONE,
                    .kept = kept_by_trim(analysis, source),
                    .parts = new_intervals(),
                    .origin_ns = origin_of(analysis, source)};

@@ -4,6 +4,7 @@
 #include "stages/analyze/analysis.h"
 
 typedef struct {
+    const Source *source;
     Interval whole;     /* from the start of the first part to the end of the last */
     GArray *kept;       /* Interval: what the trim keeps, suspend included; all time without one */
     GArray *parts;      /* Interval: what counts, in order */

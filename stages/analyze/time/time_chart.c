@@ -5,6 +5,7 @@ Chart *time_chart_new(const char *name, const char *title, const Span *span, con
     Chart *chart = chart_new(CHART_XY, name, title);
     chart_label_axis(&chart->x, "Time", "s");
     chart_label_axis(&chart->y[0], y_label, y_unit);
+    chart->clock = span->source;
     time_chart_include(chart, span);
     return chart;
 }

@@ -4,6 +4,7 @@
 
 #include "base/order.h"
 #include "charts/palette.h"
+#include "charts/shades.h"
 #include "charts/thinning.h"
 #include "stages/report/html/pages.h"
 #include "stages/report/html/timeline_block.h"
@@ -88,6 +89,22 @@ static void put_series(Page *page, const Chart *chart, guint index, guint allowa
     json_close_object(json);
 }
 
+static void put_shades(Page *page, const GArray *shades) {
+    JsonWriter *json = &page->json;
+    json_open_array(json_key(json, "shades"));
+    for (guint i = 0; i < shades->len; i++) {
+        const Shade *shade = &g_array_index(shades, Shade, i);
+        json_open_object(json);
+        json_put_string(json_key(json, "name"), shade->name);
+        json_put_real(json_key(json, "start"), shade->start);
+        json_put_real(json_key(json, "end"), shade->end);
+        json_put_int(json_key(json, "row"), shade->row);
+        put_colour(json_key(json, "colour"), shade_colour(shade));
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 static void put_ramp(JsonWriter *json, guint32 (*colour_at)(double), double from) {
     json_open_array(json_key(json, "ramp"));
     for (int i = 0; i <= RAMP_STEPS; i++)
@@ -158,6 +175,7 @@ void page_add_chart(Page *page, const Chart *chart, guint allowance, const GPtrA
     for (guint i = 0; i < chart->series->len; i++)
         put_series(page, chart, i, allowance);
     json_close_array(json);
+    put_shades(page, chart->shades);
     json_put_strings(json_key(json, "links"), links);
     if (chart->kind == CHART_FLAME)
         put_flame(page, chart);

@@ -10,6 +10,10 @@ static void add_module_once(GPtrArray *modules, const char *module) {
 
 GPtrArray *outline_modules(const GArray *tables, const GPtrArray *charts) {
     GPtrArray *modules = g_ptr_array_new();
+    /* It is made last, and sums up the rest. */
+    for (guint i = 0; i < tables->len; i++)
+        if (g_strcmp0(g_array_index(tables, TableInfo, i).module, PHASES_SECTION) == 0)
+            add_module_once(modules, PHASES_SECTION);
     for (guint i = 0; i < tables->len; i++)
         add_module_once(modules, g_array_index(tables, TableInfo, i).module);
     for (guint i = 0; i < charts->len; i++)

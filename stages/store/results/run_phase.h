@@ -4,6 +4,8 @@
 #include "stages/store/results/metric.h"
 
 #define PHASE_LENGTH_METRIC "trace.duration"
+/* The result table of phases by key numbers, and its section in reports. */
+#define PHASES_SECTION "phases"
 
 typedef struct {
     const char *name;

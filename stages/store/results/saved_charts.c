@@ -12,6 +12,7 @@ DECLARE_TABLE(view_series,
 DECLARE_TABLE(
     view_block,
     "chart INT, kind INT, start REAL, stop REAL, lane INT, depth INT, on_path INT, label TEXT");
+DECLARE_TABLE(view_shade, "chart INT, start REAL, stop REAL, depth INT, hue INT, name TEXT");
 
 enum { AXES = 3 }; /* x, then the two of y */
 
@@ -35,6 +36,11 @@ void chart_save(Database *database, const Chart *chart) {
         const TimelineBlock *block = &g_array_index(chart->blocks, TimelineBlock, i);
         table_insert(database, &view_block_table, id, block->kind, block->start, block->end,
                      block->lane, block->row, block->on_path, block->label);
+    }
+    for (guint i = 0; i < chart->shades->len; i++) {
+        const Shade *shade = &g_array_index(chart->shades, Shade, i);
+        table_insert(database, &view_shade_table, id, shade->start, shade->end, shade->row,
+                     shade->hue, shade->name);
     }
 }
 
@@ -87,6 +93,16 @@ static void load_blocks(Database *database, gint64 id, Chart *chart) {
     }
 }
 
+static void load_shades(Database *database, gint64 id, Chart *chart) {
+    g_autoptr(Query) rows = database_query(
+        database,
+        "SELECT start, stop, depth, hue, ifnull(name, '') FROM view_shade WHERE chart = ?", id);
+    while (database_next(database, rows))
+        chart_add_shade(chart, (Shade){query_double(rows, 0), query_double(rows, 1),
+                                       sqlite3_column_int(rows, 2), sqlite3_column_int(rows, 3),
+                                       query_text(rows, 4)});
+}
+
 GPtrArray *charts_load(Database *database) {
     GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
     g_autoptr(Query) rows =
@@ -104,6 +120,7 @@ GPtrArray *charts_load(Database *database) {
         append_blob(chart->boxes, rows, 9);
         load_axes(database, id, chart);
         load_data(database, id, chart);
+        load_shades(database, id, chart);
         if (chart->kind == CHART_TIMELINE)
             load_blocks(database, id, chart);
         g_ptr_array_add(charts, chart);

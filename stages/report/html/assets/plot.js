@@ -66,6 +66,7 @@ class Plot {
         this.surface.style.height = `${this.kind.height}px`;
         this.hairline = make('div', {className: 'hairline', hidden: true});
         this.frame = make('div', {className: 'plot'}, this.surface, this.hairline);
+        this.strip = new ShadeStrip(chart.shades, span => this.moveTo(span));
         this.range = liveLine('range');
         this.reset = button('Reset zoom', () => this.moveTo(this.whole));
         /** @type {(span: Span) => void} */
@@ -79,7 +80,8 @@ class Plot {
         const {chart} = this;
         const titles = chart.type === 'lines' ? chart.y.map(axis => make('span', {}, heading(axis))) : [];
         const thinned = chart.series.some(series => series.thinned);
-        const element = figure(chart, make('div', {className: 'ends remark'}, ...titles), this.frame,
+        const element = figure(chart, make('div', {className: 'ends remark'}, ...titles),
+            this.strip.element, this.frame,
             make('div', {className: 'tools under remark'}, heading(chart.x), this.range, this.reset),
             this.kind.legend,
             remark(thinned ? 'Thinned to the lowest, highest and last value of each short stretch.' : null));
@@ -123,7 +125,13 @@ class Plot {
         options.axes.x = categories.length
             ? {ticker: categoryTicker(categories), drawGrid: false, axisLabelWidth: 90}
             : {axisLabelFormatter: (/** @type {number} */ x) => String(Number(x.toPrecision(10)))};
+        const {underlayCallback} = options;
         return Object.assign(options, {
+            /** @param {CanvasRenderingContext2D} canvas @param {Area} area @param {Dygraph} graph */
+            underlayCallback: (canvas, area, graph) => {
+                this.strip.draw(canvas, area, graph);
+                if (underlayCallback) underlayCallback(canvas, area, graph);
+            },
             legend: 'never',
             highlightCircleSize: 0,
             drawHighlightPointCallback: () => {},
@@ -228,7 +236,8 @@ class Plot {
         }
         this.frame.classList.toggle('linked', Boolean(links[at]));
         showTip(this.frame.getBoundingClientRect().left + this.graph.toDomXCoord(at), tipTop,
-            categories.length ? categories[at] : `${FINE.format(at)} ${this.chart.x.unit || ''}`,
+            categories.length ? categories[at]
+                : [`${FINE.format(at)} ${this.chart.x.unit || ''}`, ...this.strip.namesAt(at)].join(', '),
             this.kind.read(at, y));
     }
 

@@ -40,6 +40,7 @@ interface Series {
     x: number[];
     y: (number | null)[]; // null starts a gap
 }
+interface Shade { name: string; start: number; end: number; row: number; colour: string }
 interface ChartBlock {
     type: string;
     name: string;
@@ -48,6 +49,7 @@ interface ChartBlock {
     x: Axis;
     y: Axis[];
     series: Series[];
+    shades: Shade[];
     categories: string[];
     links: (string | null)[]; // by category
     ramp: string[]; // of a heat map, or of a flame graph's changes
