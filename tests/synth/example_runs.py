@@ -9,13 +9,15 @@ from synth.game import SCENARIOS, Session
 FOLDER = Path(__file__).resolve().parents[2] / "runs" / "game"
 BUILDS = [f"b{number}" for number in range(101, 113)]
 REGRESSED = ("battle/b109", "battle/b110")
+WAITING = ("lobby/b106", "lobby/b107")
 SECONDS = 14
 
 
 def night(scenario, build):
     """The files of one run, by their path in its folder."""
     draw_cost = 1.35 if f"{scenario}/{build}" in REGRESSED else 1
-    session = Session(scenario, build, SECONDS, draw_cost)
+    session = Session(scenario, build, SECONDS, draw_cost,
+                      awaits_assets=f"{scenario}/{build}" in WAITING)
     packets = session.packets()
     # The recorder compresses a batch of packets at a time.
     batches = [perfetto.compressed(packets[first:first + 24], compress=partial(compress, level=9))

@@ -16,6 +16,7 @@ GAME = Task("GameThread", 4131, PID)
 RENDER = Task("RenderThread", 4132, PID)
 WORKERS = [Task(f"Worker {number}", 4140 + number, PID) for number in range(3)]
 AUDIO = Task("AudioMixer", 4150, PID)
+STREAMER = Task("Streamer", 4160, PID)
 COMPOSITOR = Task("surfaceflinger", 610, 610, "/system/bin/surfaceflinger")
 SYSTEM = Task("system_server", 1450, 1450, "system_server")
 SYSTEM_UI = Task("android.ui", 1478, 1450)
@@ -30,19 +31,23 @@ class Scenario(NamedTuple):
     intensity: tuple  # from 0 to 1, at even steps through the capture
     hitches: tuple  # (share of the capture, ms that GameThread stalls)
     waves: tuple = ()  # the shares of the capture at which each starts and ends
+    reads_every: int = 0  # frames, at which Streamer reads an asset from storage
 
 
 SCENARIOS = {
     "battle": Scenario((.25, .3, .5, .55, .9, 1, .95, .5, .45, .8, 1, .7, .35),
                        ((.31, 34), (.52, 96), (.8, 45)), ((.3, .56), (.72, .9))),
-    "lobby": Scenario((.15, .1, .12, .3, .42, .4, .15, .1, .12, .35, .25, .1, .1), ((.27, 38),)),
+    "lobby": Scenario((.15, .1, .12, .3, .42, .4, .15, .1, .12, .35, .25, .1, .1), ((.27, 38),),
+                      reads_every=8),
 }
 
 
 class Session:
-    """One capture. `draw_cost` scales the work in RenderThread's Draw section."""
+    """One capture. `draw_cost` scales the work in RenderThread's Draw section, and with
+    `awaits_assets` GameThread waits for each asset that it asks for."""
 
-    def __init__(self, scenario, night, seconds, draw_cost=1.0, start_ns=5120 * SECOND):
+    def __init__(self, scenario, night, seconds, draw_cost=1.0, start_ns=5120 * SECOND,
+                 awaits_assets=False):
         self._name = scenario
         self._scenario = SCENARIOS[scenario]
         self._seed = f"{scenario} {night}"
@@ -50,6 +55,7 @@ class Session:
         self._slowness = 1 + self._noise.uniform(-.015, .015)
         self._room_celsius = self._noise.uniform(-.5, .5)
         self._draw_cost = draw_cost
+        self._awaits_assets = awaits_assets
         self._start_ns, self._end_ns = start_ns, start_ns + round(seconds * SECOND)
         self._phone = Phone()
         self._play_frames(Random(f"{scenario} frames"))
@@ -65,27 +71,39 @@ class Session:
         index, part = divmod(min(self._progress(ts_ns), .9999) * (len(levels) - 1), 1)
         return levels[int(index)] * (1 - part) + levels[int(index) + 1] * part
 
-    def _run(self, task, cpus, ready_ns, work_ms):
+    def _run(self, task, cpus, ready_ns, work_ms, **woken):
         noise = self._slowness * self._noise.uniform(.99, 1.01)
-        return self._phone.run(task, cpus, ready_ns, work_ms * noise)
+        return self._phone.run(task, cpus, ready_ns, work_ms * noise, **woken)
 
-    def _tick(self, script, ready_ns, level, steps, stall_ms):
+    def _tick(self, script, ready_ns, level, steps, stall_ms, waker):
         work_ms = steps * (3 + 7 * level) * script.uniform(.9, 1.1) + stall_ms
-        tick = self._run(GAME, MID, ready_ns, work_ms)
-        self._phone.section(tick, "Tick")
+        tick = self._run(GAME, MID, ready_ns, work_ms, waker=waker)
+        self._phone.mark(tick, 4, "B", "Tick")
         for worker, cpus, share in zip(WORKERS, (MID[::-1], MID[1:], LITTLE[::-1]), (1, .8, 1.2)):
             self._run(worker, cpus, tick.start_ns + MS,
-                      steps * (.6 + 6 * level) * share * script.uniform(.7, 1.3))
+                      steps * (.6 + 6 * level) * share * script.uniform(.7, 1.3), waker=tick)
         return tick
 
-    def _draw(self, script, ready_ns, level, due_ns):
+    def _read_asset(self, tick):
+        """Returns the last piece of the tick, which is another if that waits for the asset."""
+        request = self._run(STREAMER, LITTLE, tick.end_ns, .3, waker=tick)
+        read_ns = 38 * MS * self._noise.uniform(.97, 1.03)
+        unpack = self._run(STREAMER, LITTLE, request.end_ns + read_ns, .9, after_io=True)
+        if not self._awaits_assets:
+            return tick
+        self._phone.mark(tick, -8, "B", "WaitForAssets")
+        rest = self._run(GAME, MID, unpack.end_ns, .05, waker=unpack)
+        self._phone.mark(rest, 4, "E")
+        return rest
+
+    def _draw(self, script, tick, level, due_ns):
         cpus = MID[::-1] if script.random() < .4 else BIG
         work_ms = (5 + 12 * level) * script.uniform(.9, 1.1) * self._draw_cost
-        draw = self._run(RENDER, cpus, ready_ns, work_ms)
+        draw = self._run(RENDER, cpus, tick.end_ns, work_ms, waker=tick)
         self._phone.section(draw, "Draw")
         swap = self._run(RENDER, (draw.cpu,), due_ns, script.uniform(.3, .4))
         self._phone.section(swap, "eglSwapBuffersWithDamageKHR")
-        self._run(COMPOSITOR, LITTLE[1:], swap.end_ns, script.uniform(2, 3))
+        self._run(COMPOSITOR, LITTLE[1:], swap.end_ns, script.uniform(2, 3), waker=swap)
         return draw, swap
 
     def _play_frames(self, script):
@@ -96,17 +114,20 @@ class Session:
                           for share, name in zip(wave, ("WaveStart", "WaveEnd")))])
         ready_ns = self._start_ns + MS
         due_ns = ready_ns + FRAME_NS
-        frame, steps = 0, 1
+        frame, steps, draw = 0, 1, None
         while ready_ns < self._end_ns:
             level, progress = self._intensity(ready_ns), self._progress(ready_ns)
             stall_ms = hitches.pop(0)[1] if hitches and progress >= hitches[0][0] else 0
-            tick = self._tick(script, ready_ns, level, steps, stall_ms)
+            tick = self._tick(script, ready_ns, level, steps, stall_ms, draw)
             if marks and progress >= marks[0][0]:
                 self._phone.mark(tick, 2, *marks.pop(0)[1])
             entities = round(40 + 900 * level * script.uniform(.95, 1.05))
             if frame % 6 == 0:
                 self._phone.mark(tick, 6, "C", "Entities", entities)
-            draw, swap = self._draw(script, tick.end_ns, level, due_ns)
+            if self._scenario.reads_every and frame % self._scenario.reads_every == 0:
+                tick = self._read_asset(tick)
+            self._phone.mark(tick, -4, "E")
+            draw, swap = self._draw(script, tick, level, due_ns)
             # After a late frame the simulation has more time to step through.
             steps = 1 + min((swap.start_ns - due_ns) / FRAME_NS, .5)
             ready_ns = draw.start_ns
