@@ -261,13 +261,15 @@ static GArray *list_metrics(void) {
     return metrics;
 }
 
-/* Threads are the first causes to look for; other causes come from the modules that run. Work
- * bears out a suspect only beside whatever could excuse it. */
+/* Threads and their waits are the first causes to look for; other causes come from the modules that
+ * run. Work bears out a suspect only beside whatever could excuse it. */
 static void need_explanations(const JudgeRules *rules, AnalyzeOptions *options) {
     for (guint i = 0; (rules->budgets->len || rules->watches->len) && i < rules->metrics->len;
          i++) {
         const KnownMetric *metric = &g_array_index(rules->metrics, KnownMetric, i);
-        if (metric->role.cause == CAUSE_THREAD || (rules->method.confirm && metric->role.evidence))
+        if (metric->role.cause == CAUSE_THREAD ||
+            (metric->role.cause == CAUSE_WAIT && metric->role.growth != GROWTH_STARTUP) ||
+            (rules->method.confirm && metric->role.evidence))
             need_metric(options, metric->name);
     }
 }

@@ -4,8 +4,10 @@
 
 #include "base/order.h"
 #include "stages/judge/context.h"
+#include "stages/judge/wait_causes.h"
+#include "stages/store/results/wait_scope.h"
 
-enum { MOST_TIMES = 6, MOST_FUNCTIONS = 3, MOST_CONDITIONS = 3 };
+enum { MOST_TIMES = 6, MOST_WAITS = 4, MOST_FUNCTIONS = 3, MOST_CONDITIONS = 3 };
 
 typedef struct {
     Judge *judge;
@@ -13,14 +15,10 @@ typedef struct {
     const Build *build;
     const GPtrArray *baseline;
     Check *check;
-    gboolean fell; /* the failure is a fall of a metric that should move neither way */
+    gboolean fell;        /* the failure is a fall of a metric that should move neither way */
+    gboolean in_launch;   /* it looks among the metrics of launches, and no others */
+    GHashTable *regulars; /* filled with the waiters that the baseline has */
 } CauseSearch;
-
-typedef struct {
-    Cause cause;
-    double change; /* what it is ranked by */
-    CauseRole role;
-} Mover;
 
 typedef struct {
     guint count;
@@ -75,6 +73,8 @@ static void add_movers(const CauseSearch *search, const char *metric, CauseRole 
         Spread spread = spread_in_baseline(search, subject, now.shape);
         total += now.value;
         baseline_has_metric |= spread.count > 0;
+        if (role == CAUSE_WAIT && spread.count)
+            g_hash_table_add(search->regulars, wait_scope_waiter(subject->scope));
         gboolean is_checked = g_str_equal(metric, search->check->metric) &&
                               g_str_equal(subject->scope, search->check->scope);
         if (is_checked || (spread.count && !is_beyond_noise(&spread, now.value)))
@@ -86,15 +86,21 @@ static void add_movers(const CauseSearch *search, const char *metric, CauseRole 
                        role};
         g_array_append_val(spread.count ? movers : unknown, mover);
     }
+    /* Each waiter's waits add up to about the whole span. */
+    if (role == CAUSE_WAIT)
+        total /= MAX(g_hash_table_size(search->regulars), 1);
     if (role != CAUSE_CONDITION && baseline_has_metric)
         add_newcomers(unknown, total, movers);
 }
 
 static void find_movers(const CauseSearch *search, CauseRole role, GArray *movers) {
     const GArray *metrics = search->judge->rules->metrics;
-    for (guint i = 0; i < metrics->len; i++)
-        if (g_array_index(metrics, KnownMetric, i).role.cause == role)
-            add_movers(search, g_array_index(metrics, KnownMetric, i).name, role, movers);
+    for (guint i = 0; i < metrics->len; i++) {
+        const KnownMetric *metric = &g_array_index(metrics, KnownMetric, i);
+        if (metric->role.cause == role &&
+            (metric->role.growth == GROWTH_STARTUP) == search->in_launch)
+            add_movers(search, metric->name, role, movers);
+    }
 }
 
 static int by_change(gconstpointer left, gconstpointer right) {
@@ -139,21 +145,50 @@ static void put_thread_first(GArray *movers) {
     }
 }
 
+/* Mover: the chain of waits that may explain the failure. */
+static GArray *find_waits(CauseSearch search, const GArray *times) {
+    GArray *waits = g_array_new(FALSE, FALSE, sizeof(Mover));
+    g_autoptr(GHashTable) regulars = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    search.regulars = regulars;
+    if (!search.fell)
+        find_movers(&search, CAUSE_WAIT, waits);
+    drop_shrunk(waits);
+    g_array_sort(waits, by_change);
+    wait_causes_choose(waits, times, regulars);
+    return waits;
+}
+
 static void name_work(const CauseSearch *search) {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(Mover));
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(Mover));
     find_movers(search, CAUSE_THREAD, times);
     find_movers(search, CAUSE_TIME, times);
     find_movers(search, CAUSE_FUNCTION, functions);
-    if (!search->fell && (any_grew(times) || any_grew(functions))) {
+    g_autoptr(GArray) waits = find_waits(*search, times);
+    if (!search->fell && (waits->len || any_grew(times) || any_grew(functions))) {
         drop_shrunk(times);
         drop_shrunk(functions);
     }
     g_array_sort(times, by_change);
     g_array_sort(functions, by_change);
     put_thread_first(times);
+    WaitPlace place = wait_causes_place(waits, times);
+    name_first(search, waits, place == WAITS_LEAD ? MOST_WAITS : 0);
     name_first(search, times, MOST_TIMES);
+    name_first(search, waits, place == WAITS_FOLLOW ? MOST_WAITS : 0);
     name_first(search, functions, MOST_FUNCTIONS);
+}
+
+/* A launch is short beside its capture, so what moved inside it comes first. */
+static void name_launch_work(CauseSearch search) {
+    const GArray *metrics = search.judge->rules->metrics;
+    for (guint i = 0; i < metrics->len; i++) {
+        const KnownMetric *metric = &g_array_index(metrics, KnownMetric, i);
+        search.in_launch |= metric->role.growth == GROWTH_STARTUP &&
+                            g_str_equal(metric->name, search.check->metric);
+    }
+    if (search.in_launch)
+        name_work(&search);
 }
 
 static gboolean is_one_cpu(const char *scope) {
@@ -255,6 +290,7 @@ void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtr
     CauseSearch search = {judge, rule,
                           build, baseline,
                           check, check->better == BETTER_NEITHER && check->value < check->baseline};
+    name_launch_work(search);
     name_work(&search);
     name_conditions(&search);
     name_labels(&search);

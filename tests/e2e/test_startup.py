@@ -39,8 +39,7 @@ def test_stages_and_states_add_up_and_the_sentence_names_the_sleep(sppipe):
         "activity_resume": 305, "first_frame": 8, "other": 12}
     assert [run.value(f"startup.{state}", PACKAGE) for state in
             ("time", "running", "runnable", "io", "blocked", "sleeping")] == [380, 79, 1, 0, 0, 300]
-    assert listed(run, "why") == [
-        (f"Of 380 ms, {PACKAGE}/{MAIN.comm} slept for 300 ms in sleep.",)]
+    assert listed(run, "why") == [("Of 380 ms, the main thread slept for 300 ms in sleep.",)]
 
 
 def test_full_display(sppipe):
@@ -97,7 +96,8 @@ def test_auto_watches_it_and_names_the_wait(sppipe):
     for night in range(1, 7):
         record(night, sleep_ms=20 + night % 3)
     slow = check(7, 1, sleep_ms=120)
-    assert [(cause["metric"], cause["scope"]) for cause in slow["causes"][:1]] == [
+    assert [(cause["metric"], cause["scope"]) for cause in slow["causes"][:2]] == [
+        ("startup.wait", f"{PACKAGE} for a timer or interrupt in sleep"),
         ("startup.stage", f"{PACKAGE}/activity_resume")]
     assert check(8, 0, kind="warm", sleep_ms=120)["verdict"] == "no_baseline"
 
@@ -106,4 +106,4 @@ def test_the_pixel_6a_slept_for_100_ms(sppipe, captures):
     run = sppipe.run(captures / "sched/pf_pixel6a_android13_startup.perfetto-trace", *QUICK)
     ((kind, time_ms, why),) = listed(run, "type, time, why")
     assert (kind, time_ms) == ("warm", approx(156.5, abs=.1))
-    assert "/enchmark.target slept for 100 ms in sleep" in why
+    assert "the main thread slept for 100 ms in sleep" in why

@@ -43,7 +43,7 @@ static const MetricInfo metrics[] = {
      .role = {.growth = GROWTH_STARTUP, .cause = CAUSE_TIME}},
     {"startup.wait", "ms", BETTER_LOWER, OVERALL_NONE, "package for what in slice",
      "The main thread's waits during startup.time, by what for; the mean of several launches",
-     .role = {.growth = GROWTH_STARTUP, .absence = ABSENCE_ZERO}},
+     .role = {.growth = GROWTH_STARTUP, .absence = ABSENCE_ZERO, .cause = CAUSE_WAIT}},
     {0},
 };
 

@@ -7,7 +7,7 @@ enum { MOST_THREADS = 10 };
 static const MetricInfo metrics[] = {
     {"wait.time", "ms", BETTER_LOWER, OVERALL_NONE, "process/thread for what in slice",
      "Time off the CPU, by what ended the wait",
-     .role = {.growth = GROWTH_TOTAL, .absence = ABSENCE_ZERO}},
+     .role = {.growth = GROWTH_TOTAL, .absence = ABSENCE_ZERO, .cause = CAUSE_WAIT}},
     {0},
 };
 

@@ -14,6 +14,7 @@ typedef enum {
     CAUSE_FUNCTION,  /* a share of the samples */
     CAUSE_CONDITION, /* a frequency, a temperature, the capture's length */
     CAUSE_MEMORY,    /* a part of a process's memory, named for a check of memory */
+    CAUSE_WAIT,      /* a thread's wait, with a scope from wait_scope.h */
 } CauseRole;
 
 /* What it says of a suspect build. The first two bear it out, and the others excuse it. */
