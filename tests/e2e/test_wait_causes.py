@@ -46,7 +46,8 @@ def causes(sppipe, server=False, **worse):
 
 @pytest.mark.parametrize("worse, expected", [
     ({"read_ms": 40}, [("Loader for I/O", 300), ("game for Loader in Load", 300)]),
-    ({"read_ms": 40, "newcomer": True}, [("Loader for I/O", 300), ("game for Loader in Load", 300)]),
+    ({"read_ms": 40, "newcomer": True},
+     [("Loader for I/O", 300), ("game for Loader in Load", 300)]),
     ({"read_ms": 40, "server": True}, [("game for server in Load", 300)]),
 ], ids=["chain", "idle newcomer", "another process"])
 def test_the_wait_is_named_from_the_end_of_its_chain(sppipe, worse, expected):
