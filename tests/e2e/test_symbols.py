@@ -33,10 +33,10 @@ def tool(*arguments, **options):
     return subprocess.check_output(list(map(str, arguments)), text=True, **options)
 
 
-def build(folder, version, *flags):
+def build(folder, version):
     """Its code's address differs from its offset, and its build id is shorter than perf's."""
     whole = folder / f"whole{version}"
-    tool("gcc", "-g", "-O1", "-shared", "-nostdlib", "-fPIC", f"-DVERSION={version}", *flags,
+    tool("gcc", "-g", "-O1", "-shared", "-nostdlib", "-fPIC", f"-DVERSION={version}",
          "-Wl,--build-id=md5,-Ttext-segment=0x200000", "-xc", "-", "-o", whole, input=SOURCE)
     tool("strip", whole, "-o", folder / "stripped")
     tool("objcopy", "--only-keep-debug", "--compress-debug-sections", whole, folder / "debug")
@@ -100,6 +100,19 @@ def simpleperf_trace(game, symbol=-1):
                                         for body in [*map(encode, records), b""])
 
 
+def simpleperf_texts(game):
+    """That of report_sample.py, and that of `report-sample`."""
+    places = [f"{place:x}" for place in game.places]
+    return {
+        "script": "".join(f"game\t7/7 [000] 1.{n:06}: 1 cpu-clock:\n"
+                          f"\t{place:>16} libgame.so[+{place}] ({PATH})\n\n"
+                          for n, place in enumerate(places)),
+        "text": "meta_info:\n  event_type: cpu-clock\n" + "".join(
+            f"sample:\n  event_type: cpu-clock\n  time: {n}\n  event_count: 1\n  thread_id: 7\n"
+            f"  vaddr_in_file: {place}\n  file: {PATH}\n  symbol: *libgame.so[+{place}]\n"
+            for n, place in enumerate(places)) + "lost_situation:\n  lost_count: 0\n"}
+
+
 def perfetto(game, bias):
     numbers = range(1, len(game.places) + 1)
     start = game.address - game.offset - bias
@@ -143,7 +156,7 @@ def test_every_source_gets_the_names_that_addr2line_gives(sppipe, game, form):
         "linux": linux_perf(game), "linux_apk": linux_perf(game, path=apk, offset=0x51000),
         "simpleperf": simpleperf(game, PATH),
         "simpleperf_apk": simpleperf(game, f"{apk}!/lib/arm64-v8a/libgame.so"),
-        "protobuf": simpleperf_trace(game),
+        "protobuf": simpleperf_trace(game), **simpleperf_texts(game),
         "hiperf": perf_data(game, hiperf_sections(
             [(PATH, 3, game.address, game.offset, game.id.hex(), [])])),
         "perfetto": perfetto(game, game.address - game.offset),
@@ -164,6 +177,14 @@ def test_a_return_address_is_named_after_its_call(sppipe, game):
          synth.sample(7, 1, chain)], synth.linux_sections("cpu-clock")),
         "--set", "symbols=any name", *QUICK)
     assert stacks_of(run) == {f"step;blend;{game.names[0]}": 1}
+
+
+def test_the_parts_of_a_function_go_by_its_name(sppipe, game):
+    whole = sppipe.write("whole", game.whole)
+    tool("objcopy", "--redefine-sym=draw=_Z4drawi.isra.0", "--redefine-sym=step=step.part.3.cold",
+         "--strip-debug", whole)
+    run = sppipe.analyse(linux_perf(game), "--set", "symbols=whole", *QUICK)
+    assert set(stacks_of(run)) == {"draw(int)", "step", "play"}
 
 
 def test_another_build_is_never_used(sppipe, game, other):

@@ -38,6 +38,8 @@ def seed():
             add_seed("config", content)
         elif content.startswith(WRAPPED):
             add_seed("container", content)
+        elif content.startswith(b"\x7fELF"):
+            add_seed("library", content)
         elif target != "unknown":
             add_seed(target, content)
     for content in MODULE_SEEDS:

@@ -1,10 +1,12 @@
-/* The libFuzzer targets. SPPIPE_FUZZ_TARGET picks one: a format's name, "container", "config" or
- * "modules". Without it, the program lists them or, given files, the format of each. */
+/* The libFuzzer targets. SPPIPE_FUZZ_TARGET picks one: a format's name, "container", "config",
+ * "library" or "modules". Without it, the program lists them or, given files, the format of each.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "pipeline/config/config.h"
 #include "stages/parse/input/container.h"
+#include "stages/parse/symbols/elf_head.h"
 #include "stages/store/model/intake.h"
 #include "tests/fuzz/targets.h"
 
@@ -77,6 +79,14 @@ static void fuzz_container(Text bytes) {
     }
 }
 
+/* The rest of a library is read by libelf and libdw in a child process. */
+static void fuzz_library(Text bytes) {
+    g_autofree char *copy = g_memdup2(bytes.at, bytes.size);
+    g_autoptr(Elf) elf = elf_open_bytes(copy, bytes.size);
+    g_autofree char *build_id = elf_code_segment(elf).size ? elf_build_id(elf) : NULL;
+    g_assert(!build_id || strlen(build_id) <= 2 * bytes.size);
+}
+
 static void fuzz_config(Text bytes) {
     g_autoptr(GError) error = NULL;
     Node *root = node_parse(bytes, "fuzz.yaml", &error);
@@ -94,7 +104,10 @@ static void fuzz_modules(Text bytes) {
 static const struct {
     const char *name;
     void (*run)(Text bytes);
-} others[] = {{"container", fuzz_container}, {"config", fuzz_config}, {"modules", fuzz_modules}};
+} others[] = {{"container", fuzz_container},
+              {"config", fuzz_config},
+              {"library", fuzz_library},
+              {"modules", fuzz_modules}};
 
 /* trace.dat is decoded by libtracecmd in a child process, and its text by the ftrace parser. */
 static gboolean is_fuzzed(const Format *format) {

@@ -71,6 +71,13 @@ static void add_frame(Reader *reader, FrameLine line) {
     }
     if (frame.kind == CODE_JIT && !text_find(line.symbol, TEXT("operator")))
         line.symbol = push_inlined(reader, line.symbol, frame);
+    /* Only simpleperf writes such a name, and only its addresses are known to be the file's. */
+    if (frame.library && is_name_by_offset(line.symbol, line.library, line.address)) {
+        frame.mapping = profiling_file_mapping(reader->profile, frame.library, frame.kind);
+        frame.relative_address = line.address;
+        push_frame(reader, frame);
+        return;
+    }
     frame.function = line.symbol.size && !text_equal(line.symbol, TEXT("[unknown]"))
                          ? names_intern(reader->names, line.symbol)
                          : name_by_library(reader->names, line.library);

@@ -80,3 +80,10 @@ NameId name_by_library(Names *names, Text library) {
     g_autofree char *name = g_strdup_printf("[%.*s]", (int)base.size, base.at);
     return names_intern(names, text_of(name));
 }
+
+gboolean is_name_by_offset(Text symbol, Text library, guint64 offset) {
+    guint64 stated = 0;
+    return library.size && text_ends(symbol, TEXT("]")) &&
+           text_take(&symbol, text_take_last(&library, '/')) && text_take(&symbol, TEXT("[+")) &&
+           text_take_hex(&symbol, &stated) && stated == offset && symbol.size == 1;
+}

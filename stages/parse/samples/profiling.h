@@ -24,3 +24,5 @@ CodeMappingId profiling_file_mapping(Profile *profile, NameId path, CodeKind kin
 /* The name for code with no symbol: simpleperf's "libx.so[+1f0]", or perf's "[libx.so]". */
 NameId name_by_offset(Names *names, Text library, guint64 offset);
 NameId name_by_library(Names *names, Text library);
+/* Whether the symbol is only what name_by_offset() would make. */
+gboolean is_name_by_offset(Text symbol, Text library, guint64 offset);

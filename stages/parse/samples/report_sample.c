@@ -35,6 +35,11 @@ static void add_sample(Reader *reader, Task *task) {
             source_count_damage(reader->profile->source, ISSUE_CORRUPT,
                                 "frames with no symbol line", "line", record->first_line);
             frame.function = name_by_library(reader->names, TEXT(""));
+        } else if (frame.library &&
+                   is_name_by_offset(text_of(names_text(reader->names, frame.function)),
+                                     text_of(names_text(reader->names, frame.library)),
+                                     frame.address)) {
+            frame.function = NAME_NONE;
         }
         record->sample.stack = profile_call(reader->profile, record->sample.stack,
                                             profile_frame(reader->profile, frame));

@@ -12,10 +12,22 @@ void library_answer_free(LibraryAnswer *answer) {
     g_free(answer);
 }
 
+/* Compilers number the copies and parts that they make of a function anew in each build. */
+static Text without_clone_suffix(Text symbol) {
+    static const char *const suffixes[] = {".cold",  ".constprop.", ".isra.",      ".llvm.",
+                                           ".part.", ".lto_priv.",  ".localalias", ".__uniq."};
+    for (guint i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        const char *found = text_find(symbol, text_of(suffixes[i]));
+        if (found && found != symbol.at)
+            symbol = text_between(symbol.at, found);
+    }
+    return symbol;
+}
+
 static GArray *read_functions(Text line, Names *names) {
     GArray *functions = g_array_new(FALSE, FALSE, sizeof(NameId));
     for (text_take(&line, TEXT("\t")); line.size;) {
-        g_autofree char *symbol = text_to_utf8(text_take_until(&line, '\t'));
+        g_autofree char *symbol = text_to_utf8(without_clone_suffix(text_take_until(&line, '\t')));
         NameId name = symbol_demangle(names, symbol);
         g_array_append_val(functions, name);
     }
