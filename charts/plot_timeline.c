@@ -6,7 +6,13 @@
 #include "charts/timeline.h"
 
 enum { STATE_HEIGHT = 24, THIN_INSET = 8, SLICE_HEIGHT = 17, LANE_PADDING = 7 };
-enum { MAX_NAME_WIDTH = 260, MIN_LABEL_WIDTH = 34, LABEL_INSET = 3, DASH = 5 };
+enum {
+    MAX_NAME_WIDTH = 260,
+    MIN_LABEL_WIDTH = 24,
+    MIN_CUT_LABEL_WIDTH = 90,
+    LABEL_INSET = 3,
+    DASH = 5
+};
 
 typedef struct {
     Canvas *canvas;
@@ -50,10 +56,13 @@ static void draw_block(const Lanes *lanes, const TimelineBlock *block) {
     Box box = box_of(lanes, block);
     guint32 colour = block_colour(block->kind, block->on_path);
     canvas_fill(lanes->canvas, box, colour);
-    if ((block->on_path || block->kind == BLOCK_SLICE) && box_width(box) >= MIN_LABEL_WIDTH)
+    double room = box_width(box) - 2 * LABEL_INSET;
+    if (!block->label || room < MIN_LABEL_WIDTH || !(block->on_path || block->kind == BLOCK_SLICE))
+        return;
+    if (room >= MIN_CUT_LABEL_WIDTH ||
+        canvas_text_width(lanes->canvas, FONT_SMALL, block->label) <= room)
         canvas_text(lanes->canvas, block->label, box.left + LABEL_INSET, (box.top + box.bottom) / 2,
-                    (TextStyle){FONT_SMALL, colour_is_dark(colour) ? PAPER : 0, ALIGN_START,
-                                box_width(box) - 2 * LABEL_INSET});
+                    (TextStyle){FONT_SMALL, colour_is_dark(colour) ? PAPER : 0, ALIGN_START, room});
 }
 
 static void draw_handover(const Lanes *lanes, const TimelineBlock *from, const TimelineBlock *to) {
@@ -76,18 +85,12 @@ static void draw_moment(const Lanes *lanes, const TimelineBlock *moment) {
                             on_left ? ALIGN_START : ALIGN_END, box_width(lanes->plot) / 2});
 }
 
-/* "process/thread" takes two lines, the thread first. */
 static void draw_name(const Lanes *lanes, guint lane, double width) {
-    const char *name = lanes->chart->categories->pdata[lane];
-    const char *slash = strrchr(name, '/');
-    while (slash && slash > name && g_ascii_isdigit(slash[1] == 'u' ? slash[2] : slash[1]))
-        slash = g_strrstr_len(name, slash - name, "/"); /* kworker/u16:2 is one name */
-    g_autofree char *process = slash ? g_strndup(name, slash - name) : NULL;
+    g_auto(GStrv) lines = g_strsplit(lanes->chart->categories->pdata[lane], LANE_OF, 2);
     double x = lanes->plot.left - LABEL_GAP;
     double y = lanes->tops[lane] + LANE_PADDING + LINE_HEIGHT / 2.0;
-    canvas_text(lanes->canvas, slash ? slash + 1 : name, x, y,
-                (TextStyle){FONT_BODY, INK, ALIGN_END, width});
-    canvas_text(lanes->canvas, process, x, y + LINE_HEIGHT - 2,
+    canvas_text(lanes->canvas, lines[0], x, y, (TextStyle){FONT_BODY, INK, ALIGN_END, width});
+    canvas_text(lanes->canvas, lines[0] ? lines[1] : NULL, x, y + LINE_HEIGHT - 2,
                 (TextStyle){FONT_SMALL, MUTED_INK, ALIGN_END, width});
 }
 

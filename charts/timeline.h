@@ -10,6 +10,9 @@ enum { TIMELINE_STATES = BLOCK_UNKNOWN + 1, TIMELINE_SLICE_ROWS = 6 };
 
 /* Its x runs from 0 to `length_ms`. */
 Chart *timeline_new(const char *name, const char *title, const char *x_label, double length_ms);
+/* Between a lane's name and what it belongs to, such as a thread and its process. */
+#define LANE_OF " · "
+
 /* Returns the lane's index. */
 guint timeline_add_lane(Chart *chart, const char *name);
 /* Copies the label. Blocks on the path come in time order. */

@@ -211,7 +211,7 @@ def test_timelines_are_few_and_in_every_report(sppipe, browser):
     browser.open(folder / "report.html")
     plot = browser.plot("[data-chart=frames_late_1]")
     browser.mouse(plot, down=-plot.size["height"] // 4).perform()
-    assert f"{APP}/<i>Loader: Running Unzip (on the path)" in browser.tip()
+    assert f"<i>Loader · {APP}: Running Unzip (on the path)" in browser.tip()
 
 
 def test_public_traces(sppipe, captures):
@@ -222,5 +222,6 @@ def test_public_traces(sppipe, captures):
     assert "1464 ms past its deadline" in why[1085]
     assert "the main thread waited for a CPU for 547 ms" in why[1085]
     assert "of 281 ms, RenderThread waited for a CPU for 264 ms" in why[291]
-    assert "SurfaceFlinger was late" in why[302] and "HwBinder:363_2 ran for 290 ms" in why[302]
+    assert "SurfaceFlinger was late" in why[302]
+    assert "waited 290 ms for android.hardware.graphics.composer" in why[302]
     assert run.value("frames.overrun_max", "NavigationBar0") == approx(368.473394)

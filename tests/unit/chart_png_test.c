@@ -187,8 +187,8 @@ static void test_flames_are_to_scale(void) {
 
 static void test_timeline_is_to_scale(void) {
     g_autoptr(Chart) chart = timeline_new("timeline", "Title", "Time", 100);
-    guint upper = timeline_add_lane(chart, "game/Render");
-    guint lower = timeline_add_lane(chart, "kworker/u16:2");
+    guint upper = timeline_add_lane(chart, "Render" LANE_OF "game");
+    guint lower = timeline_add_lane(chart, "");
     timeline_add(chart, (TimelineBlock){BLOCK_RUNNING, 0, 75, upper, .on_path = TRUE});
     timeline_add(chart, (TimelineBlock){BLOCK_BLOCKED, 75, 100, lower, .on_path = TRUE});
     timeline_add(chart, (TimelineBlock){BLOCK_IO, 0, 50, lower});

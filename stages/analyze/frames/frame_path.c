@@ -99,6 +99,7 @@ static void wait_for(Relay *relay, const char *label, gint64 until_ns) {
                            .state = THREAD_STATE_UNKNOWN,
                            .detail = none,
                            .slice = none,
+                           .waiter = waits_text(relay->waits, label),
                            .awaited = none,
                            .reason = none,
                            .cpu = -1,

@@ -11,11 +11,18 @@ char *ms_words(double ms) {
     return g_strdup_printf("%.*f ms", ms >= 100 ? 0 : ms >= 1 ? 1 : 2, ms);
 }
 
+/* The thread's name if it is of the stream's process, else NULL. */
+static const char *own_thread(const FrameStream *stream, const char *label) {
+    Text rest = text_of(label);
+    return text_take(&rest, text_of(stream->process)) && text_take(&rest, TEXT("/")) ? rest.at
+                                                                                     : NULL;
+}
+
 const char *brief_label(const FrameStream *stream, const char *label) {
-    Text thread = text_of(label);
-    if (!text_take(&thread, text_of(stream->process)) || !text_take(&thread, TEXT("/")))
+    const char *thread = own_thread(stream, label);
+    if (!thread)
         return label_without_folder(label);
-    return stream_is_of(stream, thread.at) ? "the main thread" : thread.at;
+    return stream_is_of(stream, thread) ? "the main thread" : thread;
 }
 
 static void say(GString *words, const char *before, double ms, const char *after) {
@@ -72,10 +79,14 @@ static Interval say_budget(GString *words, const JudgedFrame *judged, double bud
 }
 
 static void shorten(const FrameStream *stream, PathSegment *segment) {
-    /* Without a reason, "waited for" adds nothing. */
-    if (segment->depth == 1 && !*segment->reason)
-        segment->awaited = "";
+    gboolean is_own = own_thread(stream, segment->label) != NULL;
+    /* The app's threads hand a frame on, and with no reason to give that is no wait to tell of. */
+    if (is_own && segment->depth == 1 && !*segment->reason) {
+        segment->waiter = segment->label;
+        segment->awaited = segment->reason;
+    }
     segment->label = brief_label(stream, segment->label);
+    segment->waiter = brief_label(stream, segment->waiter);
     segment->awaited = brief_label(stream, segment->awaited);
     if (segment->state == THREAD_STATE_RUNNABLE)
         segment->detail = brief_label(stream, segment->detail);

@@ -75,10 +75,10 @@ static void write_frames(Analysis *analysis, const GArray *all, gboolean has_wak
         has_wakeups ? "Worst late frames of each stream"
                     : "Worst late frames of each stream. For their causes, " WAITS_ADVICE,
         TABLE_RANKED);
-    table_add_columns(table, (const Column[]){{"stream", COLUMN_TEXT},
-                                              {"time", COLUMN_REAL, "s"},
+    table_add_columns(table, (const Column[]){{"time", COLUMN_REAL, "s"},
                                               {"frame_time", COLUMN_REAL, "ms"},
                                               {"why", COLUMN_TEXT},
+                                              {"stream", COLUMN_TEXT},
                                               {"start_to_present", COLUMN_REAL, "ms"},
                                               {"overrun", COLUMN_REAL, "ms"},
                                               {"missed_by", COLUMN_TEXT},
@@ -87,10 +87,10 @@ static void write_frames(Analysis *analysis, const GArray *all, gboolean has_wak
         const Worst *worst = &g_array_index(all, Worst, i);
         const JudgedFrame *judged = &worst->judged;
         g_autofree char *missed_by = frame_missed_by(judged->frame);
-        table_put_text(table, worst->pacing->stream->name);
         table_put_real(table, seconds_of(worst));
         table_put_real(table, interval_exists(judged->frame_time) ? judged_frame_ms(judged) : NAN);
         table_put_text(table, worst->sentence);
+        table_put_text(table, worst->pacing->stream->name);
         table_put_real(table, interval_ms(judged->life));
         table_put_real(table, frame_overrun_ms(judged->frame));
         table_put_text(table, *missed_by ? missed_by : NULL);
@@ -98,7 +98,6 @@ static void write_frames(Analysis *analysis, const GArray *all, gboolean has_wak
 }
 
 static void put_share(Table *table, const Worst *worst, const PathShare *share, const char *state) {
-    table_put_text(table, worst->pacing->stream->name);
     table_put_real(table, seconds_of(worst));
     table_put_text(table, share->label);
     table_put_text(table, state);
@@ -106,19 +105,20 @@ static void put_share(Table *table, const Worst *worst, const PathShare *share, 
     table_put_text(table, share->detail);
     table_put_text(table, share->cluster);
     table_put_real(table, share->freq_khz / 1000);
+    table_put_text(table, worst->pacing->stream->name);
 }
 
 static void write_paths(Analysis *analysis, const GArray *all) {
     g_autoptr(Table) table =
         analysis_new_table(analysis, "late_path", "Critical paths of those frames", TABLE_RANKED);
-    table_add_columns(table, (const Column[]){{"stream", COLUMN_TEXT},
-                                              {"time", COLUMN_REAL, "s"},
+    table_add_columns(table, (const Column[]){{"time", COLUMN_REAL, "s"},
                                               {"thread", COLUMN_TEXT},
                                               {"state", COLUMN_TEXT},
                                               {"length", COLUMN_REAL, "ms"},
                                               {"detail", COLUMN_TEXT},
                                               {"cluster", COLUMN_TEXT},
                                               {"frequency", COLUMN_REAL, "MHz"},
+                                              {"stream", COLUMN_TEXT},
                                               {0}});
     for (guint i = 0; i < all->len; i++) {
         const Worst *worst = &g_array_index(all, Worst, i);

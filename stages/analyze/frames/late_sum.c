@@ -132,12 +132,12 @@ static void put_row(Table *table, const LateSum *sum, const Row *row, const char
         g_autofree char *extra = ms_words(extra_ms(detail));
         g_string_append_printf(words, "%s%s +%s", i ? ", " : "", detail->share.detail, extra);
     }
-    table_put_text(table, sum->stream->name);
     table_put_text(table, row->share.label);
     table_put_text(table, state);
     table_put_real(table, row->late_ms);
     table_put_real(table, row->on_time_ms);
     table_put_real(table, row->late_ms - row->on_time_ms);
+    table_put_text(table, sum->stream->name);
     table_put_text(table, words->len ? words->str : NULL);
     table_put_int(table, sum->late.frames);
 }
@@ -218,12 +218,12 @@ void late_sums_present(Analysis *analysis, const GPtrArray *sums) {
         return;
     g_autoptr(Table) table = analysis_new_table(
         analysis, "late_sum", "All late frames against those on time, per frame", TABLE_RANKED);
-    table_add_columns(table, (const Column[]){{"stream", COLUMN_TEXT},
-                                              {"thread", COLUMN_TEXT},
+    table_add_columns(table, (const Column[]){{"thread", COLUMN_TEXT},
                                               {"state", COLUMN_TEXT},
                                               {"late", COLUMN_REAL, "ms"},
                                               {"on_time", COLUMN_REAL, "ms"},
                                               {"extra", COLUMN_REAL, "ms"},
+                                              {"stream", COLUMN_TEXT},
                                               {"details", COLUMN_TEXT},
                                               {"late_frames", COLUMN_INT},
                                               {0}});

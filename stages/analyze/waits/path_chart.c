@@ -164,6 +164,19 @@ static void fill_lane(const Drawing *drawing, Waits *waits, const Source *source
     }
 }
 
+static void add_lane(Chart *chart, const Analysis *analysis, const Lane *lane) {
+    if (lane->thread <= THREAD_IDLE) {
+        timeline_add_lane(chart, lane->label);
+        return;
+    }
+    ProcessId process = store_thread(analysis->store, lane->thread)->process;
+    const char *owner = analysis_process_name(analysis, process);
+    g_autofree char *name = g_strconcat(store_thread_name(analysis->store, lane->thread),
+                                        process == PROCESS_NONE ? NULL : LANE_OF,
+                                        *owner == '/' ? strrchr(owner, '/') + 1 : owner, NULL);
+    timeline_add_lane(chart, name);
+}
+
 static Interval time_of(const GArray *path) {
     return interval_hull(g_array_index(path, PathSegment, 0).time,
                          g_array_index(path, PathSegment, path->len - 1).time);
@@ -180,8 +193,7 @@ Chart *path_chart(Analysis *analysis, const Source *source, const GArray *path, 
         timeline_new(name, title, "Time from its start", (double)interval_length(time) / NS_PER_MS),
         time, lanes};
     for (guint lane = 0; lane < lanes->len; lane++) {
-        timeline_add_lane(drawing.chart,
-                          label_without_folder(g_array_index(lanes, Lane, lane).label));
+        add_lane(drawing.chart, analysis, &g_array_index(lanes, Lane, lane));
         fill_lane(&drawing, waits_get(analysis, source), source, lane);
     }
     if (has_rest)

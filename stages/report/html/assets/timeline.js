@@ -45,12 +45,12 @@ function paintTimeline(chart, tops, canvas, area, graph) {
         const left = xOf(item.start), width = xOf(item.end) - left, [top, bottom] = rowOf(item, tops);
         const isThin = item.kind === 'state' && !item.on_path, inset = isThin ? LANE.thinInset : 0;
         canvas.fillStyle = item.colour;
-        canvas.globalAlpha = darkScheme.matches && !item.on_path ? 0.6 : 1;
+        canvas.globalAlpha = darkScheme.matches && !item.on_path ? (isThin ? 0.4 : 0.8) : 1;
         canvas.fillRect(left, area.y + top + inset, width - Number(item.kind === 'slice' && width > 2),
             bottom - top - 2 * inset);
         canvas.globalAlpha = 1;
         canvas.fillStyle = lightness(item.colour) < 140 ? '#fff' : '#000';
-        if (item.label && !isThin && width > 30)
+        if (item.label && !isThin && width > 30 && (width > 96 || canvas.measureText(item.label).width < width - 6))
             clippedText(canvas, item.label, left + 3, area.y + (top + bottom) / 2, width - 6);
     }
     canvas.font = '11px system-ui, sans-serif';
@@ -64,8 +64,6 @@ function paintTimeline(chart, tops, canvas, area, graph) {
     chart.items.filter(item => item.kind !== 'moment' && !item.on_path).forEach(paintItem);
     path.forEach(paintItem);
     canvas.font = '600 12px system-ui, sans-serif';
-    canvas.fillStyle = ink;
-    chart.lanes.forEach(({name}, at) => canvas.fillText(name, area.x + 2, area.y + tops[at] + LANE.name / 2 + 1));
     for (const {start, colour, label = ''} of chart.items.filter(item => item.kind === 'moment')) {
         const x = xOf(start), isOnLeft = x < area.x + area.w / 2;
         if (x !== graph.toDomXCoord(start)) continue;
@@ -73,6 +71,11 @@ function paintTimeline(chart, tops, canvas, area, graph) {
         for (let y = 0; y < area.h; y += 10) canvas.fillRect(x - 1, area.y + y, 2, 5);
         canvas.fillText(label, isOnLeft ? x + 4 : x - 4 - canvas.measureText(label).width, area.y + LANE.moments / 2);
     }
+    canvas.fillStyle = ink;
+    chart.lanes.forEach(({name}, at) => {
+        canvas.clearRect(area.x, area.y + tops[at] + 3, canvas.measureText(name).width + 4, LANE.name - 5);
+        canvas.fillText(name, area.x + 2, area.y + tops[at] + LANE.name / 2 + 1);
+    });
 }
 
 /** @param {TimelineChart} chart @returns {PlotKind} */
@@ -82,7 +85,8 @@ function timelineKind(chart) {
         rows: wholeSpan(chart).map(x => [x, null]),
         height: height + 24,
         legend: make('div', {className: 'legend remark'},
-            ...chart.series.map(({name, colour}) => make('span', {}, swatch(colour), name)), 'Thick bars are the critical path.'),
+            ...chart.series.map(({name, colour}) => make('span', {}, swatch(colour), name)),
+            '· Thick bars are the critical path.'),
         options: () => ({
             labels: ['x', 'none'],
             drawGrid: false,
