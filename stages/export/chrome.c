@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "stages/export/flame_chart.h"
+#include "stages/export/flow_starts.h"
 #include "stages/export/sampled_event.h"
 #include "stages/export/trace_events.h"
 #include "stages/store/model/flows.h"
@@ -155,8 +156,8 @@ static void put_slice(Export *export, Lane lane, const Slice *slice) {
     }
 }
 
-static void put_flow_step(TraceEvents *events, Lane lane, const FlowStep *step) {
-    trace_event_begin(events, "stf"[step->role], lane);
+static void put_flow_step(TraceEvents *events, Lane lane, const FlowStep *step, FlowRole role) {
+    trace_event_begin(events, "stf"[role], lane);
     trace_event_time(events, "ts", step->ts_ns);
     trace_event_name(events, "name", step->name);
     trace_event_name(events, "cat", step->name);
@@ -179,9 +180,13 @@ static Lane named_lane(Export *export, const SliceTrack *track) {
 static void put_slices(Export *export, const Source *source) {
     g_auto(ArgumentReader) arguments = argument_reader(source);
     export->arguments = &arguments;
+    g_autoptr(GHashTable) starts = flow_starts_find(source);
     for (guint i = 0; i < source->slice_tracks->len; i++) {
         const SliceTrack *track = source->slice_tracks->pdata[i];
         Lane named = track->name ? named_lane(export, track) : (Lane){0};
+        if (track->may_lack_last_end && track->slices.count)
+            put_label(export, MAY_LACK_LAST_END,
+                      lane_of(export, track->task, track->slices.extent.end_ns), "");
         g_auto(SpoolCursor) slices = spool_cursor(&track->slices);
         for (const Slice *slice; (slice = spool_next(&slices));)
             put_slice(export, track->name ? named : lane_of(export, track->task, slice->ts_ns),
@@ -189,7 +194,8 @@ static void put_slices(Export *export, const Source *source) {
         g_auto(SpoolCursor) steps = spool_cursor(&track->flow_steps);
         for (const FlowStep *step; (step = spool_next(&steps));)
             put_flow_step(export->events,
-                          track->name ? named : lane_of(export, track->task, step->ts_ns), step);
+                          track->name ? named : lane_of(export, track->task, step->ts_ns), step,
+                          flow_starts_role(starts, step));
     }
     export->arguments = NULL;
 }

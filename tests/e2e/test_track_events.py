@@ -81,6 +81,7 @@ def test_exports_keep_named_tracks_and_read_back(sppipe):
     lanes = {event["tid"]: event["args"]["name"] for event in events
              if event["name"] == "thread_name"}
     assert [lanes[event["tid"]] for event in events if event["name"] == "Unpack"] == ["Loader"]
+    assert [event["ph"] for event in events if event["name"] == "flow"] == ["s", "f"]
     runs = sppipe.runs(path, "back.json", *QUICK)
     first, back = runs["game.pftrace"], runs["back.json"]
     assert timers(back) == timers(first) and not back["issues"]
@@ -181,6 +182,26 @@ def test_a_loss_pairs_no_end_with_an_older_begin(sppipe):
                                worker.event(80, END)), *QUICK)
     assert run.values("timer.total") == {"Whole": 0.001, "After": 0.003, "Elsewhere": 0.079}
     assert run["status"] == "degraded" and len(run.issues("data_loss")) == 2
+
+
+def test_an_end_that_was_never_handed_over_is_no_hang(sppipe):
+    def ending(*last):
+        main, worker = main_thread(), Writer(3, 100, 101, "Worker")
+        return trace(main.start(0), *(main.slice(i * MS, (i + 1) * MS, "Tick") for i in range(20)),
+                     main.event(20 * MS, BEGIN, "Tick"), *(more(main) for more in last),
+                     worker.start(0), worker.event(5020 * MS, INSTANT, "Stop"))
+
+    def wait(main):
+        return main.event(21 * MS, BEGIN, "Wait")
+
+    def lose(main):
+        return [{SEQUENCE: main.sequence, PREVIOUS_DROPPED: True}, *main.start(21 * MS)]
+
+    sppipe("export", "chrome", sppipe.write("idle", ending()), "back.json")
+    runs = run_each(sppipe, {"idle": ending(), "hung": ending(wait), "lost": ending(lose, wait),
+                             "back": (sppipe.folder / "back.json").read_bytes()}, *QUICK)
+    assert {name: run.value("timer.max", "Tick") for name, run in runs.items()} == \
+        {"idle": 1, "hung": 5000, "lost": 1, "back": 1}
 
 
 def test_many_tracks_share_few_lanes(sppipe):

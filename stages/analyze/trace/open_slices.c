@@ -30,12 +30,13 @@ void open_slices_free(OpenSlices *slices) {
     g_free(slices);
 }
 
-void open_slices_see(OpenSlices *slices, const Task *task, const Slice *slice, NameId timer) {
+void open_slices_see(OpenSlices *slices, const SliceTrack *track, const Slice *slice,
+                     NameId timer) {
     Precedent *precedent = &slices->precedents[timer];
     if (precedent->newest_open) {
         /* The thread went on to the next of that name, so only the end is missing. */
         OpenSlice *earlier = &g_array_index(slices->open, OpenSlice, precedent->newest_open - 1);
-        if (earlier->task == task)
+        if (earlier->track == track)
             earlier->timer = NAME_NONE;
         precedent->newest_open = 0;
     }
@@ -45,8 +46,8 @@ void open_slices_see(OpenSlices *slices, const Task *task, const Slice *slice, N
         return;
     }
     OpenSlice open = {timer,
-                      task,
-                      task_thread_at(task, slice->ts_ns),
+                      track,
+                      slice_track_thread(track, slice->ts_ns),
                       {slice->ts_ns, source_span(slices->source).end_ns}};
     g_array_append_val(slices->open, open);
     precedent->newest_open = slices->open->len;
@@ -62,6 +63,15 @@ static gint64 last_loss_ns(const Source *source) {
     return last_ns;
 }
 
+/* Its end can be among the lost events of its own track. A missing last end is the innermost's. */
+static gboolean may_have_ended(const OpenSlices *slices, guint index) {
+    const OpenSlice *open = &g_array_index(slices->open, OpenSlice, index);
+    const SliceTrack *track = open->track;
+    gboolean is_innermost = index + 1 == slices->open->len || open[1].track != track;
+    return (track->has_loss && open->time.start_ns <= track->last_loss_ns) ||
+           (track->may_lack_last_end && is_innermost);
+}
+
 GArray *open_slices_hangs(const Analysis *analysis, const OpenSlices *slices) {
     GArray *hangs = g_array_new(FALSE, FALSE, sizeof(OpenSlice));
     const Source *source = slices->source;
@@ -71,12 +81,12 @@ GArray *open_slices_hangs(const Analysis *analysis, const OpenSlices *slices) {
         const OpenSlice *open = &g_array_index(slices->open, OpenSlice, i);
         const Precedent *precedent = &slices->precedents[open->timer];
         if (open->timer == NAME_NONE || precedent->finished < ENOUGH_FINISHED ||
-            open->time.start_ns < sure_from_ns)
+            open->time.start_ns < sure_from_ns || may_have_ended(slices, i))
             continue;
         gint64 awake_ns = analysis_awake_ns(analysis, source, open->time);
         if (awake_ns > NS_PER_S &&
             (double)awake_ns > TIMES_THE_LONGEST * (double)precedent->longest_ns &&
-            !task_dies_after(source, open->task, open->time.start_ns))
+            !task_dies_after(source, open->track->task, open->time.start_ns))
             g_array_append_vals(hangs, open, 1);
     }
     return hangs;

@@ -7,7 +7,7 @@
 
 typedef struct {
     NameId timer;
-    const Task *task;
+    const SliceTrack *track;
     ThreadId thread;
     Interval time; /* to the end of the source's span */
 } OpenSlice;
@@ -19,7 +19,7 @@ OpenSlices *open_slices_new(const Source *source, guint timers);
 void open_slices_free(OpenSlices *slices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OpenSlices, open_slices_free)
 
-/* Takes every slice that nests in a thread, finished or not: a task at a time, in order. */
-void open_slices_see(OpenSlices *slices, const Task *task, const Slice *slice, NameId timer);
+/* Takes every slice that nests in a thread, finished or not: a track at a time, in order. */
+void open_slices_see(OpenSlices *slices, const SliceTrack *track, const Slice *slice, NameId timer);
 /* An array of OpenSlice. */
 GArray *open_slices_hangs(const Analysis *analysis, const OpenSlices *slices);

@@ -158,7 +158,7 @@ static void add_slices(Walk *walk) {
         const Slice *slice = NULL;
         while ((slice = spool_next(&cursor))) {
             if (slice->depth >= 0 && track->name == NAME_NONE)
-                open_slices_see(open, track->task, slice, walk->names->of_slice[slice->name]);
+                open_slices_see(open, track, slice, walk->names->of_slice[slice->name]);
             if (slice->dur_ns == SLICE_UNFINISHED || slice->depth == DEPTH_INSTANT)
                 continue;
             ThreadId thread = slice_track_thread(track, slice->ts_ns);

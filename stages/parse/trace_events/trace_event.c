@@ -120,6 +120,8 @@ static void read_metadata(TraceEventSink *sink, const TraceEvent *event, Argumen
         task_list_name(sink->source, event->actor->task, event->slice.ts_ns, value.text);
     else if (g_str_equal(name_of(sink, event), "process_name"))
         actor_name_process(sink->source, event->actor, value.text);
+    else if (g_str_equal(name_of(sink, event), MAY_LACK_LAST_END))
+        task_slice_track(sink->source, event->actor->task)->may_lack_last_end = TRUE;
 }
 
 static void keep_argument(TraceEventSink *sink, ArgumentValue value) {

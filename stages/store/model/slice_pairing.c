@@ -46,6 +46,10 @@ static void pair_nested(Source *source, SliceTrack *track) {
         if (now != thread || mark->is_loss)
             g_array_set_size(stack, 0);
         thread = now;
+        if (mark->is_loss) {
+            track->has_loss = TRUE;
+            track->last_loss_ns = mark->ts_ns;
+        }
         if (!mark->is_end)
             push(source, track, stack, mark);
         else if (stack->len)

@@ -3,6 +3,9 @@
 
 #include "stages/store/model/tasks.h"
 
+/* The metadata event that carries SliceTrack.may_lack_last_end through a JSON export. */
+#define MAY_LACK_LAST_END "may_lack_last_end"
+
 typedef enum {
     SLICE_TRACK_THREAD,
     SLICE_TRACK_PROCESS,
@@ -23,8 +26,11 @@ typedef struct {
     Spool flow_steps;  /* FlowStep (flows.h) */
     gboolean lacks_depths;
     int rounding_ns; /* set by parsers: how far rounding can push a slice past its parent's end */
+    gboolean may_lack_last_end; /* set by parsers: its writer's last event can be missing */
 
     /* Once the input is closed. */
+    gint64 last_loss_ns; /* of its begins and ends, if `has_loss` */
+    gboolean has_loss;
     int first_id;          /* in capture.db, where each lifetime of the task has a track */
     gint64 first_slice_id; /* its slices have consecutive ids */
 } SliceTrack;

@@ -250,8 +250,11 @@ static gboolean read_phased(Reading *reading, guint64 uuid) {
         return TRUE;
     event->slice.category = read_category(reading);
     find_track(reading, uuid);
-    if (event->thread && (event->phase == 'B' || event->phase == 'E'))
+    if (event->thread && (event->phase == 'B' || event->phase == 'E')) {
         reading->writer->latest_thread = event->thread;
+        /* A packet is only known to be whole once its writer starts the next. */
+        event->thread->may_lack_last_end = TRUE;
+    }
     gboolean whole = !(reading->own.present & detail_fields) || read_details(reading);
     gint64 direction = value_of(legacy, LEGACY_FLOW_DIRECTION);
     if (direction && has(legacy, LEGACY_BIND_ID))
