@@ -1,9 +1,10 @@
-# GitHub Actions with the runs shared among four jobs. Every runner has the same sppipe, fonts and
+# GitHub Actions with the runs shared among four jobs. Every runner has gh, and the same sppipe and
 # captures; ./fetch-captures.sh is yours. github.yml shows mail and pull requests.
 name: performance
 on:
   schedule: [{cron: "0 2 * * *"}]
 concurrency: performance
+permissions: {actions: read, contents: read}
 
 jobs:
   shard:
@@ -31,13 +32,23 @@ jobs:
       - run: ./fetch-captures.sh
       - uses: actions/download-artifact@v4
         with: {pattern: shard-*, path: out/runs, merge-multiple: true}
-      - uses: actions/cache/restore@v4
+      - id: restore
+        uses: actions/cache/restore@v4
         with:
           path: history.db
           key: sppipe-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: sppipe-
-      - run: sppipe run perf.yaml --out out --history history.db --no-mail
-      - if: always()
+      # A restore that fails looks like a first night, whose history would then be the newest.
+      - id: history
+        name: Check that the history came back, or that there is none yet
+        env:
+          GH_TOKEN: ${{ github.token }}
+          RESTORED: ${{ steps.restore.outputs.cache-matched-key }}
+        run: |
+          [ -n "$RESTORED" ] || [ "$(gh cache list --key sppipe- --json key --jq length)" = 0 ]
+      - if: ${{ !cancelled() }}
+        run: sppipe run perf.yaml --out out --history history.db --no-mail
+      - if: always() && steps.history.outcome == 'success'
         uses: actions/cache/save@v4
         with:
           path: history.db

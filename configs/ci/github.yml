@@ -1,12 +1,12 @@
-# GitHub Actions: copy to .github/workflows/. The runner has sppipe and the phones; ./record.sh is
-# yours, and leaves captures where perf.yaml's `runs` points. A pull request runs its own code on
+# GitHub Actions: copy to .github/workflows/. The runner has sppipe, gh and the phones; ./record.sh
+# is yours, and leaves captures where perf.yaml's `runs` points. A pull request runs its own code on
 # that runner, so this is for a private repository.
 name: performance
 on:
   schedule: [{cron: "0 2 * * *"}]
   pull_request:
 concurrency: performance-${{ github.ref }}
-permissions: {contents: read, pull-requests: write}
+permissions: {actions: read, contents: read, pull-requests: write}
 
 jobs:
   judge:
@@ -14,12 +14,22 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       # A cache entry cannot be changed, so each night saves a new one and restores the newest.
-      - uses: actions/cache/restore@v4
+      - id: restore
+        uses: actions/cache/restore@v4
         with:
           path: history.db
           key: sppipe-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: sppipe-
-      - run: ./record.sh
+      # A restore that fails looks like a first night, whose history would then be the newest.
+      - id: history
+        name: Check that the history came back, or that there is none yet
+        env:
+          GH_TOKEN: ${{ github.token }}
+          RESTORED: ${{ steps.restore.outputs.cache-matched-key }}
+        run: |
+          [ -n "$RESTORED" ] || [ "$(gh cache list --key sppipe- --json key --jq length)" = 0 ]
+      - if: ${{ !cancelled() }}
+        run: ./record.sh
 
       # After a failure the job is red, but what was recorded is still judged and mailed.
       - if: ${{ !cancelled() && github.event_name == 'schedule' }}
@@ -30,7 +40,7 @@ jobs:
           sppipe run perf.yaml --out out --history history.db --label branch=main
           --label build="$GITHUB_RUN_NUMBER" --build "$GITHUB_RUN_NUMBER"
       # A red night belongs in the history too.
-      - if: always() && github.event_name == 'schedule'
+      - if: always() && github.event_name == 'schedule' && steps.history.outcome == 'success'
         uses: actions/cache/save@v4
         with:
           path: history.db

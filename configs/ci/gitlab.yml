@@ -1,13 +1,12 @@
 # GitLab: include from .gitlab-ci.yml, and add a nightly schedule. The runner has sppipe and the
 # phones; ./record.sh is yours, and leaves captures where perf.yaml's `runs` points. Set SMTP_USER
-# and SMTP_PASSWORD as masked variables.
+# and SMTP_PASSWORD as masked variables. The history lives in the runner's home folder, as GitLab
+# overwrites a cache that it failed to restore. So the tag must name one runner with a shell executor.
 .performance:
-  before_script: [./record.sh]
-  cache:
-    key: sppipe-history
-    paths: [history.db]
-    when: always      # a red night belongs in the history too
-    unprotect: true   # or merge requests would get a cache of their own
+  tags: [phones]
+  # After a failure the job is red, but what was recorded is still judged and mailed.
+  before_script:
+    - recorded=0; ./record.sh || recorded=$?
   artifacts:
     when: always
     paths: [out]
@@ -17,14 +16,18 @@ nightly:
   extends: .performance
   rules: [{if: $CI_PIPELINE_SOURCE == "schedule"}]
   resource_group: sppipe-history
-  script: >
-    sppipe run perf.yaml --out out --history history.db --label branch=main
-    --label build="$CI_PIPELINE_IID" --build "$CI_PIPELINE_IID"
+  script:
+    - >
+      sppipe run perf.yaml --out out --history "$HOME/sppipe/history.db" --label branch=main
+      --label build="$CI_PIPELINE_IID" --build "$CI_PIPELINE_IID"
+    - exit "$recorded"
 
 merge-request:
   extends: .performance
   rules: [{if: $CI_PIPELINE_SOURCE == "merge_request_event"}]
-  cache: {policy: pull}
-  script: >
-    sppipe run perf.yaml --out out --history history.db --label branch="$CI_COMMIT_REF_NAME"
-    --label build="$CI_PIPELINE_IID" --baseline branch=main --no-record --no-mail
+  script:
+    - >
+      sppipe run perf.yaml --out out --history "$HOME/sppipe/history.db"
+      --label branch="$CI_COMMIT_REF_NAME" --label build="$CI_PIPELINE_IID"
+      --baseline branch=main --no-record --no-mail
+    - exit "$recorded"

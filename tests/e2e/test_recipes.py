@@ -36,6 +36,30 @@ def test_a_pull_request_is_judged_against_the_nights(sppipe, name):
     assert (check["verdict"], check["value"], check["baseline"]) == ("fail", 20, 10)
 
 
+@pytest.mark.parametrize("recorded", [0, 3])
+def test_gitlab_judges_after_a_failed_recording(sppipe, recorded):
+    recipe = yaml.safe_load((RECIPES / "gitlab.yml").read_text())
+    sppipe.write("record.sh", f"#!/bin/sh\nexit {recorded}\n").chmod(0o755)
+    sppipe.write("perf.yaml", "runs: runs\noutputs: []\nbudgets: [{metric: user.ms, max: 9}]")
+    sppipe.write("runs/numbers.csv", "metric,value\nms,1\n")
+    lines = ["set -e", *recipe[".performance"]["before_script"], *recipe["nightly"]["script"]]
+    assert sppipe.shell("\n".join(lines), CI_PIPELINE_IID="1").returncode == recorded
+    assert sppipe.summary()["checks"][0]["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("name", ["github.yml", "github-matrix.yml"])
+@pytest.mark.parametrize("restored, gh, saves", [
+    ("sppipe-7-1", "echo 7", True), ("", "echo 0", True), ("", "echo 7", False),
+    ("", "return 1", False)])
+def test_github_never_saves_over_a_history_that_it_lost(sppipe, name, restored, gh, saves):
+    steps = yaml.safe_load((RECIPES / name).read_text())["jobs"]["judge"]["steps"]
+    (check,) = (step for step in steps if step.get("id") == "history")
+    (save,) = (step for step in steps if "cache/save" in step.get("uses", ""))
+    assert save["if"].endswith("&& steps.history.outcome == 'success'")
+    done = sppipe.shell(f"gh() {{ {gh}; }}; {check['run']}", RESTORED=restored)
+    assert (done.returncode == 0) == saves
+
+
 def contents(out):
     """Each file's bytes or rows, and whether the last job found each run done."""
     found = {}
