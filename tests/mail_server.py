@@ -1,4 +1,5 @@
 """A real SMTP server on loopback, which records what it is told."""
+import hmac
 import socket
 import ssl
 import subprocess
@@ -8,6 +9,7 @@ from aiosmtpd.smtp import AuthResult
 
 USER = "nightly"
 PASSWORD = "s3cret/#@:pw"
+TOKEN = "s3cret." + "e" * 600
 
 
 def make_certificate(folder, name, valid_for):
@@ -21,9 +23,11 @@ def make_certificate(folder, name, valid_for):
 
 
 class MailServer:
-    """`tls` is None, "starttls" or "smtps". `refusals` answer the first recipients given."""
+    """`tls` is None, "starttls" or "smtps". `refusals` answer the first recipients given.
+    `mechanisms` are the ways to log in that it offers."""
 
-    def __init__(self, tls=None, certificate=None, refusals=()):
+    def __init__(self, tls=None, certificate=None, refusals=(), mechanisms="LOGIN PLAIN"):
+        self.mechanisms = mechanisms
         self.refusals = list(refusals)
         self.recipients_tried = 0
         self.logins = []
@@ -52,9 +56,26 @@ class MailServer:
     def authenticate(self, _server, _session, _envelope, _mechanism, given):
         login = (given.login.decode(), given.password.decode())
         self.logins.append(login)
-        if login == (USER, PASSWORD):
+        if login in ((USER, PASSWORD), (f"{USER}@example.com", PASSWORD)):
             return AuthResult(success=True)
         return AuthResult(success=False, handled=False, message=f"535 5.7.8 not {login[1]}")
+
+    async def auth_XOAUTH2(self, server, _arguments):
+        given = await server.challenge_auth("")
+        self.logins.append("XOAUTH2")
+        return AuthResult(success=given == f"user={USER}\1auth=Bearer {TOKEN}\1\1".encode(),
+                          handled=False)
+
+    async def auth_CRAM__MD5(self, server, _arguments):
+        given = await server.challenge_auth("<1@localhost>")
+        self.logins.append("CRAM-MD5")
+        digest = hmac.new(PASSWORD.encode(), b"<1@localhost>", "md5").hexdigest()
+        return AuthResult(success=given == f"{USER} {digest}".encode(), handled=False)
+
+    async def handle_EHLO(self, _server, session, _envelope, hostname, responses):
+        session.host_name = hostname
+        return [f"250-AUTH {self.mechanisms}" if line.startswith("250-AUTH") else line
+                for line in responses]
 
     async def handle_RCPT(self, _server, _session, envelope, address, _options):
         self.recipients_tried += 1

@@ -55,6 +55,7 @@ static gboolean read_server(const Node *map, MailKeys *keys, GError **error) {
     return read_url(if_known(node_get(map, "smtp"), keys), server, error) &&
            read_copy(if_known(node_get(map, "user"), keys), &server->user, error) &&
            read_copy(if_known(node_get(map, "password"), keys), &server->password, error) &&
+           read_copy(if_known(node_get(map, "token"), keys), &server->token, error) &&
            read_path(if_known(node_get(map, "ca_file"), keys), &server->ca_file, error) &&
            read_duration(if_known(node_get(map, "retry_wait"), keys), &server->retry_ns, error) &&
            read_duration(timeout, &server->timeout_ns, error) &&
@@ -78,22 +79,26 @@ static gboolean read_when(const Node *node, MailWhen *when, GError **error) {
 
 static gboolean check_complete(const Node *map, const MailSettings *settings, GError **error) {
     const MailServer *server = &settings->server;
-    const char *lacking = !server->url                        ? "smtp"
-                          : !settings->from->len              ? "from"
-                          : !settings->to->len                ? "to"
-                          : server->password && !server->user ? "user"
-                          : server->user && !server->password ? "password"
-                                                              : NULL;
+    gboolean has_secret = server->password || server->token;
+    const char *lacking = !server->url                  ? "smtp"
+                          : !settings->from->len        ? "from"
+                          : !settings->to->len          ? "to"
+                          : has_secret && !server->user ? "user"
+                          : server->user && !has_secret
+                              ? (node_get(map, "token") ? "token" : "password")
+                              : NULL;
     if (lacking)
         return node_fail(map, error, "the key \"%s\" is missing or empty", lacking);
+    if (server->password && server->token)
+        return node_fail(map, error, "give a password or a token, not both");
     return !server->ca_file || file_is_readable(server->ca_file) ||
            node_fail(node_get(map, "ca_file"), error, "cannot read %s", server->ca_file);
 }
 
 /* In {password:abc} and {password: a,bc} the secret reads as a key, which must not be quoted. */
 static gboolean check_keys(const Node *map, GError **error) {
-    const char *const *known = KEYS("smtp", "from", "to", "user", "password", "when", "report_url",
-                                    "ca_file", "timeout", "retry_wait");
+    const char *const *known = KEYS("smtp", "from", "to", "user", "password", "token", "when",
+                                    "report_url", "ca_file", "timeout", "retry_wait");
     for (guint i = 0; i < map->keys->len; i++) {
         const Node *key = map->keys->pdata[i];
         if (!node_get(map, key->text) && !g_strv_contains(known, key->text))

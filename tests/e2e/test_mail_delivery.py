@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mail_server import PASSWORD, USER, MailServer, make_certificate
+from mail_server import PASSWORD, TOKEN, USER, MailServer, make_certificate
 from synth.nights import Nights
 
 LOGIN = {"user": USER, "password": "${SMTP_PASSWORD}"}
@@ -84,6 +84,33 @@ def test_a_refused_login_is_neither_retried_nor_quoted(sppipe, certificate):
         errors = night(sppipe, server.url, code=3, ca_file=certificate, user=USER,
                        password="s3cret-old")
     assert len(server.logins) == 1 and "refused the login (535)" in errors
+
+
+def test_a_password_passes_over_kerberos_and_ntlm(sppipe, certificate):
+    user = f"{USER}@example.com"
+    with MailServer("starttls", certificate, mechanisms="GSSAPI NTLM LOGIN") as server:
+        night(sppipe, server.url, ca_file=certificate, **{**LOGIN, "user": user})
+    assert server.logins == [(user, PASSWORD)] and server.received
+
+
+@pytest.mark.parametrize("mechanisms, keys, logins, error", [
+    ("CRAM-MD5", LOGIN, ["CRAM-MD5"], ""),
+    ("GSSAPI LOGIN XOAUTH2", {"token": TOKEN}, ["XOAUTH2"], ""),
+    ("LOGIN XOAUTH2", {"token": "s3cret-old"}, ["XOAUTH2"], "the token may have expired"),
+    ("LOGIN PLAIN", {"token": TOKEN}, [], "takes no OAuth2 token"),
+    ("XOAUTH2", LOGIN, [], "set mail.token"),
+], ids=["digest", "token", "old token", "no tokens", "only tokens"])
+def test_other_ways_to_log_in(sppipe, certificate, mechanisms, keys, logins, error):
+    with MailServer("starttls", certificate, mechanisms=mechanisms) as server:
+        errors = night(sppipe, server.url, code=3 if error else 0, ca_file=certificate,
+                       **{"user": USER, **keys})
+    assert server.logins == logins and error in errors and bool(server.received) == (not error)
+
+
+def test_a_token_never_goes_unencrypted(sppipe):
+    with MailServer(mechanisms="XOAUTH2") as server:
+        assert "does not start TLS" in night(sppipe, server.url, code=3, user=USER, token=TOKEN)
+    assert not server.logins
 
 
 def test_a_temporary_failure_is_retried(sppipe):
@@ -172,6 +199,8 @@ def test_an_unset_variable_matters_only_when_mail_may_go(sppipe):
     ({f"password:{PASSWORD}": None}, "expected KEY: VALUE"),
     ({"to": []}, '"to" is missing'),
     ({"user": USER, "password": ""}, '"password" is missing or empty'),
+    ({"user": USER, "token": ""}, '"token" is missing or empty'),
+    ({**LOGIN, "token": TOKEN}, "not both"),
     ({"ca_file": "absent.pem"}, "cannot read"),
     ({"report_url": "javascript:void(0)"}, "expected a URL"),
 ])

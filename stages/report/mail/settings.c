@@ -124,6 +124,7 @@ void mail_settings_free(MailSettings *settings) {
     g_free(settings->server.url);
     g_free(settings->server.user);
     g_free(settings->server.password);
+    g_free(settings->server.token);
     g_free(settings->server.ca_file);
     g_ptr_array_unref(settings->from);
     g_ptr_array_unref(settings->to);

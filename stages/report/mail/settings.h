@@ -15,7 +15,8 @@ void mail_address_free(MailAddress *address);
 typedef struct {
     char *url;         /* smtp:// or smtps://, with no login in it, so it can be shown */
     char *user;        /* NULL for no login */
-    char *password;    /* likewise */
+    char *password;    /* a login has this or a token */
+    char *token;       /* an OAuth2 access token */
     char *ca_file;     /* NULL for SSL_CERT_FILE, or else the system's authorities */
     gint64 timeout_ns; /* for connecting, and for each answer */
     gint64 retry_ns;   /* the first wait after a temporary failure; later ones double */

@@ -31,13 +31,19 @@ static size_t take_reply(char *line, size_t size, size_t count, void *data) {
     return size * count;
 }
 
-static void set_security(CURL *curl, const MailServer *server) {
+static const char *secret_of(const MailServer *server) {
+    return server->token ? server->token : server->password;
+}
+
+static void set_security(CURL *curl, const MailServer *server, const char *mechanisms) {
     const char *ca_file = server->ca_file ? server->ca_file : g_getenv("SSL_CERT_FILE");
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "smtp,smtps");
     curl_easy_setopt(curl, CURLOPT_USE_SSL,
-                     (long)(server->password ? CURLUSESSL_ALL : CURLUSESSL_TRY));
+                     (long)(secret_of(server) ? CURLUSESSL_ALL : CURLUSESSL_TRY));
     curl_easy_setopt(curl, CURLOPT_USERNAME, server->user);
     curl_easy_setopt(curl, CURLOPT_PASSWORD, server->password);
+    curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, server->token);
+    curl_easy_setopt(curl, CURLOPT_LOGIN_OPTIONS, mechanisms);
     if (ca_file && *ca_file)
         curl_easy_setopt(curl, CURLOPT_CAINFO, ca_file);
 }
@@ -51,7 +57,8 @@ static void set_timeouts(CURL *curl, gint64 timeout_ns) {
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, timeout_s);
 }
 
-static void try_once(const MailSettings *settings, const GString *message, Attempt *attempt) {
+static void try_with(const MailSettings *settings, const char *mechanisms, const GString *message,
+                     Attempt *attempt) {
     *attempt = (Attempt){.unsent = {message->str, message->len}, .result = CURLE_FAILED_INIT};
     CURL *curl = curl_easy_init();
     if (!curl)
@@ -60,7 +67,7 @@ static void try_once(const MailSettings *settings, const GString *message, Attem
     for (guint i = 0; i < settings->to->len; i++)
         recipients =
             curl_slist_append(recipients, ((MailAddress *)settings->to->pdata[i])->mailbox);
-    set_security(curl, &settings->server);
+    set_security(curl, &settings->server, mechanisms);
     set_timeouts(curl, settings->server.timeout_ns);
     curl_easy_setopt(curl, CURLOPT_URL, settings->server.url);
     curl_easy_setopt(curl, CURLOPT_MAIL_FROM, ((MailAddress *)settings->from->pdata[0])->mailbox);
@@ -78,6 +85,21 @@ static void try_once(const MailSettings *settings, const GString *message, Attem
     curl_slist_free_all(recipients);
 }
 
+/* The server's last answer is then still that to EHLO. */
+static gboolean shares_no_mechanism(const Attempt *attempt) {
+    return attempt->result == CURLE_LOGIN_DENIED && attempt->status == 250;
+}
+
+/* Left to itself, libcurl prefers Kerberos and NTLM, which Exchange offers to clients that cannot
+ * use them, and tries nothing else when they fail. Under TLS the plain ways are as safe. */
+static void try_once(const MailSettings *settings, const GString *message, Attempt *attempt) {
+    gboolean has_token = settings->server.token != NULL;
+    try_with(settings, has_token ? "AUTH=XOAUTH2;AUTH=OAUTHBEARER" : "AUTH=PLAIN;AUTH=LOGIN",
+             message, attempt);
+    if (!has_token && shares_no_mechanism(attempt))
+        try_with(settings, "AUTH=*", message, attempt);
+}
+
 static gboolean is_temporary(const Attempt *attempt) {
     if (attempt->status >= 400)
         return attempt->status < 500;
@@ -90,17 +112,21 @@ static gboolean is_temporary(const Attempt *attempt) {
 static char *explain(const MailServer *server, const Attempt *attempt) {
     const char *detail = *attempt->detail ? attempt->detail : curl_easy_strerror(attempt->result);
     if (attempt->result == CURLE_USE_SSL_FAILED)
-        return g_strdup("the server does not start TLS, and a password is never sent without it");
+        return g_strdup("the server does not start TLS, and a login is never sent without it");
+    if (shares_no_mechanism(attempt))
+        return g_strdup(server->token ? "the server takes no OAuth2 token; set mail.password"
+                                      : "the server takes no password; for OAuth2, set mail.token");
     /* An answer to a login may quote it, in any encoding. */
     if (attempt->result == CURLE_LOGIN_DENIED)
-        return g_strdup_printf("the server refused the login (%ld)", attempt->status);
+        return g_strdup_printf("the server refused the login (%ld)%s", attempt->status,
+                               server->token ? "; the token may have expired" : "");
     if (attempt->result == CURLE_PEER_FAILED_VERIFICATION)
         return g_strdup_printf("%s; mail.ca_file names a private authority", detail);
     if (attempt->status < 400 || !*attempt->reply)
         return g_strdup(detail);
     GString *reply = g_string_new(attempt->reply);
-    if (server->password)
-        g_string_replace(reply, server->password, "***", 0);
+    if (secret_of(server))
+        g_string_replace(reply, secret_of(server), "***", 0);
     return g_string_free(g_string_prepend(reply, "the server answered "), FALSE);
 }
 
