@@ -75,7 +75,7 @@ static void draw_key(Canvas *canvas, const Chart *chart, guint index, double x, 
     guint32 colour = series_colour(chart, index);
     guint pattern = series_pattern(chart, index);
     const Series *series = chart->series->pdata[index];
-    if (chart->kind != CHART_XY || series->style == SERIES_BAND) {
+    if (chart->kind != CHART_XY || series->style == SERIES_BAND || series->filled) {
         canvas_fill_patterned(canvas, key, colour, pattern);
         return;
     }

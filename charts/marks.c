@@ -68,3 +68,16 @@ void band_draw(Canvas *canvas, const Series *series, const Scale *x, const Scale
             shade_between(canvas, pair, goes_on ? pair + 2 : pair, x, y, colour);
     }
 }
+
+void area_draw(Canvas *canvas, const Series *series, const Scale *x, const Scale *y,
+               guint32 colour) {
+    for (guint i = 0; i + 1 < series->points->len; i++) {
+        const ChartPoint *step = &g_array_index(series->points, ChartPoint, i);
+        if (!isfinite(step[0].x) || !isfinite(step[0].y) || !isfinite(step[1].x))
+            continue;
+        double left = round(CLAMP(scale_px(x, step[0].x), x->min_px, x->max_px));
+        double right = round(CLAMP(scale_px(x, step[1].x), x->min_px, x->max_px));
+        if (left < right)
+            canvas_fill(canvas, (Box){left, y_px(y, step->y), right, y->min_px}, colour);
+    }
+}

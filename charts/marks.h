@@ -11,3 +11,6 @@ void marks_draw(Canvas *canvas, const Series *series, const Scale *x, const Scal
                 guint32 colour);
 void band_draw(Canvas *canvas, const Series *series, const Scale *x, const Scale *y,
                guint32 colour);
+/* Paints what lies under a step series. */
+void area_draw(Canvas *canvas, const Series *series, const Scale *x, const Scale *y,
+               guint32 colour);

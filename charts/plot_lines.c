@@ -112,6 +112,8 @@ static void draw_series(Canvas *canvas, const Chart *chart, guint index, const P
     guint categories = chart->categories->len;
     gboolean dotted = series->style == SERIES_LINE && categories > 0 &&
                       box_width(frame->plot) / categories >= DOTTED_PITCH;
+    if (series->filled)
+        area_draw(canvas, series, x, y, series_colour(chart, index));
     if (series->style != SERIES_MARKS && series->style != SERIES_BAND)
         draw_line(canvas, chart, index, frame, x);
     if (series->style == SERIES_MARKS || dotted)

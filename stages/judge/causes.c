@@ -158,6 +158,19 @@ static GArray *find_waits(CauseSearch search, const GArray *times) {
     return waits;
 }
 
+/* Every night some process's memory moves, which explains nothing but other memory. */
+static void name_memory(const CauseSearch *search) {
+    enum { MOST_SIZES = 3 };
+    const char *metric = search->check->metric;
+    if (!g_str_has_prefix(metric, "memory.") && !g_str_has_prefix(metric, "heap."))
+        return;
+    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(Mover));
+    find_movers(search, CAUSE_MEMORY, sizes);
+    drop_shrunk(sizes);
+    g_array_sort(sizes, by_change);
+    name_first(search, sizes, MOST_SIZES);
+}
+
 static void name_work(const CauseSearch *search) {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(Mover));
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(Mover));
@@ -290,6 +303,7 @@ void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtr
     CauseSearch search = {judge, rule,
                           build, baseline,
                           check, check->better == BETTER_NEITHER && check->value < check->baseline};
+    name_memory(&search);
     name_launch_work(search);
     name_work(&search);
     name_conditions(&search);

@@ -66,7 +66,7 @@ static Unfit app_unfit(Judge *judge, const Subject *subject, const PastRun *run,
                        judge_text(judge, "the app %s is not among its processes%s%s", facts->app,
                                   *facts->app_nearest ? "; the nearest name is " : "",
                                   facts->app_nearest)};
-    if (growth_of(judge, subject) == GROWTH_STARTUP)
+    if (growth_of(judge, subject) == GROWTH_STARTUP || subject_role(judge, subject)->outlives_app)
         return (Unfit){0};
     Shortfall shortfall = source_shortfall(judge, subject->name, run, source, FALSE);
     gboolean may_time_a_launch =

@@ -49,7 +49,7 @@ static const char to_version_2[] =
     " trim TEXT, marked INT, span REAL, answered REAL, corrupt_file TEXT, corrupt TEXT,"
     " truncated_file TEXT, truncated TEXT, empty TEXT, app TEXT, app_nearest TEXT,"
     " app_launched INT, app_lived REAL, app_died REAL, app_active REAL, has_clock INT,"
-    " PRIMARY KEY (run, format)) WITHOUT ROWID;"
+    " app_killed TEXT, PRIMARY KEY (run, format)) WITHOUT ROWID;"
     "CREATE TABLE suspicion (subject INT, build INT, content TEXT,"
     " PRIMARY KEY (subject, build, content)) WITHOUT ROWID;";
 

@@ -72,10 +72,17 @@ static const char *span_reason(Judge *judge, const SourceFacts *source, const Us
     return NULL;
 }
 
+static gboolean was_killed(const SourceFacts *source) {
+    return *source->app_killed && !isnan(source->app_died);
+}
+
 static const char *app_reason(Judge *judge, const SourceFacts *source, const Usual *usual) {
     enum { STEADY_BUILDS = 3 };
     gboolean died = !isnan(source->app_died);
     gboolean by_span = source->marked || isnan(usual->app_lived);
+    if (was_killed(source))
+        return judge_text(judge, "%s was killed %.4g s into the %.4g s, by %s", source->app,
+                          source->app_died, source->span, source->app_killed);
     if (source->app_lived < least_share * (by_span ? source->span : usual->app_lived)) {
         if (died)
             return judge_text(judge, "%s died %.4g s into the %.4g s", source->app,
@@ -137,7 +144,8 @@ static void weigh_source(const Walk *walk, const Build *build, const SourceFacts
     Usual usual = usual_before(judge, baseline, build);
     gboolean settled = baseline->accepted || usual.builds >= FEWEST_BASELINE_BUILDS;
     Shortfall shortfall = {span_reason(judge, source, &usual, walk->is_total && settled),
-                           app_reason(judge, source, &usual), isnan(usual.app_lived)};
+                           app_reason(judge, source, &usual),
+                           isnan(usual.app_lived) && !was_killed(source)};
     Member member = {source, build};
     if (build_acceptance(build, walk->metric, walk->phase)) {
         if (shortfall.app || is_outside(&usual, source->span))

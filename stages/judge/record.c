@@ -208,7 +208,7 @@ static gint64 insert_run(Recorder *recorder, gint64 build, const JobRun *job_run
         database_run(recorder->database,
                      "INSERT OR REPLACE INTO source (gone, run, " SOURCE_FACT_COLUMNS
                      ") VALUES (0, (SELECT max(id) FROM run), ?, ?, nullif(?, ''), ?,"
-                     " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                      SOURCE_FACT_VALUES(&g_array_index(result->sources, SourceFacts, i)));
     return id;
 }

@@ -4,6 +4,7 @@
 #include "base/edit_distance.h"
 #include "stages/analyze/facts/facts.h"
 #include "stages/analyze/time/span.h"
+#include "stages/store/model/memory.h"
 #include "stages/store/model/thread_life.h"
 
 typedef struct {
@@ -62,8 +63,27 @@ static gint64 find_death(const Source *source, const Span *span, const AppSearch
     return thread_exit_ns(source, search->leader);
 }
 
+/* The kill of the process that stands for the app, or of an earlier one in the span. */
+static void add_kill(Analysis *analysis, const Source *source, const Span *span, AppSearch *search,
+                     SourceFacts *facts) {
+    for (guint i = 0; source->memory && i < source->memory->kills->len; i++) {
+        const MemoryKill *kill = &g_array_index(source->memory->kills, MemoryKill, i);
+        ProcessId victim =
+            store_thread(source->store, task_thread_at(kill->victim, kill->ts_ns))->process;
+        if (!g_str_equal(analysis_process_name(analysis, victim), analysis->options->app))
+            continue;
+        g_autofree char *how = g_strjoin(": ", kill->killer, kill->reason, NULL);
+        facts->app_killed = g_intern_string(how);
+        if (victim == store_thread(source->store, search->leader)->process ||
+            span_keeps(span, kill->ts_ns)) {
+            search->alive.end_ns = MIN(search->alive.end_ns, kill->ts_ns);
+            return;
+        }
+    }
+}
+
 void facts_add_app(Analysis *analysis, const Source *source, SourceFacts *facts) {
-    facts->app = facts->app_nearest = "";
+    facts->app = facts->app_nearest = facts->app_killed = "";
     facts->app_lived = facts->app_died = facts->app_active = NAN;
     const Span *span = analysis_span(analysis, source);
     if (!analysis->options->app || !span->duration_ns)
@@ -84,6 +104,7 @@ void facts_add_app(Analysis *analysis, const Source *source, SourceFacts *facts)
     if (!interval_exists(source->scheduling) && !source_lists_processes(source))
         return;
     search.alive.end_ns = find_death(source, span, &search);
+    add_kill(analysis, source, span, &search, facts);
     facts->app = analysis->options->app;
     facts->app_launched = search.alive.start_ns > -TIME_LIMIT_NS;
     facts->app_lived = seconds_within(span, search.alive);

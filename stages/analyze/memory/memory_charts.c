@@ -82,7 +82,7 @@ static Chart *new_stack(Analysis *analysis, const Source *source, const char *pr
 /* The top layer was drawn first, so that each lower one covers it. */
 static Chart *fill_layers(Chart *chart) {
     for (guint i = 0; i < chart->series->len; i++)
-        ((Series *)chart->series->pdata[i])->style = SERIES_STEP;
+        ((Series *)chart->series->pdata[i])->filled = TRUE;
     return chart;
 }
 

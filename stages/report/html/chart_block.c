@@ -83,6 +83,7 @@ static void put_series(Page *page, const Chart *chart, guint index, guint allowa
     json_put_string(json_key(json, "style"), styles[series.style]);
     json_put_int(json_key(json, "axis"), series.axis);
     json_put_bool(json_key(json, "thinned"), series.thinned);
+    json_put_bool(json_key(json, "filled"), series.filled);
     put_colour(json_key(json, "colour"), series_colour(chart, index));
     json_put_int(json_key(json, "pattern"), series_pattern(chart, index));
     put_points(page, series.points);

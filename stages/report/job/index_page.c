@@ -6,6 +6,7 @@
 #include "stages/report/job/summary.h"
 #include "stages/report/job/verdict_notes.h"
 #include "stages/report/text/json_lists.h"
+#include "stages/store/results/shown_unit.h"
 #include "stages/store/results/verdict_words.h"
 
 /* Failures past MAX_EXPLAINED are only in the table of checks. */
@@ -70,11 +71,12 @@ static void put_check(const Index *index, const Check *check) {
     page_put_link(page, check->build, first_link(index, check));
     json_put_string(&page->json, check_kind_name(check->kind));
     json_put_string(&page->json, subject);
-    page_put_rounded(page, check->value, CELL_DIGITS);
-    page_put_rounded(page, check->baseline, CELL_DIGITS);
-    json_put_string(&page->json, check->unit);
+    ShownUnit shown = shown_unit(check->metric, check->unit);
+    page_put_rounded(page, check->value * shown.scale, CELL_DIGITS);
+    page_put_rounded(page, check->baseline * shown.scale, CELL_DIGITS);
+    json_put_string(&page->json, shown.unit);
     json_put_real(&page->json, round(10 * check_baseline_change(check)) / 10 + 0.0); /* no -0 */
-    page_put_rounded(page, check->detectable, 3);
+    page_put_rounded(page, check->detectable * shown.scale, 3);
     json_put_string(&page->json, limits);
     json_put_string(&page->json, check->since);
     json_put_string(&page->json, check->reason);

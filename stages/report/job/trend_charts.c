@@ -5,6 +5,7 @@
 #include "base/output_file.h"
 #include "stages/report/job/check_text.h"
 #include "stages/report/png/chart_file.h"
+#include "stages/store/results/shown_unit.h"
 #include "stages/store/results/verdict_words.h"
 
 static const Check *check_at(const GPtrArray *checks, guint index) {
@@ -67,6 +68,15 @@ static void add_failures(Chart *chart, const GPtrArray *checks, const Check *sho
             series_add(marks, i, point_at(shown, i)->value);
 }
 
+static void rescale(Chart *chart, ShownUnit shown) {
+    chart_label_axis(&chart->y[0], "", shown.unit);
+    for (guint i = 0; i < chart->series->len; i++) {
+        GArray *points = ((Series *)chart->series->pdata[i])->points;
+        for (guint j = 0; j < points->len; j++)
+            g_array_index(points, ChartPoint, j).y *= shown.scale;
+    }
+}
+
 static Chart *chart_of(const GPtrArray *checks, const char *name) {
     const Check *worst = check_at(checks, 0);
     const Check *shown = with_most_values(checks);
@@ -89,6 +99,7 @@ static Chart *chart_of(const GPtrArray *checks, const char *name) {
         add_limit(chart, "≤", check_at(checks, i)->max);
     }
     add_failures(chart, checks, shown);
+    rescale(chart, shown_unit(shown->metric, shown->unit));
     return chart;
 }
 

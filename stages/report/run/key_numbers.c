@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stages/report/run/run_reader.h"
+#include "stages/store/results/shown_unit.h"
 
 static const char *keep(KeyNumbers *numbers, const char *text) {
     return g_string_chunk_insert_const(numbers->texts, text);
@@ -12,7 +13,7 @@ static const char *keep(KeyNumbers *numbers, const char *text) {
 static guint column_of(KeyNumbers *numbers, const Metric *metric) {
     Metric wanted = {.name = keep(numbers, metric->name),
                      .scope = keep(numbers, metric->scope),
-                     .unit = keep(numbers, metric->unit),
+                     .unit = keep(numbers, shown_unit(metric->name, metric->unit).unit),
                      .module = keep(numbers, metric->module)};
     guint index = 0;
     for (; index < numbers->columns->len; index++) {
@@ -36,7 +37,8 @@ static void add_value(KeyNumbers *numbers, KeyRow *row, const Metric *metric) {
     }
     while (row->values->len <= column)
         g_array_append_val(row->values, absent);
-    g_array_index(row->values, double, column) = metric->value;
+    g_array_index(row->values, double, column) =
+        metric->value * shown_unit(metric->name, metric->unit).scale;
     g_autofree char *remark = metric_remark(metric, NOTABLE_COVERAGE);
     if (*remark)
         g_array_append_vals(row->remarks, &(KeyRemark){column, keep(numbers, remark)}, 1);

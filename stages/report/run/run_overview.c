@@ -2,6 +2,7 @@
 
 #include "stages/report/run/key_numbers.h"
 #include "stages/report/run/run_outline.h"
+#include "stages/store/results/shown_unit.h"
 
 static void add_section(Sheet *sheet, const char *first, const char *second, const char *third,
                         const char *fourth) {
@@ -23,11 +24,12 @@ static void add_issues(Sheet *sheet, const RunResult *run) {
 
 static void add_key_number(Sheet *sheet, const Metric *metric) {
     g_autofree char *note = metric_remark(metric, 0.995);
+    ShownUnit shown = shown_unit(metric->name, metric->unit);
     g_autofree char *remark =
-        *note ? g_strdup_printf("%s   (%s)", metric->unit, note) : g_strdup(metric->unit);
+        *note ? g_strdup_printf("%s   (%s)", shown.unit, note) : g_strdup(shown.unit);
     sheet_put_text(sheet, metric->name);
     sheet_put_text(sheet, metric->scope);
-    sheet_put_real(sheet, metric->value, metric->unit);
+    sheet_put_real(sheet, metric->value * shown.scale, shown.unit);
     sheet_put_paragraph(sheet, remark);
     sheet_end_row(sheet);
 }

@@ -5,6 +5,7 @@
 #include "stages/report/html/who_ran_block.h"
 #include "stages/report/run/run_outline.h"
 #include "stages/report/text/table_excerpt.h"
+#include "stages/store/results/shown_unit.h"
 
 /* The tables share the page's cells evenly. */
 enum { MAX_PAGE_CELLS = 120000, MIN_ROWS = 20, MAX_ROWS = 1000, MAX_METRIC_ROWS = 5000 };
@@ -36,8 +37,9 @@ static void add_key_numbers(Page *page, const GArray *metrics) {
         JsonWriter *json = page_open_block(page, "number");
         json_put_string(json_key(json, "name"), metric->name);
         json_put_string(json_key(json, "scope"), metric->scope);
-        json_put_real(json_key(json, "value"), metric->value);
-        json_put_string(json_key(json, "unit"), metric->unit);
+        ShownUnit shown = shown_unit(metric->name, metric->unit);
+        json_put_real(json_key(json, "value"), metric->value * shown.scale);
+        json_put_string(json_key(json, "unit"), shown.unit);
         g_autofree char *note = metric_remark(metric, 0.995);
         json_put_string(json_key(json, "note"), note);
         json_close_object(json);
@@ -52,10 +54,12 @@ static void put_row(gpointer target, const TableInfo *table, Query *row) {
         int type = sqlite3_column_type(row, i);
         gint64 whole = type == SQLITE_INTEGER ? sqlite3_column_int64(row, i) : 0;
         /* JavaScript would round a larger integer, so that goes as text. */
+        double scale =
+            shown_unit(table->module, g_array_index(table->columns, Column, i).unit).scale;
         if (type == SQLITE_INTEGER && whole > -(1LL << 53) && whole < 1LL << 53)
             json_put_int(&page->json, whole);
         else if (type == SQLITE_FLOAT)
-            page_put_rounded(page, sqlite3_column_double(row, i), CELL_DIGITS);
+            page_put_rounded(page, sqlite3_column_double(row, i) * scale, CELL_DIGITS);
         else
             json_put_string(&page->json, query_text(row, i));
     }
@@ -73,7 +77,7 @@ static void add_table(const Contents *contents, const TableInfo *table) {
     page_open_table(page, table->title, table->kind == TABLE_SERIES);
     for (guint i = 0; i < table->columns->len; i++) {
         const Column *column = &g_array_index(table->columns, Column, i);
-        page_add_column(page, column->name, column->unit);
+        page_add_column(page, column->name, shown_unit(table->module, column->unit).unit);
     }
     page_start_rows(page);
     int share = (int)(MAX_PAGE_CELLS / contents->tables->len / MAX(table->columns->len, 1));

@@ -1,6 +1,7 @@
 #include "stages/report/xlsx/table_sheet.h"
 
 #include "stages/report/text/table_excerpt.h"
+#include "stages/store/results/shown_unit.h"
 
 static const Column *column_at(const TableInfo *table, guint index) {
     return &g_array_index(table->columns, Column, index);
@@ -8,12 +9,12 @@ static const Column *column_at(const TableInfo *table, guint index) {
 
 void table_sheet_put_row(Sheet *sheet, const TableInfo *table, Query *row) {
     for (int i = 0; i < (int)table->columns->len; i++) {
-        const char *unit = column_at(table, i)->unit;
+        ShownUnit shown = shown_unit(table->module, column_at(table, i)->unit);
         int type = sqlite3_column_type(row, i);
         if (type == SQLITE_INTEGER)
-            sheet_put_int(sheet, sqlite3_column_int64(row, i), unit);
+            sheet_put_int(sheet, sqlite3_column_int64(row, i), shown.unit);
         else if (type == SQLITE_FLOAT)
-            sheet_put_real(sheet, sqlite3_column_double(row, i), unit);
+            sheet_put_real(sheet, sqlite3_column_double(row, i) * shown.scale, shown.unit);
         else
             sheet_put_text(sheet, query_text(row, i));
     }
@@ -25,7 +26,8 @@ static void put_row(gpointer sheet, const TableInfo *table, Query *row) {
 
 char *table_sheet_fill(Sheet *sheet, Database *database, const TableInfo *table) {
     for (guint i = 0; i < table->columns->len; i++)
-        sheet_add_column(sheet, column_at(table, i)->name, column_at(table, i)->unit);
+        sheet_add_column(sheet, column_at(table, i)->name,
+                         shown_unit(table->module, column_at(table, i)->unit).unit);
     char *note = table_excerpt(database, table, MAX_SHEET_ROWS, put_row, sheet);
     if (note)
         sheet_add_note(sheet, "%s", note);

@@ -66,10 +66,10 @@ static inline SqlValue sql_same(SqlValue value) {
     const GArray *: sql_blob, SqlValue: sql_same, default: sql_int)(value)
 /* clang-format on */
 
-/* Makes SqlValues of up to 20 arguments. The last element is there for when there are none. */
+/* Makes SqlValues of up to 24 arguments. The last element is there for when there are none. */
 #define SQL_VALUES(...)                                                                            \
     ((SqlValues){SQL_ARRAY(__VA_ARGS__), (int)G_N_ELEMENTS(SQL_ARRAY(__VA_ARGS__)) - 1})
-#define SQL_ARRAY(...) ((const SqlValue[]){__VA_OPT__(SQL_EACH_20(__VA_ARGS__)){SQL_NULL}})
+#define SQL_ARRAY(...) ((const SqlValue[]){__VA_OPT__(SQL_EACH_24(__VA_ARGS__)){SQL_NULL}})
 #define SQL_EACH_1(value) SQL_VALUE(value),
 #define SQL_EACH_2(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_1(__VA_ARGS__))
 #define SQL_EACH_3(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_2(__VA_ARGS__))
@@ -90,3 +90,7 @@ static inline SqlValue sql_same(SqlValue value) {
 #define SQL_EACH_18(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_17(__VA_ARGS__))
 #define SQL_EACH_19(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_18(__VA_ARGS__))
 #define SQL_EACH_20(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_19(__VA_ARGS__))
+#define SQL_EACH_21(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_20(__VA_ARGS__))
+#define SQL_EACH_22(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_21(__VA_ARGS__))
+#define SQL_EACH_23(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_22(__VA_ARGS__))
+#define SQL_EACH_24(value, ...) SQL_VALUE(value), __VA_OPT__(SQL_EACH_23(__VA_ARGS__))

@@ -212,8 +212,10 @@ void memory_settle(Source *source) {
     apply_kills_before(&settling, G_MAXINT64);
     g_array_set_size(memory->kills, settling.kills_kept);
     end_unlisted(&settling);
-    if (settling.ownerless)
+    if (settling.ownerless) {
         source_count_unread(source, TEXT("memory_events_of_no_known_process"), settling.ownerless);
+        source_save_unread(source);
+    }
     if (!interval_length(source->extent))
         source->extent = interval_hull(source->extent, memory->extent);
 }

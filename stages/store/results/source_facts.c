@@ -6,7 +6,7 @@ DECLARE_TABLE(source_fact,
               "format TEXT, file TEXT, content TEXT, measured INT, trim TEXT, marked INT,"
               " span REAL, answered REAL, corrupt_file TEXT, corrupt TEXT, truncated_file TEXT,"
               " truncated TEXT, empty TEXT, app TEXT, app_nearest TEXT, app_launched INT,"
-              " app_lived REAL, app_died REAL, app_active REAL, has_clock INT");
+              " app_lived REAL, app_died REAL, app_active REAL, has_clock INT, app_killed TEXT");
 
 static const char *shared_text(Query *row, int column, GStringChunk *texts) {
     const char *text = query_text(row, column);
@@ -35,7 +35,8 @@ SourceFacts source_facts_at(Query *row, GStringChunk *texts) {
     facts.app_lived = query_double(row, column++);
     facts.app_died = query_double(row, column++);
     facts.app_active = query_double(row, column++);
-    facts.has_clock = sqlite3_column_int(row, column);
+    facts.has_clock = sqlite3_column_int(row, column++);
+    facts.app_killed = shared_text(row, column, texts);
     return facts;
 }
 

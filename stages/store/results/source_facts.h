@@ -30,19 +30,21 @@ typedef struct {
     double app_lived;        /* within the span, of its longest-lived process; NaN: it is absent */
     double app_died;         /* from the span's start; NaN when it outlived the span */
     double app_active;       /* from the span's start to the last time that it was scheduled */
+    const char *app_killed;  /* "lmkd: low memory", where it was killed for memory; else empty */
 } SourceFacts;
 
 #define SOURCE_FACT_COLUMNS                                                                        \
     "format, file, content, measured, trim, marked, span, answered, corrupt_file, corrupt,"        \
     " truncated_file, truncated, empty, app, app_nearest, app_launched, app_lived, app_died,"      \
-    " app_active, has_clock"
+    " app_active, has_clock, app_killed"
 /* The fields, as arguments for those columns. */
 #define SOURCE_FACT_VALUES(facts)                                                                  \
     (facts)->format, (facts)->file, (facts)->content, (facts)->measured, (facts)->trim,            \
         (facts)->marked, (facts)->span, (facts)->answered, (facts)->corrupt.file,                  \
         (facts)->corrupt.message, (facts)->truncated.file, (facts)->truncated.message,             \
         (facts)->empty, (facts)->app, (facts)->app_nearest, (facts)->app_launched,                 \
-        (facts)->app_lived, (facts)->app_died, (facts)->app_active, (facts)->has_clock
+        (facts)->app_lived, (facts)->app_died, (facts)->app_active, (facts)->has_clock,            \
+        (facts)->app_killed
 
 /* From a row that starts with those columns. */
 SourceFacts source_facts_at(Query *row, GStringChunk *texts);

@@ -2,7 +2,12 @@
 
 #include <math.h>
 
+#include "stages/store/results/shown_unit.h"
+
 char *quantity_describe(double value, const char *unit) {
+    ShownUnit shown = value && fabs(value) < 1024 ? (ShownUnit){unit, 1} : larger_unit(unit);
+    value *= shown.scale;
+    unit = shown.unit;
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     gboolean whole = fabs(value) >= 1000 && fabs(value) < 1e15;
     g_ascii_formatd(number, sizeof number, whole ? "%.0f" : "%.4g", value);

@@ -91,6 +91,18 @@ function shadeBand(canvas, graph, band) {
     canvas.globalAlpha = 1;
 }
 
+/** @param {CanvasRenderingContext2D} canvas @param {Dygraph} graph @param {Area} area @param {Series} steps */
+function fillUnder(canvas, graph, area, steps) {
+    canvas.fillStyle = visibleColour(steps.colour);
+    const column = (/** @type {number} */ at) =>
+        Math.round(clamp(graph.toDomXCoord(steps.x[at]), area.x, area.x + area.w));
+    steps.y.slice(0, -1).forEach((value, at) => {
+        if (value === null) return;
+        const top = graph.toDomYCoord(value, steps.axis);
+        canvas.fillRect(column(at), top, column(at + 1) - column(at), graph.toDomYCoord(0, steps.axis) - top);
+    });
+}
+
 /** @param {Series} series @param {boolean} dotted */
 function lineOptions(series, dotted) {
     const isMarks = series.style === 'marks';
@@ -146,6 +158,8 @@ function lineKind(chart, redraw) {
                 reach = (high - low) * 5 / area.w;
                 chart.series.filter((series, at) => shown[at] && series.style === 'band')
                     .forEach(band => shadeBand(canvas, graph, band));
+                chart.series.filter((series, at) => shown[at] && series.filled)
+                    .forEach(steps => fillUnder(canvas, graph, area, steps));
             },
         }),
         read: x => chart.series.filter((_, at) => shown[at]).slice(0, MAX_READINGS)

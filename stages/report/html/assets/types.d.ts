@@ -33,6 +33,7 @@ interface Axis extends Labelled { min: number | null; max: number | null }
 interface Series {
     name: string;
     style: "line" | "step" | "marks" | "rule" | "band";
+    filled: boolean;
     axis: number;
     thinned: boolean;
     colour: string;
