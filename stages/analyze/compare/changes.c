@@ -37,6 +37,15 @@ static void evidence_clear(gpointer data) {
         g_array_unref(((Evidence *)data)->rates[side]);
 }
 
+/* A total and its rate are one measurement, so they must meet one standard of proof. */
+static gboolean is_key_number(const ComparedRun *run, const Metric *metric) {
+    const Module *module = module_for_metric(metric->name);
+    const char *rate = module ? module_metric(module, metric->name)->role.rate : NULL;
+    const Metric *twin = rate ? compared_metric(run, rate, metric->scope) : NULL;
+    return (metric->headline || (twin && twin->headline)) &&
+           !g_str_equal(metric->name, "trace.duration");
+}
+
 static void gather(Change *change, Evidence *evidence, const Side *sides, int side,
                    double least_coverage) {
     const Metric *wanted = change->metric;
@@ -48,7 +57,7 @@ static void gather(Change *change, Evidence *evidence, const Side *sides, int si
             (previous && compared_runs_share(previous, run, metric)))
             continue;
         previous = run;
-        change->is_key |= metric->headline && !g_str_equal(metric->name, "trace.duration");
+        change->is_key |= is_key_number(run, metric);
         evidence->other_unit |= !g_str_equal(metric->unit, wanted->unit);
         evidence->unlike |= !fingerprints_match(metric->fingerprint, wanted->fingerprint);
         evidence->little_data |= metric->coverage < USABLE_COVERAGE;

@@ -30,6 +30,9 @@ gboolean change_leads(const Comparison *comparison, const Change *change);
 /* "16.7 → 18.4 ms, +10.2% (+8.0% to +12.1%): worse" */
 char *change_describe(const Change *change);
 
+/* "Modem +514 mW, LDO +219 mW": the subsystems whose power moved most. Can be empty. */
+char *comparison_power_movers(const Comparison *comparison);
+
 void compare_process_names(Comparison *comparison);
 void compare_findings(Comparison *comparison);
 void compare_key_numbers(Comparison *comparison);

@@ -74,6 +74,11 @@ static void add_moved(const Comparison *comparison, Table *table) {
         g_autofree char *text = change_describe(change);
         add_finding(table, "%s%s%s: %s", change->metric->name, *change->metric->scope ? " " : "",
                     change->metric->scope, text);
+        g_autofree char *where = g_str_equal(change->metric->name, "power.avg")
+                                     ? comparison_power_movers(comparison)
+                                     : NULL;
+        if (where && *where)
+            add_finding(table, "Mean power moved most in %s.", where);
     }
     if (others && has_repeats)
         add_finding(table, "Other metrics that changed: %u. The table of every metric has them.",

@@ -1,5 +1,6 @@
-/* The processes, threads, timers and functions that moved most. Two captures are rarely of one
- * length, so each is compared as a rate or a share, never as a total. Repeats are averaged. */
+/* The processes, threads, timers, functions and subsystems that moved most. Two captures are rarely
+ * of one length, so each is compared as a rate or a share, never as a total. Repeats are averaged.
+ */
 #include <math.h>
 
 #include "base/order.h"
@@ -43,6 +44,12 @@ static const Kind functions = {"functions",
                                "Share",
                                "SELECT function, self FROM hotspots WHERE event = (" MAIN_EVENT ")",
                                "%"};
+static const Kind subsystems = {"subsystems",
+                                "Subsystems, by change in mean power",
+                                "subsystem",
+                                "Power",
+                                "SELECT subsystem, power FROM energy_subsystems",
+                                "mW"};
 static const Kind by_self_time[] = {
     {"timers", "Timers, by change in self time", "timer", "Self time", SELF_TIMES "NOT " WAITS},
     {"waits", "Timers that wait, by change in self time", "timer", "Self time", SELF_TIMES WAITS},
@@ -273,6 +280,24 @@ static void add_functions(Comparison *comparison) {
     add_movers(comparison, &functions);
 }
 
+static double subsystems_of(const ComparedRun *run) {
+    return (double)database_int(run->database,
+                                "SELECT count() FROM metric WHERE name = 'power.subsystem'");
+}
+
+char *comparison_power_movers(const Comparison *comparison) {
+    enum { MOST_NAMED = 3 };
+    GString *text = g_string_new(NULL);
+    g_autoptr(GPtrArray) movers = all_have(comparison->sides, subsystems_of)
+                                      ? find_movers(comparison->sides, &subsystems, (Divisor){one})
+                                      : NULL;
+    for (guint i = 0; movers && i < MIN(movers->len, MOST_NAMED); i++) {
+        const Mover *mover = movers->pdata[i];
+        g_string_append_printf(text, "%s%s %+.0f mW", i ? ", " : "", mover->name, change_of(mover));
+    }
+    return g_string_free(text, FALSE);
+}
+
 void compare_movers(Comparison *comparison) {
     const Side *sides = comparison->sides;
     add_frame_time(comparison);
@@ -284,4 +309,6 @@ void compare_movers(Comparison *comparison) {
         add_timers(comparison);
     if (sides_have(sides, "hotspots"))
         add_functions(comparison);
+    if (all_have(sides, subsystems_of))
+        add_movers(comparison, &subsystems);
 }

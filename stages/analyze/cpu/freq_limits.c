@@ -62,3 +62,8 @@ const FreqLimits *freq_limits_get(Analysis *analysis) {
     }
     return cached_limits_keep(analysis->cache, CACHE_ONLY, all);
 }
+
+Steps freq_limit_steps(const Span *span, const FreqLimit *limit) {
+    static const Track no_events = {0};
+    return steps_of_track(span, limit->track ? limit->track : &no_events);
+}

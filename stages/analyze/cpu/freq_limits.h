@@ -20,7 +20,8 @@ typedef struct {
 /* NULL when no source recorded limits. The analysis keeps them. */
 const FreqLimits *freq_limits_get(Analysis *analysis);
 
-/* The limit in kHz for a step of its track, which is NaN before the first event. */
+Steps freq_limit_steps(const Span *span, const FreqLimit *limit);
+/* The limit at the current of those steps; NaN where it is not known. */
 static inline double freq_limit_khz(const FreqLimit *limit, const Steps *steps) {
     gboolean early = !limit->track || steps->time.end_ns <= limit->track->samples.extent.start_ns;
     return early && limit->starts_free ? limit->top_khz : steps->value;

@@ -17,7 +17,7 @@ static const MetricInfo metrics[] = {
 /* 100 while capped, else 0. */
 static Average capped_share(const Span *span, const FreqLimit *limit) {
     Average capped = AVERAGE_EMPTY;
-    g_auto(Steps) steps = steps_of_track(span, limit->track);
+    g_auto(Steps) steps = freq_limit_steps(span, limit);
     while (steps_next(&steps)) {
         double khz = freq_limit_khz(limit, &steps);
         if (!isnan(khz))
@@ -78,7 +78,7 @@ typedef struct {
 static void find_falls(const Span *span, const FreqLimit *limit, GArray *falls) {
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint)); /* the lowest is last */
     double before_khz = NAN;
-    g_auto(Steps) steps = steps_of_track(span, limit->track);
+    g_auto(Steps) steps = freq_limit_steps(span, limit);
     while (steps_next(&steps)) {
         double khz = freq_limit_khz(limit, &steps);
         for (; open->len; g_array_set_size(open, open->len - 1)) {
@@ -163,7 +163,7 @@ static Chart *plot(Analysis *analysis, const Module *module, G_GNUC_UNUSED char 
         const FreqLimit *limit = &g_array_index(all->limits, FreqLimit, i);
         g_autofree char *name = clock_domain_name(limit->cpus);
         StepPlot line = step_plot_start(chart, name, span);
-        g_auto(Steps) steps = steps_of_track(span, limit->track);
+        g_auto(Steps) steps = freq_limit_steps(span, limit);
         while (steps_next(&steps))
             step_plot_add(&line, steps.time, freq_limit_khz(limit, &steps) / 1000);
         step_plot_finish(&line);

@@ -5,13 +5,14 @@
 
 static const MetricInfo metrics[] = {
     {"energy.total", "mJ", BETTER_LOWER, OVERALL_ALL, "rail, all",
-     "From the first reading to the last", .role = {.growth = GROWTH_TOTAL}},
+     "From the first reading to the last", .role = {.growth = GROWTH_TOTAL, .rate = "power.avg"}},
     {"power.avg", "mW", BETTER_LOWER, OVERALL_ALL, "rail, all, battery",
      "Energy over its time; the battery's is from current and voltage", .headline = TRUE,
      .role = {.watch = WATCH_OVERALL}},
     {"energy.subsystem", "mJ", BETTER_LOWER, OVERALL_NONE, "subsystem", "The sum of its rails",
      .role = {.growth = GROWTH_TOTAL}},
-    {"power.subsystem", "mW", BETTER_LOWER, OVERALL_NONE, "subsystem", "The sum of its rails"},
+    {"power.subsystem", "mW", BETTER_LOWER, OVERALL_NONE, "subsystem", "The sum of its rails",
+     .role = {.cause = CAUSE_POWER}},
     {"energy.per_frame", "mJ", BETTER_LOWER, OVERALL_EMPTY, "empty",
      "All rails, over the main stream's frames in the same time"},
     {"energy.estimate", "mJ", BETTER_LOWER, OVERALL_APP, "process",
@@ -23,18 +24,21 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-static char *caveat_of(const Rails *rails, const EnergyUse *use) {
+static char *caveat_of(Analysis *analysis, const Rails *rails, const EnergyUse *use) {
     if (use->resets)
         return g_strdup("leaves out the time in which a counter was reset");
     if (use == &rails->all && rails->unmeasured)
         return g_strdup_printf("leaves out %u %s read only once", rails->unmeasured,
                                rails->unmeasured == 1 ? "rail that was" : "rails that were");
+    const Battery *battery = battery_get(analysis);
+    if (use == &rails->all && battery && battery->on_usb)
+        return g_strdup("the phone was on USB, so only its rails give its power");
     return NULL;
 }
 
 static void add_use(Analysis *analysis, const Rails *rails, const EnergyUse *use) {
     gboolean is_subsystem = !use->track && use != &rails->all;
-    g_autofree char *caveat = caveat_of(rails, use);
+    g_autofree char *caveat = caveat_of(analysis, rails, use);
     const char *basis = use->track ? NULL : rails->basis;
     analysis_add_metric(analysis, rails->source, is_subsystem ? "energy.subsystem" : "energy.total",
                         use->name, use->energy_mj, use->coverage, basis, .caveat = caveat);
@@ -90,7 +94,7 @@ static void measure_battery(Analysis *analysis, const Battery *battery, gboolean
                               battery->on_usb)
             : NULL;
     analysis_add_metric(analysis, battery->source, "power.on_usb", "", usb != NULL, 1,
-                        .headline = usb != NULL, .caveat = usb);
+                        .headline = usb && !has_rails, .caveat = usb);
     BatteryDrain drain = battery_drain(analysis, battery, NULL);
     analysis_add_metric(
         analysis, battery->source, "power.avg", "battery", drain.power_mw, drain.coverage,

@@ -20,7 +20,8 @@ static gboolean is_member(const Rails *rails, const EnergyUse *rail, const Energ
 /* The members' power from `now_ns` until the first of them is read again. FALSE at the end. */
 static gboolean next_power(GArray *members, gint64 now_ns, Interval *time, double *power_mw) {
     *time = (Interval){now_ns, TIME_LIMIT_NS};
-    *power_mw = 0;
+    double sum_mw = 0;
+    gint64 shortest_ns = TIME_LIMIT_NS;
     for (guint i = 0; i < members->len; i++) {
         Member *member = &g_array_index(members, Member, i);
         while (member->step.time.end_ns <= now_ns)
@@ -29,9 +30,12 @@ static gboolean next_power(GArray *members, gint64 now_ns, Interval *time, doubl
         Interval step = member->step.time;
         gboolean begun = step.start_ns <= now_ns;
         time->end_ns = MIN(time->end_ns, begun ? step.end_ns : step.start_ns);
-        *power_mw +=
-            begun ? member->step.energy_mj * NS_PER_S / (double)interval_length(step) : NAN;
+        shortest_ns = MIN(shortest_ns, interval_length(step));
+        sum_mw += begun ? member->step.energy_mj * NS_PER_S / (double)interval_length(step) : NAN;
     }
+    /* Meters are read one after another, and in between, the sum mixes two polls. */
+    if (isnan(*power_mw) || interval_length(*time) > shortest_ns / 10)
+        *power_mw = sum_mw;
     return members->len > 0;
 }
 
@@ -48,7 +52,7 @@ static void plot_use(Chart *chart, const Rails *rails, const EnergyUse *use) {
     for (guint i = 0; i < span->kept->len; i++) {
         Interval kept = interval_overlap(g_array_index(span->kept, Interval, i), span->whole);
         Interval time = {.end_ns = kept.start_ns};
-        double power_mw = 0;
+        double power_mw = NAN;
         while (time.end_ns < kept.end_ns && next_power(members, time.end_ns, &time, &power_mw))
             step_plot_add(&plot, interval_overlap(time, kept), power_mw);
     }

@@ -15,6 +15,7 @@ typedef enum {
     CAUSE_CONDITION, /* a frequency, a temperature, the capture's length */
     CAUSE_MEMORY,    /* a part of a process's memory, named for a check of memory */
     CAUSE_WAIT,      /* a thread's wait, with a scope from wait_scope.h */
+    CAUSE_POWER,     /* a subsystem's, named for a check of power or energy */
 } CauseRole;
 
 /* What it says of a suspect build. The first two bear it out, and the others excuse it. */
@@ -46,6 +47,7 @@ typedef enum {
 typedef struct {
     GrowthRole growth;
     const char *startup_scopes; /* a pattern for the scopes that are GROWTH_STARTUP instead */
+    const char *rate;           /* for a total: the metric that is the same over its time */
     AbsenceRole absence;
     gboolean outlives_app; /* it is judged even when the app died or was killed */
     WatchRole watch;
