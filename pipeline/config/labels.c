@@ -11,6 +11,13 @@ GTree *labels_new(void) {
     return g_tree_new_full(order_keys_by_bytes, NULL, g_free, g_free);
 }
 
+GTree *labels_copy(GTree *labels) {
+    GTree *copy = labels_new();
+    for (GTreeNode *node = g_tree_node_first(labels); node; node = g_tree_node_next(node))
+        g_tree_insert(copy, g_strdup(g_tree_node_key(node)), g_strdup(g_tree_node_value(node)));
+    return copy;
+}
+
 gboolean labels_add(GTree *labels, const char *key, const char *value, const char *origin,
                     GError **error) {
     g_autofree char *valid_key = g_utf8_make_valid(key, -1);

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 GTree *labels_new(void);
+GTree *labels_copy(GTree *labels);
 /* Fails when the label is there with another value. `origin` says where this one comes from. */
 gboolean labels_add(GTree *labels, const char *key, const char *value, const char *origin,
                     GError **error);

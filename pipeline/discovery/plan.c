@@ -24,6 +24,8 @@ static void planned_run_free(gpointer data) {
     g_ptr_array_unref(run->recordings);
     g_ptr_array_unref(run->unreadable);
     g_free(run->label_problem);
+    g_free(run->benchmark);
+    g_clear_pointer(&run->traced_benchmarks, g_ptr_array_unref);
     g_free(run);
 }
 
@@ -124,17 +126,6 @@ static void plan_folder(Planner *planner, const RunFolder *folder) {
     walk_skip(planner->plan->walk, folder->name, reason);
 }
 
-static void tell_benchmarks_apart(const GPtrArray *runs) {
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < runs->len; i++) {
-        const PlannedRun *run = runs->pdata[i];
-        g_ptr_array_add(entries, run->entry);
-        g_ptr_array_add(names, benchmark_name(run->recordings));
-    }
-    benchmarks_tell_apart(entries, names);
-}
-
 static int by_name(gconstpointer a, gconstpointer b) {
     return strverscmp((*(PlannedRun *const *)a)->entry->name,
                       (*(PlannedRun *const *)b)->entry->name);
@@ -160,7 +151,7 @@ Plan *plan_new(const Config *config, char **labels, const char *only, GError **e
     for (guint i = 0; i < folders->len; i++)
         plan_folder(&planner, folders->pdata[i]);
     /* Before --only, which must not change a run's scenario. */
-    tell_benchmarks_apart(plan->runs);
+    benchmarks_label(plan->runs);
     for (guint i = plan->runs->len; i-- > 0;)
         if (!is_wanted(&planner, ((const PlannedRun *)plan->runs->pdata[i])->entry->name))
             g_ptr_array_remove_index_fast(plan->runs, i);
@@ -181,6 +172,9 @@ void planned_run_parse(const PlannedRun *run, Store *store, const ParseOptions *
         store_add_fatal_issue(store, ISSUE_EMPTY, "", "the run's folder holds no capture");
     for (guint i = 0; i < run->unreadable->len; i++)
         parse_report_unreadable(store, run->unreadable->pdata[i]);
+    ParseOptions own = *options;
+    own.benchmark = run->benchmark;
+    own.traced_benchmarks = run->traced_benchmarks;
     for (guint i = 0; i < run->recordings->len; i++)
-        parse_recording(store, run->recordings->pdata[i], options);
+        parse_recording(store, run->recordings->pdata[i], &own);
 }

@@ -2,16 +2,8 @@
 #pragma once
 
 #include "pipeline/config/config.h"
+#include "pipeline/discovery/planned_run.h"
 #include "pipeline/discovery/walk.h"
-#include "stages/store/results/run_result.h"
-
-typedef struct {
-    RunEntry *entry;       /* filled in further as the run is done */
-    GPtrArray *recordings; /* each a GPtrArray of the CaptureFile * that make one source */
-    GPtrArray *unreadable; /* CaptureFile * */
-    char *label_problem;   /* fails the run; can be NULL */
-    FileMemo *memo;        /* the walk's */
-} PlannedRun;
 
 typedef struct {
     GPtrArray *runs; /* PlannedRun *, in natural order of their names, which are all different */

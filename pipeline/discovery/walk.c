@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/order.h"
+#include "pipeline/discovery/benchmark_folder.h"
 #include "pipeline/discovery/bundle.h"
 #include "pipeline/discovery/run_folder.h"
 #include "pipeline/message.h"
@@ -113,6 +114,7 @@ static void walk_folder(Walker *walker, const char *path, const char *name) {
     RunFolder *folder = run_folder_new(walker->root, *name ? name : own_name);
     guint runs_before = walker->walk->folders->len;
     read_entries(walker, folder, path, name, "");
+    benchmark_folder_skip_profiling(walker->walk, folder);
     gboolean holds_runs = walker->walk->folders->len > runs_before;
     /* A file that cannot be opened may have been the night's only capture. */
     if (!holds_runs && !folder->captures->len)

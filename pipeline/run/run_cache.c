@@ -174,6 +174,8 @@ char *run_cache_key(const PlannedRun *run, const Config *config, const char *env
     add_text(hash, run->entry->name);
     add_text(hash, run->label_problem);
     add_number(hash, run->unreadable->len);
+    for (guint i = 0; run->traced_benchmarks && i < run->traced_benchmarks->len; i++)
+        add_text(hash, run->traced_benchmarks->pdata[i]);
     g_tree_foreach(run->entry->labels, add_label, hash);
     add_settings(hash, config, run->entry->labels);
     g_autofree char *measured = hash_text(hash);

@@ -12,7 +12,8 @@ extern const Module frames_module, startup_module, waited_for_module, cpu_load_m
     thermal_zone_module, throttling_module, energy_module, memory_module, cpuinfo_module,
     time_in_state_module, hotspots_module, simpleperf_module, profiler_module, heap_module,
     ios_cpu_load_module, ios_app_load_module, ios_cpu_freq_module, ios_fps_module, hitches_module,
-    own_metrics_module, ir_module, timers_module, counters_module, events_module, queries_module;
+    benchmark_module, own_metrics_module, ir_module, timers_module, counters_module, events_module,
+    queries_module;
 
 const Module *const all_modules[] = {
     &frames_module,
@@ -51,6 +52,7 @@ const Module *const all_modules[] = {
     &ios_cpu_freq_module,
     &ios_fps_module,
     &hitches_module,
+    &benchmark_module,
     &own_metrics_module,
     &ir_module,
     &timers_module,

@@ -26,8 +26,8 @@ static const struct {
     {"version https://git-lfs", NULL,
      "it is a Git LFS pointer, and not the capture; fetch that with `git lfs pull`"},
     {"{", "\"benchmarks\"",
-     "it is a benchmark library's JSON, which is not read; give Macrobenchmark's .perfetto-trace "
-     "files, or write the numbers as a CSV of metric,value"},
+     "it is the JSON of a benchmark library other than Jetpack's, which is not read; write the "
+     "numbers as a CSV of metric,value"},
     {"{", "\"counter-value\"",
      "it is the JSON of `perf stat -j`, which is not read; count with `perf stat -x,`"},
     {"packet {", NULL,

@@ -30,6 +30,11 @@ typedef struct {
     DecimalMark decimal_mark;     /* of CSV; when it is unknown, each file's own numbers tell */
     const Format *assumed_format; /* of a file that no probe claims; can be NULL */
     LibraryIndex *libraries;      /* those of `symbols:`; can be NULL */
+
+    /* From the names of traces. One JSON serves many runs, and each leaves out the others' tests.
+     */
+    const char *benchmark;              /* that of this run's trace, or NULL */
+    const GPtrArray *traced_benchmarks; /* char *: those of all the runs; can be NULL */
 } ParseOptions;
 
 struct Format {

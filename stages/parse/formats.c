@@ -11,9 +11,10 @@ extern const Format perfetto_format, chrome_json_format, ftrace_format, systrace
     perf_stat_format, snapdragon_realtime_format, snapdragon_info_format, snapdragon_trace_format,
     snapdragon_sdpcli_format, heap_dump_format, xctrace_cpu_state_format,
     xctrace_thread_state_format, xctrace_time_profile_format, xctrace_hitches_format,
-    xctrace_frame_rate_format, xctrace_format, own_metrics_format, unreal_timing_csv_format,
-    unreal_timing_json_format, unreal_threads_format, unreal_timers_format,
-    unreal_timer_statistics_format, unreal_csv_profiler_format, utrace_format, ark_log_format;
+    xctrace_frame_rate_format, xctrace_format, macrobenchmark_format, own_metrics_format,
+    unreal_timing_csv_format, unreal_timing_json_format, unreal_threads_format,
+    unreal_timers_format, unreal_timer_statistics_format, unreal_csv_profiler_format, utrace_format,
+    ark_log_format;
 
 const Format *const all_formats[] = {
     &perfetto_format,
@@ -50,6 +51,7 @@ const Format *const all_formats[] = {
     &xctrace_hitches_format,
     &xctrace_frame_rate_format,
     &xctrace_format,
+    &macrobenchmark_format,
     &own_metrics_format,
     &unreal_timing_csv_format,
     &unreal_timing_json_format,

@@ -2,7 +2,7 @@
 import json
 from typing import NamedTuple
 
-from synth import dumpsys, xctrace
+from synth import dumpsys, macrobenchmark, xctrace
 from synth.kernel import MS, at
 from synth.samples import busy_for
 from synth.stack_samples import sample_text
@@ -53,6 +53,8 @@ SAMPLES = {
     "gfxinfo": Sample(dumpsys.framestats([*map(dumpsys.row, _FRAMES)])),
     "surfaceflinger": Sample(dumpsys.latency(_FRAMES).rstrip() + "\n"),
     "meminfo": Sample(dumpsys.meminfo(900, at(1)) + "\n Objects\n  Views: 6\n"),
+    "macrobenchmark": Sample(macrobenchmark.report(
+        [macrobenchmark.result("Start.cold", {"timeToInitialDisplayMs": [1.5, 2.5, 3]})]) + "\n"),
     "cpuinfo": Sample(dumpsys.cpuinfo(10, 20, 10)),
     "battery": Sample(dumpsys.battery(180, 300)),
     "thermalservice": Sample(dumpsys.thermalservice(30.5)),
