@@ -31,6 +31,7 @@ static void measure_group(Analysis *analysis, const FreqLimits *all, const Avera
     double sum = 0;
     double known_ns = 0;
     gboolean top_is_seen = FALSE;
+    gboolean is_whole_clock = group->kind == GROUP_CLUSTER;
     for (guint i = 0; i < all->limits->len; i++) {
         const FreqLimit *limit = &g_array_index(all->limits, FreqLimit, i);
         for (guint member = 0; member < group->cpus->len; member++) {
@@ -39,13 +40,14 @@ static void measure_group(Analysis *analysis, const FreqLimits *all, const Avera
                 continue;
             sum += shares[i].sum;
             known_ns += shares[i].known_ns;
+            is_whole_clock |= limit->cpus.first_cpu == limit->cpus.last_cpu;
             top_is_seen |= limit->top_is_seen;
         }
     }
     double all_ns = (double)analysis_span(analysis, all->source)->counted_ns * group->cpus->len;
     if (known_ns > 0)
         analysis_add_metric(analysis, all->source, metrics->name, group->name, sum / all_ns,
-                            known_ns / all_ns, group->basis,
+                            known_ns / all_ns, group->basis, .headline = sum > 0 && is_whole_clock,
                             .caveat =
                                 top_is_seen ? "takes the highest frequency seen as the top" : NULL);
 }
@@ -191,6 +193,7 @@ static gboolean present(Analysis *analysis, const Module *module, GError **error
         g_autoptr(Chart) fps = fps_chart(analysis, streams);
         chart_overlay(chart, fps);
     }
+    chart->overview_rank = OVERVIEW_CPU_FREQ + 1;
     analysis_add_chart(analysis, chart);
     return TRUE;
 }
