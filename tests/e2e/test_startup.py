@@ -1,4 +1,6 @@
 """Launches: which there are, their type, times, stages and path."""
+import json
+
 from pytest import approx
 
 from synth import ftrace, perfetto
@@ -40,6 +42,8 @@ def test_stages_and_states_add_up_and_the_sentence_names_the_sleep(sppipe):
     assert [run.value(f"startup.{state}", PACKAGE) for state in
             ("time", "running", "runnable", "io", "blocked", "sleeping")] == [380, 79, 1, 0, 0, 300]
     assert listed(run, "why") == [("Of 380 ms, the main thread slept for 300 ms in sleep.",)]
+    (subject,) = json.loads(sppipe("explain", "capture", "--format", "json").stdout)
+    assert (subject["subject"], subject["ms"]) == (f"launch 1 of {PACKAGE}, cold", 380)
 
 
 def test_full_display(sppipe):

@@ -80,12 +80,14 @@ static void add_path_rows(Table *table, const Listed *listed, const PathSum *sum
 }
 
 /* The kernel cuts a main thread's name to something like "om.example.game". */
-static PathSum *sum_of(const Launch *launch, const GArray *path) {
+static PathSum *sum_of(const GArray *path) {
     static const char main_label[] = "the main thread";
     g_autoptr(GArray) renamed = g_array_copy((GArray *)path);
-    for (guint i = 0; i < renamed->len; i++)
-        if (g_array_index(renamed, PathSegment, i).thread == launch->main_thread)
-            g_array_index(renamed, PathSegment, i).label = main_label;
+    for (guint i = 0; i < renamed->len; i++) {
+        PathSegment *segment = &g_array_index(renamed, PathSegment, i);
+        segment->waiter = main_label;
+        segment->label = segment->depth ? segment->label : main_label;
+    }
     PathSum *sum = path_sum_new();
     path_sum_add(sum, renamed);
     return sum;
@@ -114,7 +116,7 @@ static void explain(Analysis *analysis, GArray *list, Table *paths) {
         const Launch *launch = listed->launch;
         g_autoptr(GArray) path =
             critical_path(waits_get(analysis, launch->source), launch->main_thread, launch->time);
-        g_autoptr(PathSum) sum = sum_of(launch, path);
+        g_autoptr(PathSum) sum = sum_of(path);
         listed->sentence = path_sentence(sum);
         analysis_add_subject(analysis, launch->source, listed->title, path);
         add_path_rows(paths, listed, sum);
