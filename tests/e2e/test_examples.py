@@ -1,8 +1,11 @@
 """The example runs are what their generator writes, and tell the story that runs/README.md does."""
+import shutil
+
 from pytest import approx
 
 from synth import example_runs, game, perfetto
 from synth.example_runs import BUILDS, FOLDER
+from synth.nights import Nights
 
 RENDER_THREAD = "com.example.game/RenderThread"
 
@@ -53,3 +56,14 @@ def test_render_thread_regresses_and_is_fixed(sppipe):
     assert max(growth, key=growth.get) == RENDER_THREAD
     assert regressed.value("cpu_load.avg", "big") > 1.1 * before.value("cpu_load.avg", "big")
     assert fixed.value("cpu_load.avg", "big") == approx(before.value("cpu_load.avg", "big"), .03)
+
+
+def test_the_lobby_waits_with_no_more_cpu_time(sppipe):
+    for build in ("b105", "b106"):
+        shutil.copytree(FOLDER / "lobby" / build, sppipe.folder / "runs/lobby" / build)
+    nights = Nights(sppipe, app="com.example.game", outputs=[], modules=["frames"], regression=None,
+                    budgets=[{"metric": "frames.fps", "min": 55}])
+    causes = nights.check(code=1)["causes"]
+    assert (causes[0]["metric"], causes[0]["scope"]) == (
+        "wait.time", "com.example.game/GameThread for com.example.game/Streamer in WaitForAssets")
+    assert "thread_load.time" not in [cause["metric"] for cause in causes]

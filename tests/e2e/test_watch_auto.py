@@ -13,10 +13,13 @@ def test_the_example_nights_need_only_the_app(sppipe):
     nights = Nights(sppipe, app="com.example.game", outputs=[],
                     regression={"watch": "auto", "confirm": True})
     assert {pick(check, "metric", "verdict") for check in nights.judge("--build", "b108")} == {
-        ("frames.p95", "pass"), ("frames.jank_per_10min", "pass"), ("cpu_cycles.per_frame", "pass")}
+        (metric, "pass") for metric in ("frames.p95", "frames.jank_per_10min", "power.avg",
+                                        "cpu_cycles.per_frame", "memory.rss", "memory.gpu",
+                                        "memory.kills")}
 
     printed = sppipe("run", "job.yaml", code=1).stdout
-    frames, cycles, _ = sppipe.summary()["checks"]
+    frames, cycles = (next(check for check in sppipe.summary()["checks"] if check["metric"] == name)
+                      for name in ("frames.p95", "cpu_cycles.per_frame"))
     assert frames["causes"][0]["scope"] == "com.example.game/RenderThread"
     assert [pick(check, "metric", "since", "moved_with") for check in (frames, cycles)] == [
         ("frames.p95", "b109", None), ("cpu_cycles.per_frame", "b109", "frames.p95")]
