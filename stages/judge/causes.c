@@ -158,17 +158,19 @@ static GArray *find_waits(CauseSearch search, const GArray *times) {
     return waits;
 }
 
-/* Every night some process's memory moves, which explains nothing but other memory. */
-static void name_memory(const CauseSearch *search) {
-    enum { MOST_SIZES = 3 };
+/* Every night some process's memory or some subsystem's power moves, which explains nothing but a
+ * check of its own kind: one whose metric starts with either of these. */
+static void name_parts(const CauseSearch *search, CauseRole role, const char *family,
+                       const char *other_family) {
+    enum { MOST_PARTS = 3 };
     const char *metric = search->check->metric;
-    if (!g_str_has_prefix(metric, "memory.") && !g_str_has_prefix(metric, "heap."))
+    if (!g_str_has_prefix(metric, family) && !g_str_has_prefix(metric, other_family))
         return;
-    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(Mover));
-    find_movers(search, CAUSE_MEMORY, sizes);
-    drop_shrunk(sizes);
-    g_array_sort(sizes, by_change);
-    name_first(search, sizes, MOST_SIZES);
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Mover));
+    find_movers(search, role, parts);
+    drop_shrunk(parts);
+    g_array_sort(parts, by_change);
+    name_first(search, parts, MOST_PARTS);
 }
 
 static void name_work(const CauseSearch *search) {
@@ -303,7 +305,8 @@ void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtr
     CauseSearch search = {judge, rule,
                           build, baseline,
                           check, check->better == BETTER_NEITHER && check->value < check->baseline};
-    name_memory(&search);
+    name_parts(&search, CAUSE_MEMORY, "memory.", "heap.");
+    name_parts(&search, CAUSE_POWER, "power.", "energy.");
     name_launch_work(search);
     name_work(&search);
     name_conditions(&search);

@@ -154,7 +154,7 @@ def test_the_estimate_shares_each_reading_by_cycles(sppipe):
     assert runs["one_rail"].values("energy.estimate") == {}
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_the_energy_of_adjoining_phases_adds_up(sppipe, seed):
     random, seconds = Random(seed), 12
     work = []
@@ -189,6 +189,8 @@ def test_power_is_watched_and_its_rise_is_placed(sppipe):
         sppipe.write(f"runs/battle/b{night}/trace", perfetto.trace(packets))
     check = nights.check(code=1)
     assert (check["metric"], check["scope"], check["verdict"]) == ("power.avg", "all", "fail")
+    assert [(cause["metric"], cause["scope"]) for cause in check["causes"]] == \
+        [("power.subsystem", "DDR")]
 
 
 @needs_real

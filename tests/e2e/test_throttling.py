@@ -3,12 +3,13 @@ from pytest import approx
 
 from synth import perfetto
 from synth.kernel import MS, Kernel, at
+from synth.nights import Nights
 
 QUICK = ("--set", "outputs=[]")
 TABLES_KHZ = [(500_000, 1_000_000)] * 2 + [(900_000, 1_500_000, 2_000_000)] * 2
 
 
-def trace(limits, big_khz=2_000_000, tables=True):
+def trace(limits, big_khz=2_000_000, tables=True, slow=True):
     """Ten seconds at 50 fps, and 25 from the fourth to the eighth. CPUs 2 and 3 share a limit."""
     kernel = Kernel()
     for second in (0, 10):
@@ -16,7 +17,8 @@ def trace(limits, big_khz=2_000_000, tables=True):
             kernel.frequency(at(second), cpu, khz)
     for second, khz in limits:
         kernel.log(at(second), 0, "cpu_frequency_limits", min=900_000, max=khz, cpu_id=2)
-    ends_ms = [*range(20, 4000, 20), *range(4000, 8000, 40), *range(8000, 10000, 20)]
+    ends_ms = [*range(20, 4000, 20), *range(4000, 8000, 40 if slow else 20),
+               *range(8000, 10000, 20)]
     frames = [packet for token, ms in enumerate(ends_ms, 1) for packet in perfetto.surface_frame(
         token, 100, "Game", at(0) + (ms - 9) * MS, at(0) + ms * MS)]
     return perfetto.write(sorted(kernel.events, key=lambda event: event.ts_ns),
@@ -51,3 +53,14 @@ def test_without_a_table_the_top_is_the_highest_seen(sppipe):
 
 def test_no_event_is_no_proof_of_no_limit(sppipe):
     assert sppipe.analyse(trace([]), *QUICK).values("cpu_freq.capped") == {}
+
+
+def test_a_cap_is_named_as_the_cause_of_a_lower_frame_rate(sppipe):
+    nights = Nights(sppipe, outputs=[], regression={"watch": ["frames.fps"]})
+    for night in range(1, 7):
+        hot = night == 6
+        sppipe.write(f"runs/battle/b{night}/trace",
+                     trace([(night / 10, 2_000_000), *[(4, 900_000)] * hot], slow=hot))
+    causes = nights.check(code=1)["causes"]
+    assert [(cause["metric"], cause["scope"]) for cause in causes] == \
+        [("cpu_freq.capped", "cpu2-3")]
