@@ -59,9 +59,9 @@ static gboolean print(Database *database, const char *app, const char *format, G
     return database_check(database, error) && destination_commit(output, error);
 }
 
-static gboolean explain_asked(const char *path, const Config *config, const AskedSubject *asked,
+static gboolean explain_asked(const char *path, Config *config, const AskedSubject *asked,
                               const char *format, GError **error) {
-    g_autoptr(Store) store = load_run(path, config, error);
+    g_autoptr(Store) store = load_scheduling(path, config, error);
     if (!store)
         return FALSE;
     g_autoptr(Analysis) analysis = analysis_new(store, &config->analysis.defaults);

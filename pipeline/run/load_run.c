@@ -3,8 +3,10 @@
 #include "pipeline/discovery/plan.h"
 #include "pipeline/message.h"
 #include "pipeline/run/run_cache.h"
+#include "stages/analyze/cpu/groups.h"
 #include "stages/judge/history_file.h"
 #include "stages/store/model/intake.h"
+#include "stages/store/model/restore.h"
 #include "stages/store/model/saving.h"
 #include "stages/store/model/schema.h"
 
@@ -100,10 +102,32 @@ Database *load_planned_run(const PlannedRun *run, const Config *config, GError *
     return store_close_input(store, error) ? analyse(store, run->entry->name, config, error) : NULL;
 }
 
-Database *load_database(const char *path, const Config *config, GError **error) {
+/* The SQLite file that the path is, or its capture.db; else NULL. */
+static char *find_database(const char *path) {
     g_autofree char *inside = g_build_filename(path, "capture.db", NULL);
     const char *file = is_sqlite(inside) ? inside : path;
-    if (!is_sqlite(file))
+    return is_sqlite(file) ? g_strdup(file) : NULL;
+}
+
+Store *load_scheduling(const char *path, Config *config, GError **error) {
+    g_autofree char *file = find_database(path);
+    if (!file)
+        return load_run(path, config, error);
+    g_autoptr(Database) saved = capture_database_open(file, error);
+    g_autoptr(Store) store = saved ? store_new(g_get_tmp_dir(), error) : NULL;
+    if (!store)
+        return NULL;
+    AnalyzeOptions *options = &config->analysis.defaults;
+    g_autoptr(Query) clusters =
+        database_query(saved, "SELECT value FROM property WHERE key = 'clusters' AND value != ''");
+    if (!options->clusters && database_next(saved, clusters))
+        options->clusters = cpu_groups_read(query_text(clusters, 0));
+    return store_restore_scheduling(store, saved, error) ? g_steal_pointer(&store) : NULL;
+}
+
+Database *load_database(const char *path, const Config *config, GError **error) {
+    g_autofree char *file = find_database(path);
+    if (!file)
         return analyse_capture(path, config, error);
     g_autoptr(Database) database = database_open(file, SQLITE_OPEN_READONLY, error);
     if (!database)

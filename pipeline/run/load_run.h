@@ -14,7 +14,11 @@ Store *load_run_in_part(const char *path, const Config *config, GError **error);
  * file, or a folder that has a capture.db; that is opened as it is. */
 Database *load_database(const char *path, const Config *config, GError **error);
 
-/* The same for a run of a plan. Its issues, fatal or not, are only in the database. */
+/* Like load_run(), but `path` can also be a capture.db or its folder, which gives back the
+ * scheduler's events and the slices. Unless the config has clusters, it gets that run's. */
+Store *load_scheduling(const char *path, Config *config, GError **error);
+
+/* Like load_database() for a run of a plan. Its issues, fatal or not, are only in the database. */
 Database *load_planned_run(const PlannedRun *run, const Config *config, GError **error);
 
 /* Each as a message, the fatal ones last. */

@@ -162,3 +162,17 @@ char *cpu_groups_describe(const GPtrArray *groups) {
     }
     return g_string_free(text, FALSE);
 }
+
+GPtrArray *cpu_groups_read(const char *described) {
+    g_autoptr(GPtrArray) groups = cpu_groups_new();
+    g_auto(GStrv) entries = g_strsplit(described, ", ", -1);
+    for (char **entry = entries; *entry; entry++) {
+        char *colon = g_strrstr(*entry, ": ");
+        if (!colon)
+            return NULL;
+        *colon = '\0';
+        if (!cpu_groups_add_list(groups, *entry, colon + 2, NULL))
+            return NULL;
+    }
+    return g_steal_pointer(&groups);
+}

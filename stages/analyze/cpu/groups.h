@@ -30,3 +30,5 @@ GPtrArray *analysis_chosen_groups(Analysis *analysis, int cpu_count, char **para
 
 /* "little: 0-3, big: 4-7", or "inferred" for NULL. */
 char *cpu_groups_describe(const GPtrArray *groups);
+/* The reverse. NULL for "inferred", and for any other text that is no such list. */
+GPtrArray *cpu_groups_read(const char *described);

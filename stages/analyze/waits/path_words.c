@@ -101,7 +101,8 @@ static void say_wait(GString *words, const PathSum *sum, const PathShare *wait,
         say_thread(words, largest->label);
         g_string_append(words, ", which ");
     }
-    say_state(words, sum, largest, (double)largest->ns < nearly_all * (double)wait->ns);
+    gboolean is_all = (double)largest->ns > nearly_all * (double)wait->ns;
+    say_state(words, sum, largest, !is_all || !*largest->detail);
 }
 
 static void say_clause(GString *words, const PathSum *sum, const PathShare *wait,

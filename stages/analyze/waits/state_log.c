@@ -10,7 +10,7 @@ typedef struct {
     gint64 block_index;
     gint64 block_open_until_ns;
 
-    gint64 early_wakeup_ns; /* the newest that came while it ran */
+    gint64 early_wakeup_ns; /* the newest that its own CPU logged while it ran */
     ThreadId early_waker;
 } Tracked;
 
@@ -62,22 +62,25 @@ static void apply_losses(Pass *pass, ThreadId id, gint64 until_ns) {
 }
 
 static void wake(Pass *pass, ThreadId id, gint64 ts_ns, ThreadId waker) {
-    Tracked *thread = &pass->threads[id];
     apply_losses(pass, id, ts_ns);
-    if (thread->now.state == THREAD_STATE_RUNNING) {
-        thread->early_wakeup_ns = ts_ns;
-        thread->early_waker = waker;
-    } else if (thread->now.state != THREAD_STATE_RUNNABLE) {
+    ThreadState state = pass->threads[id].now.state;
+    if (state != THREAD_STATE_RUNNING && state != THREAD_STATE_RUNNABLE) {
         enter(pass, id,
               (StateChange){ts_ns, {waker}, -1, THREAD_STATE_RUNNABLE, ENTERED_BY_WAKEUP});
     }
 }
 
-static void on_wakeup(Pass *pass, const Wakeup *wakeup) {
+static void on_wakeup(Pass *pass, int cpu, const Wakeup *wakeup) {
     gboolean by_thread = wakeup->context != CONTEXT_INTERRUPT && wakeup->waker > THREAD_IDLE;
     pass->log->tells_interrupts |= wakeup->context != CONTEXT_UNKNOWN;
-    if (wakeup->thread > THREAD_IDLE)
-        wake(pass, wakeup->thread, wakeup->ts_ns, by_thread ? wakeup->waker : THREAD_UNKNOWN);
+    if (wakeup->thread <= THREAD_IDLE)
+        return;
+    ThreadId waker = by_thread ? wakeup->waker : THREAD_UNKNOWN;
+    wake(pass, wakeup->thread, wakeup->ts_ns, waker);
+    if (pass->running[cpu] == wakeup->thread) {
+        pass->threads[wakeup->thread].early_wakeup_ns = wakeup->ts_ns;
+        pass->threads[wakeup->thread].early_waker = waker;
+    }
 }
 
 static const guint8 state_after[] = {
@@ -99,7 +102,7 @@ static void leave_cpu(Pass *pass, ThreadId id, int cpu, const Switch *next) {
     }
     TaskState left = switch_previous_state(pass->log->source->cpus->pdata[cpu], next);
     enter(pass, id, (StateChange){next->ts_ns, .cpu = (gint16)cpu, .state = state_after[left]});
-    /* Text has only microseconds, in which a sleep can begin and end. */
+    /* Had that wake-up come first, the thread would not have gone to sleep. */
     if (thread->early_wakeup_ns == next->ts_ns)
         wake(pass, id, next->ts_ns, thread->early_waker);
 }
@@ -164,7 +167,7 @@ static StateLog *state_log_new(const Source *source) {
         if (event->kind == SCHED_SWITCH)
             on_switch(&pass, event->cpu, &event->next);
         else if (event->kind == SCHED_WAKEUP)
-            on_wakeup(&pass, &event->wakeup);
+            on_wakeup(&pass, event->cpu, &event->wakeup);
         else
             on_blocked_reason(&pass, &event->reason);
     }

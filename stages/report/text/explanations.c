@@ -56,7 +56,8 @@ static void print_share(FILE *stream, Query *share, double all_ms) {
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "  %9.3f ms %3.0f%%  %-8s  %s", ms_at(share, NS),
                     100 * ms_at(share, NS) / all_ms, state, text_at(share, THREAD));
-    append_if(line, g_str_equal(state, "runnable") ? "  behind " : "  in ", text_at(share, DETAIL));
+    const char *holding = g_str_equal(text_at(share, DETAIL), "idle") ? "  while " : "  behind ";
+    append_if(line, g_str_equal(state, "runnable") ? holding : "  in ", text_at(share, DETAIL));
     if (g_str_equal(state, "io") || g_str_equal(state, "blocked"))
         append_if(line, "  during ", text_at(share, SLICE));
     append_if(line, "  on ", text_at(share, CLUSTER));
