@@ -73,7 +73,8 @@ class Oracle:
             for tid, spell in self.now.items():
                 if lost[tick] and (spell["state"] != "running" or spell["cpu"] in lost[tick]):
                     self.now[tid] = {"state": "unknown"}
-            self.on_cpu = [None if cpu in lost[tick] else tid for cpu, tid in enumerate(self.on_cpu)]
+            self.on_cpu = [None if cpu in lost[tick] else tid
+                           for cpu, tid in enumerate(self.on_cpu)]
             self.spells.append(dict(self.now))
             self.slices.append({tid: (stack or [""])[-1] for tid, stack in self.stacks.items()})
             self.holders.append(list(self.on_cpu))

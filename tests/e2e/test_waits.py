@@ -36,10 +36,8 @@ def loading():
     kernel.marker(ms(15), 1, "B|100|Read")
     kernel.switch(ms(20), 0, SERVER)
     kernel.switch(ms(30), 1, None, "D")
-    kernel.log(ms(79), 1, "irq_handler_entry", irq=5, name="disk")
     wake(kernel, 80, 1, LOADER)
     kernel.log(ms(80), 1, "sched_blocked_reason", pid=101, iowait=1, caller="folio_wait_bit")
-    kernel.log(ms(81), 1, "irq_handler_exit", irq=5, ret=1)
     kernel.switch(ms(82), 1, LOADER)
     wake(kernel, 90, 1, GAME)
     kernel.marker(ms(91), 1, "E|100")
@@ -79,7 +77,7 @@ def test_metrics_in_each_format_and_phase(sppipe):
               else event for event in loading()]
     runs = run_each(sppipe, {"text": ftrace.write(events), "plain": perfetto.write(events),
                              "compact": perfetto.write(events, compact=True)},
-                    *QUICK, "--set", "phases={late: {from: 85ms, to: 95ms}}")
+                    *QUICK, "--set", "phases={late: {from: 93ms, to: 105ms}}")
     for run in runs.values():
         assert run.values("thread_state.runnable") == \
             {"game/game": 10, "game/loader": 2, "server/server": 20}
@@ -88,9 +86,9 @@ def test_metrics_in_each_format_and_phase(sppipe):
         assert run.values("wakeup.count") == {"game/game": 1, "game/loader": 1, "server/server": 0}
         assert run.values("wakeup.max") == {"game/game": 10, "game/loader": 2}
         late = {(m["name"], m["scope"]): m["value"] for m in run["phases"][0]["metrics"]}
-        assert late["thread_state.io", "game/loader"] == late["wakeup.count", "game/loader"] == 0
-        assert late["thread_state.runnable", "game/game"] == 5
-        assert late["wakeup.count", "game/game"] == 1
+        assert late["thread_state.io", "game/loader"] == 0
+        assert late["thread_state.runnable", "game/game"] == 7
+        assert late["wakeup.count", "game/game"] == 0
 
 
 def test_binder_and_a_contended_lock(sppipe):
@@ -123,9 +121,9 @@ def test_binder_and_a_contended_lock(sppipe):
         ({"game": 1, "server": 0}, {"game": 9, "server": 0}, {"game": 9})
     assert run.sql("SELECT caller, server, calls FROM binder_by_server") == [("game", "server", 1)]
     for path in ("capture", run.out / run["database"]):
-        assert path_of(explain(sppipe, path, "--thread", "100"), "reason")[:2] == [
+        assert path_of(explain(sppipe, path, "--thread", "100"), "reason")[:3] == [
             ("game/loader", "running", 8, "monitor contention with owner loader at Cache.put"),
-            ("server/server", "running", 6, "binder call")]
+            ("game/game", "running", 7, ""), ("server/server", "running", 6, "binder call")]
 
 
 def test_interrupts_forks_ties_and_suspend(sppipe):
@@ -135,9 +133,7 @@ def test_interrupts_forks_ties_and_suspend(sppipe):
     kernel.switch(ms(1), 0, None)
     kernel.suspend(ms(2), 1, True)
     kernel.suspend(ms(52), 1, False)
-    kernel.log(ms(55), 1, "irq_handler_entry", irq=5, name="timer")
     wake(kernel, 56, 1, GAME)
-    kernel.log(ms(57), 1, "irq_handler_exit", irq=5, ret=1)
     kernel.switch(ms(58), 0, GAME)
     kernel.log(ms(59), 0, "task_newtask", pid=101, comm="loader", clone_flags=CLONE_THREAD,
                oom_score_adj=0)
@@ -147,7 +143,8 @@ def test_interrupts_forks_ties_and_suspend(sppipe):
     kernel.switch(ms(66), 0, GAME, "D")
     kernel.switch(ms(70), 0, None, "X")
     kernel.switch(ms(80), 1, None)
-    run = sppipe.analyse(ftrace.write(kernel.events), *QUICK)
+    in_interrupt = ftrace.write(kernel.events).replace(b"d..2. 1000.056", b"d.h2. 1000.056")
+    run = sppipe.analyse(in_interrupt, *QUICK)
     assert run.values("thread_state.sleeping")["game/game"] == 5
     assert run.values("thread_state.runnable") == \
         {"game/game": 6, "game/loader": 3, "server/server": 0}

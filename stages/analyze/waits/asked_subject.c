@@ -24,7 +24,7 @@ static gboolean find_window(Search *search, GError **error) {
     Interval span = source_span(search->source);
     gint64 origin_ns = analysis_span(search->analysis, search->source)->origin_ns;
     gint64 length_ns = span.end_ns - origin_ns;
-    gint64 zero_ns = asked->from_ns > length_ns ? 0 : origin_ns;
+    gint64 zero_ns = asked->from_ns > length_ns && asked->from_ns >= origin_ns ? 0 : origin_ns;
     search->window = asked->slice ? INTERVAL_ALL : span;
     if (asked->from_ns != ASKED_NO_TIME)
         search->window.start_ns = zero_ns + asked->from_ns;
