@@ -113,6 +113,7 @@ guint64 library_match_bias(const LibraryMatch *match, const WantedLibrary *wante
         return code.address - code.offset;
     /* The code's offset is not known, but the loader maps it from the start of its first page. In a
      * file of its own, its offset and address differ by a multiple of its alignment. */
-    guint64 step = MAX(in_package ? fitting_page(code, wanted) : code.alignment, SMALL_PAGE);
+    guint64 step = in_package ? fitting_page(code, wanted) : code.alignment;
+    step = MAX(step, SMALL_PAGE);
     return (code.address - wanted->file_offset) / step * step;
 }
