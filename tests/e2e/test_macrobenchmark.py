@@ -53,6 +53,8 @@ def test_ways_of_saving_it(sppipe):
         "one_line": report(results(), indent=None, separators=(",", ":")),
         "sorted": report(results(), sort_keys=True, indent="\t"),
         "shell": f"$ adb shell cat {{a,b}}.json\n{text}\n$ exit\n".replace("\n", "\r\r\n"),
+        "quoted": json.dumps(json.loads(text, parse_int=str, parse_float=str)),
+        "exponent": text.replace('"median": 400', '"median": 4.0E2'),
         "joined": "".join(report([test]) for test in results()),
         "odd_text": report([{**test, "params": {'a"]}\\': "runs"}} for test in results()]),
     }, *QUICK)

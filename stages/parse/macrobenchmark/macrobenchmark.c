@@ -56,11 +56,11 @@ static gboolean is_elsewhere(const ParseOptions *options, const char *test) {
     return FALSE;
 }
 
+/* Tools that pass the file on can put its numbers in quotes. */
 static double number_at(json_object *object, const char *key) {
-    json_object *value = json_object_object_get(object, key);
-    return json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int)
-               ? json_object_get_double(value)
-               : NAN;
+    const char *text = report_text(object, key);
+    double number = NAN;
+    return text && text_to_double(text_of(text), &number) ? number : NAN;
 }
 
 static void add_metrics(Reading *reading, json_object *metrics, const char *const *keys,
