@@ -46,6 +46,17 @@ def test_stages_and_states_add_up_and_the_sentence_names_the_sleep(sppipe):
     assert (subject["subject"], subject["ms"]) == (f"launch 1 of {PACKAGE}, cold", 380)
 
 
+def test_a_cold_start_is_the_system_s_until_the_main_thread_is_made(sppipe):
+    runs = run_each(sppipe, traces(woken=Launches(13, "woken").launch(1),
+                                   unwoken=Launches(13, "no wake-up").launch(1)), *QUICK)
+    for name, system_ms in (("woken", 15), ("unwoken", 16)):
+        path = runs[name].sql("SELECT what, time FROM startup_path")
+        assert sum(ms for what, ms in path if what.startswith("system_server")) >= system_ms - 3
+        assert [what for what, _ in path if "no record" in what] == []
+        assert sum(ms for _, ms in path) == approx(100)
+        assert runs[name].value("startup.running", PACKAGE) == 63
+
+
 def test_full_display(sppipe):
     runs = run_each(sppipe, traces(
         drawn=Launches(13).launch(1).fully_drawn(500, frame_ms=510),

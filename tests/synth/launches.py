@@ -11,13 +11,15 @@ CPUS = {SYSTEM: 0, MAIN: 1, RENDER: 2}
 class Launches:
     """Each task has a CPU to itself, and is on it unless it is told to sleep."""
 
-    def __init__(self, android):
+    def __init__(self, android, forks=None):
+        """With `forks`, a cold start makes the main thread, "woken" or with "no wake-up"."""
+        self._forks = forks
         self.android = android
         self.kernel = Kernel()
         self._start_ns = at(0)
         self._number = 0
         for task, cpu in CPUS.items():
-            self.kernel.switch(at(0), cpu, task)
+            self.kernel.switch(at(0), cpu, None if forks and task == MAIN else task)
 
     def _at(self, ms):
         return self._start_ns + round(ms * MS)
@@ -47,6 +49,11 @@ class Launches:
     def _app(self, kind, sleep_ms):
         if kind == "cold":
             self.section(SYSTEM, f"Start proc: {PACKAGE}", 12, 14)
+            if self._forks == "woken":
+                self.kernel.log(self._at(15), 0, "sched_wakeup_new", comm=MAIN.comm, pid=MAIN.tid,
+                                prio=120, target_cpu=1)
+            if self._forks:
+                self.kernel.switch(self._at(16), 1, MAIN)
             self.section(MAIN, "bindApplication", 20, 40)
         if kind != "hot":
             self.section(MAIN, "activityStart", 40, 55)

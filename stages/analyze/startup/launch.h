@@ -29,6 +29,7 @@ typedef struct {
     double first_display_ns; /* from the start; NaN when unknown */
     double full_display_ns;
     gint64 stages_ns[LAUNCH_STAGES];
+    ThreadId starter; /* the system's thread that asked for a new process; else THREAD_IDLE */
 } Launch;
 
 static inline const char *launch_type_name(LaunchType type) {

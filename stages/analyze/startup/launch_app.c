@@ -90,7 +90,7 @@ static void take_signs(Staging *staging, LaunchStage stage, const Signs *signs, 
 }
 
 static void take_process_start(Staging *staging, const Signs *signs) {
-    const Launch *launch = staging->launch;
+    Launch *launch = staging->launch;
     const Sign *bind = first_on(signs_within(signs, SIGN_BIND, launch->time), launch->main_thread);
     if (!bind)
         return;
@@ -98,8 +98,10 @@ static void take_process_start(Staging *staging, const Signs *signs) {
                                     (Interval){launch->time.start_ns, bind->time.start_ns});
     while (starts.first < starts.end && !is_of_package(starts.first->rest, launch->package))
         starts.first++;
-    if (starts.first < starts.end)
-        take(staging, STAGE_PROCESS, (Interval){starts.first->time.start_ns, bind->time.start_ns});
+    if (starts.first == starts.end)
+        return;
+    launch->starter = starts.first->thread;
+    take(staging, STAGE_PROCESS, (Interval){starts.first->time.start_ns, bind->time.start_ns});
 }
 
 static void find_stages(Launch *launch, const Signs *signs, Interval first_frame) {

@@ -79,14 +79,30 @@ static void add_path_rows(Table *table, const Listed *listed, const PathSum *sum
     }
 }
 
+/* Until a cold start has made the main thread, the launch rests on the thread that does. */
+static GArray *path_of(Waits *waits, const Launch *launch) {
+    Interval time = launch->time;
+    gint64 known_ns = time.end_ns;
+    StateSpell spell = waits_state(waits, launch->main_thread, time.start_ns, &known_ns);
+    gboolean was_woken = spell.next.entry == ENTERED_BY_WAKEUP && spell.next.waker > THREAD_IDLE;
+    ThreadId before = was_woken ? spell.next.waker : launch->starter;
+    if (spell.change.state != THREAD_STATE_UNKNOWN || spell.change.entry == ENTERED_BY_LOSS ||
+        before <= THREAD_IDLE)
+        return critical_path(waits, launch->main_thread, time);
+    GArray *path = critical_path(waits, before, (Interval){time.start_ns, known_ns});
+    g_autoptr(GArray) rest =
+        critical_path(waits, launch->main_thread, (Interval){known_ns, time.end_ns});
+    return g_array_append_vals(path, rest->data, rest->len);
+}
+
 /* The kernel cuts a main thread's name to something like "om.example.game". */
-static PathSum *sum_of(const GArray *path) {
+static PathSum *sum_of(const GArray *path, const char *label) {
     static const char main_label[] = "the main thread";
     g_autoptr(GArray) renamed = g_array_copy((GArray *)path);
     for (guint i = 0; i < renamed->len; i++) {
         PathSegment *segment = &g_array_index(renamed, PathSegment, i);
-        segment->waiter = main_label;
-        segment->label = segment->depth ? segment->label : main_label;
+        segment->waiter = segment->waiter == label ? main_label : segment->waiter;
+        segment->label = segment->label == label ? main_label : segment->label;
     }
     PathSum *sum = path_sum_new();
     path_sum_add(sum, renamed);
@@ -114,9 +130,9 @@ static void explain(Analysis *analysis, GArray *list, Table *paths) {
     for (guint rank = 0; rank < MIN(ranked->len, MOST_EXPLAINED); rank++) {
         Listed *listed = ranked->pdata[rank];
         const Launch *launch = listed->launch;
-        g_autoptr(GArray) path =
-            critical_path(waits_get(analysis, launch->source), launch->main_thread, launch->time);
-        g_autoptr(PathSum) sum = sum_of(path);
+        Waits *waits = waits_get(analysis, launch->source);
+        g_autoptr(GArray) path = path_of(waits, launch);
+        g_autoptr(PathSum) sum = sum_of(path, waits_label(waits, launch->main_thread));
         listed->sentence = path_sentence(sum);
         analysis_add_subject(analysis, launch->source, listed->title, path);
         add_path_rows(paths, listed, sum);

@@ -26,11 +26,11 @@ static const struct {
 };
 
 static guint8 role_of(const char *name) {
-    for (guint8 role = SIGN_NONE + 1; role < ROLES; role++) {
+    for (int role = SIGN_NONE + 1; role < ROLES; role++) {
         const char *text = known[role].text;
         if (*name == *text &&
             (known[role].is_prefix ? g_str_has_prefix(name, text) : g_str_equal(name, text)))
-            return role == SIGN_NUMBERED && strchr(name, ':') ? SIGN_OUTCOME : role;
+            return role == SIGN_NUMBERED && strchr(name, ':') ? SIGN_OUTCOME : (guint8)role;
     }
     return SIGN_NONE;
 }
