@@ -180,6 +180,16 @@ def test_without_wakeups_it_says_what_to_record(sppipe):
         assert "sched_waking" in sppipe("explain", CASES / "suspend.txt", *flags, code=3).stderr
 
 
+def test_an_apps_frames_are_its_own_though_surfaceflinger_ends_them(sppipe, captures):
+    trace = captures / "sched" / "pf_x86_android12_frametimeline_jank.pftrace"
+    subjects = json.loads(
+        sppipe("explain", trace, "--app", "com.android.chrome", "--format", "json").stdout)
+    assert subjects[0]["subject"].startswith("1085 ms frame")
+    for subject in subjects:
+        assert "com.android.chrome" in subject["subject"]
+        assert sum(share["ms"] for share in subject["path"]) == approx(subject["ms"])
+
+
 def test_mistakes_are_named(sppipe):
     sppipe.write("t", ftrace.write(loading()))
     for flags, words in {"--slice Read --app server": 'no finished slice of server matches "Read"',

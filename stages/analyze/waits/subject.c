@@ -30,7 +30,7 @@ void analysis_add_subject(Analysis *analysis, const Source *source, const char *
     gint64 id = table_insert(database, &explanation_table, (const char *)NULL, source->id, subject,
                              start_ns, path_sum_ns(sum),
                              span_seconds(analysis_span(analysis, source), start_ns),
-                             g_array_index(path, PathSegment, path->len - 1).waiter, sentence,
+                             g_array_index(path, PathSegment, 0).waiter, sentence,
                              caveat_of(state_log_get(analysis, source), path));
     g_autoptr(GArray) shares = path_sum_shares(sum);
     for (guint i = 0; i < shares->len; i++) {
