@@ -55,6 +55,9 @@ def test_a_cold_start_is_the_system_s_until_the_main_thread_is_made(sppipe):
         assert [what for what, _ in path if "no record" in what] == []
         assert sum(ms for _, ms in path) == approx(100)
         assert runs[name].value("startup.running", PACKAGE) == 63
+        assert runs[name].sql("SELECT DISTINCT awaited, reason FROM explanation_path "
+                              "WHERE thread LIKE 'system_server%'") == [
+            ("system_server/system_server", "process start")]
 
 
 def test_full_display(sppipe):

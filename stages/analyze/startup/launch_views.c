@@ -79,7 +79,7 @@ static void add_path_rows(Table *table, const Listed *listed, const PathSum *sum
     }
 }
 
-/* Until a cold start has made the main thread, the launch rests on the thread that does. */
+/* Until a cold start has made the main thread, that counts as waiting for its maker. */
 static GArray *path_of(Waits *waits, const Launch *launch) {
     Interval time = launch->time;
     gint64 known_ns = time.end_ns;
@@ -90,6 +90,13 @@ static GArray *path_of(Waits *waits, const Launch *launch) {
         before <= THREAD_IDLE)
         return critical_path(waits, launch->main_thread, time);
     GArray *path = critical_path(waits, before, (Interval){time.start_ns, known_ns});
+    for (guint i = 0; i < path->len; i++) {
+        PathSegment *segment = &g_array_index(path, PathSegment, i);
+        segment->depth++;
+        segment->awaited = segment->waiter;
+        segment->waiter = waits_label(waits, launch->main_thread);
+        segment->reason = waits_text(waits, launch->type == LAUNCH_COLD ? "process start" : "");
+    }
     g_autoptr(GArray) rest =
         critical_path(waits, launch->main_thread, (Interval){known_ns, time.end_ns});
     return g_array_append_vals(path, rest->data, rest->len);
@@ -101,7 +108,7 @@ static PathSum *sum_of(const GArray *path, const char *label) {
     g_autoptr(GArray) renamed = g_array_copy((GArray *)path);
     for (guint i = 0; i < renamed->len; i++) {
         PathSegment *segment = &g_array_index(renamed, PathSegment, i);
-        segment->waiter = segment->waiter == label ? main_label : segment->waiter;
+        segment->waiter = main_label;
         segment->label = segment->label == label ? main_label : segment->label;
     }
     PathSum *sum = path_sum_new();
