@@ -33,12 +33,6 @@ static const struct {
     {"packet {", NULL,
      "it is a Perfetto trace as text; give the binary trace, or make one with `protoc "
      "--encode=perfetto.protos.Trace perfetto_trace.proto`"},
-    {"=====", "== dumpstate:",
-     "it is a bugreport, which is not read; copy a `DUMP OF SERVICE` section, such as gfxinfo's or "
-     "meminfo's, into a file of its own"},
-    {"SurfaceFlinger TimeStats:", NULL,
-     "it is `dumpsys SurfaceFlinger --timestats`, which is not read; poll `--latency LAYER`, or "
-     "record Perfetto's frame timeline"},
     {"*version", "clock=", ART_TRACE},
     {"JAVA PROFILE 1.0", NULL,
      "it is a Java heap dump (HPROF), which is not read; take a native one with `am dumpheap -n`, "

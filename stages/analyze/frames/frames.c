@@ -3,6 +3,7 @@
 
 #include "stages/analyze/frames/deadlines.h"
 #include "stages/analyze/frames/frame_views.h"
+#include "stages/analyze/frames/histogram_rates.h"
 #include "stages/analyze/frames/late_frames.h"
 #include "stages/analyze/frames/render_times.h"
 #include "stages/analyze/frames/worst.h"
@@ -202,6 +203,7 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
             add_metrics(analysis, pacing, name, FALSE);
     }
     render_times_measure(analysis, streams);
+    histogram_rates_measure(analysis, streams);
     return TRUE;
 }
 
@@ -225,6 +227,7 @@ static gboolean present(Analysis *analysis, const Module *module, GError **error
     if (streams->all->len)
         write_streams(analysis, streams->all);
     render_times_present(analysis);
+    histogram_rates_present(analysis);
     if (main && main->times->len && !present_main(analysis, main, error))
         return FALSE;
     late_frames_present(analysis, streams);

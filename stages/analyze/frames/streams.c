@@ -5,8 +5,7 @@
 #include "stages/analyze/frames/hangs.h"
 #include "stages/analyze/frames/swaps.h"
 
-/* "com.example" in "SurfaceView[com.example/com.example.Main](BLAST)", or NULL. */
-static char *package_in(const char *layer) {
+char *layer_package(const char *layer) {
     const char *end = strchrnul(layer, '/');
     const char *start = end;
     while (start > layer && (g_ascii_isalnum(start[-1]) || start[-1] == '.' || start[-1] == '_'))
@@ -16,7 +15,7 @@ static char *package_in(const char *layer) {
 
 /* A layer's name tells its process where the capture gives none, or only the end of its name. */
 static void complete_process(FrameStream *stream) {
-    g_autofree char *package = stream->kind <= FRAMES_GFXINFO ? package_in(stream->name) : NULL;
+    g_autofree char *package = stream->kind <= FRAMES_GFXINFO ? layer_package(stream->name) : NULL;
     if (package && (!stream->process || g_str_has_prefix(stream->process, "pid ") ||
                     g_str_has_suffix(package, stream->process))) {
         g_free(stream->process);

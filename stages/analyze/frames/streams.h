@@ -11,3 +11,6 @@ typedef struct {
 
 /* The running phase keeps them. */
 const Streams *analysis_streams(Analysis *analysis);
+
+/* "com.example" in "SurfaceView[com.example/com.example.Main](BLAST)", or NULL. */
+char *layer_package(const char *layer);

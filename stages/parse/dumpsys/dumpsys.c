@@ -3,51 +3,22 @@
 #include <math.h>
 
 #include "base/order.h"
+#include "stages/parse/dumpsys/dump_reader.h"
 #include "stages/parse/dumpsys/fields.h"
-#include "stages/parse/dumpsys/log.h"
 #include "stages/parse/input/banner.h"
-#include "stages/parse/input/loose_csv.h"
 #include "stages/store/model/unread.h"
 
-enum { GFXINFO, LATENCY, MEMINFO, CPUINFO, BATTERY, THERMAL, TIME_IN_STATE, KINDS };
-enum { NO_DUMP = KINDS, NOT_OURS };
+enum { NOT_OURS = NO_DUMP + 1 };
 
-static const DumpKind *const kinds[KINDS] = {
-    [GFXINFO] = &gfxinfo_dump,
-    [LATENCY] = &latency_dump,
-    [MEMINFO] = &meminfo_dump,
-    [CPUINFO] = &cpuinfo_dump,
-    [BATTERY] = &battery_dump,
-    [THERMAL] = &thermal_dump,
-    [TIME_IN_STATE] = &time_in_state_dump,
-};
-
+/* What one file held beside its dumps. */
 typedef struct {
-    DumpLog log;
-    gpointer states[KINDS];
-} Reader;
-
-/* What one file held. */
-typedef struct {
-    int current; /* a kind, or NO_DUMP */
-    gboolean opened[KINDS];
-    gboolean had_data[KINDS];
     char *first_error;
     char *section; /* the service named by the last heading, until a dump of it opens */
 } Tally;
 
-static gboolean next_line(Input *input, Line *line, Text *text) {
-    while (input_line(input, line)) {
-        *text = text_strip(line->text, CSV_PADDING);
-        if (text->size)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static int kind_opened_by(Text line) {
     int kind = 0;
-    while (kind < KINDS && !kinds[kind]->opens(line))
+    while (kind < KINDS && !dump_kinds[kind]->opens(line))
         kind++;
     return kind;
 }
@@ -73,7 +44,7 @@ static gboolean latency_follows(Input *input, Text period) {
     gboolean usual = FALSE;
     for (guint i = 0; i < G_N_ELEMENTS(rates_hz); i++)
         usual |= fabs(value * rates_hz[i] / NS_PER_S - 1) < 1e-4;
-    while (next_line(input, &line, &text))
+    while (dump_next_line(input, &line, &text))
         if (!latency_dump.opens(text) && !stamp_read(text, &stamp, &subject))
             return fields_split(text, fields, 3) == 3
                        ? written_number_read(fields[1], DECIMAL_EITHER, &value) &&
@@ -97,7 +68,7 @@ static gboolean steps_follow(Input *input, Text text) {
             return FALSE;
         if (steps == CONVINCING_STEPS)
             return ABS(direction - 1) == CONVINCING_STEPS - 1;
-        if (!next_line(input, &line, &text))
+        if (!dump_next_line(input, &line, &text))
             break;
     }
     return FALSE;
@@ -112,7 +83,8 @@ static int first_kind(Text start) {
     int banner_above_polls = 0;
     Line line;
     Text text;
-    while (banner <= MAX_BANNER_LINES && next_line(input, &line, &text) && !is_code_fence(text)) {
+    while (banner <= MAX_BANNER_LINES && dump_next_line(input, &line, &text) &&
+           !is_code_fence(text)) {
         int kind = kind_opened_by(text);
         Stamp stamp = {0};
         Text subject;
@@ -133,53 +105,10 @@ static int first_kind(Text start) {
     return polled && banner == banner_above_polls ? NO_DUMP : NOT_OURS;
 }
 
-static void reader_free(gpointer data) {
-    Reader *reader = data;
-    for (int kind = 0; kind < KINDS; kind++) {
-        if (kinds[kind]->clear_state)
-            kinds[kind]->clear_state(reader->states[kind]);
-        g_free(reader->states[kind]);
-    }
-    dump_log_clear(&reader->log);
-    g_free(reader);
-}
-
-static Reader *reader_of(Source *source) {
-    Reader *reader = g_datalist_get_data(&source->parser_state, "dumpsys");
-    if (reader)
-        return reader;
-    reader = g_new(Reader, 1);
-    dump_log_init(&reader->log, source);
-    for (int kind = 0; kind < KINDS; kind++)
-        reader->states[kind] = g_malloc0(kinds[kind]->state_size);
-    g_datalist_set_data_full(&source->parser_state, "dumpsys", reader, reader_free);
-    return reader;
-}
-
-static void switch_to(Reader *reader, Tally *tally, int kind) {
-    if (tally->current != NO_DUMP && kinds[tally->current]->end)
-        kinds[tally->current]->end(&reader->log, reader->states[tally->current]);
-    tally->current = kind;
-    if (kind == NO_DUMP)
-        return;
-    tally->opened[kind] = TRUE;
-    g_clear_pointer(&tally->section, g_free);
-    dump_log_open_dump(&reader->log);
-}
-
 static void end_section(Source *source, Tally *tally) {
     if (tally->section)
         source_count_unread_of(source, "dumpsys", text_of(tally->section), 1);
     g_clear_pointer(&tally->section, g_free);
-}
-
-/* The name in "DUMP OF SERVICE [PRIORITY] name:", as plain `dumpsys` prints it; else empty. */
-static Text section_heading(Text line) {
-    if (text_has_key(line, TEXT("SurfaceFlinger TimeStats:")))
-        return TEXT("SurfaceFlinger --timestats");
-    if (!text_take_key(&line, TEXT("DUMP OF SERVICE ")) || !text_drop_suffix(&line, TEXT(":")))
-        return TEXT("");
-    return text_take_last(&line, ' ');
 }
 
 static void set_subject(DumpLog *log, Text subject) {
@@ -188,25 +117,25 @@ static void set_subject(DumpLog *log, Text subject) {
 }
 
 /* Returns whether the line lies between dumps. */
-static gboolean read_between(Reader *reader, Tally *tally, Text text) {
+static gboolean read_between(DumpReader *reader, Tally *tally, Text text) {
     const char *command = text_find(text, TEXT("--latency "));
     Stamp stamp;
     Text subject;
     if (stamp_read(text, &stamp, &subject)) {
-        switch_to(reader, tally, NO_DUMP);
+        dump_reader_switch(reader, NO_DUMP);
         dump_log_stamp(&reader->log, stamp);
         if (stamp.clock == STAMP_BOOT)
             set_subject(&reader->log, subject);
     } else if (command) {
-        switch_to(reader, tally, NO_DUMP);
+        dump_reader_switch(reader, NO_DUMP);
         subject = text_between(command + strlen("--latency "), text_end(text));
         set_subject(&reader->log, text_strip(subject, " '\"\\"));
-    } else if (section_heading(text).size) {
-        switch_to(reader, tally, NO_DUMP);
+    } else if (dump_service_heading(text).size) {
+        dump_reader_switch(reader, NO_DUMP);
         end_section(reader->log.source, tally);
-        tally->section = text_to_utf8(section_heading(text));
+        tally->section = text_to_utf8(dump_service_heading(text));
     } else if (is_error(text)) {
-        switch_to(reader, tally, NO_DUMP);
+        dump_reader_switch(reader, NO_DUMP);
         dump_log_refusal(&reader->log);
         if (!tally->first_error)
             tally->first_error = text_to_utf8(text);
@@ -216,36 +145,28 @@ static gboolean read_between(Reader *reader, Tally *tally, Text text) {
     return TRUE;
 }
 
-static void read_line(Reader *reader, Tally *tally, Text text) {
+static void read_line(DumpReader *reader, Tally *tally, Text text) {
     DumpLog *log = &reader->log;
     int opened = kind_opened_by(text);
     /* A latency row that was cut to two small numbers is not the start of another dump. */
-    if (opened == TIME_IN_STATE && log->line.unterminated && tally->current != NO_DUMP)
+    if (opened == TIME_IN_STATE && log->line.unterminated && reader->current != NO_DUMP)
         opened = NO_DUMP;
     if (opened == NO_DUMP && read_between(reader, tally, text))
         return;
-    if (opened != NO_DUMP && opened != tally->current)
-        switch_to(reader, tally, opened);
-    int kind = tally->current;
-    if (kind != NO_DUMP)
-        tally->had_data[kind] |= kinds[kind]->read(log, reader->states[kind], text);
+    if (opened != NO_DUMP && opened != reader->current) {
+        dump_reader_switch(reader, opened);
+        g_clear_pointer(&tally->section, g_free);
+    }
+    dump_reader_read(reader, text);
     g_string_truncate(log->caption, 0);
     if (opened == NO_DUMP)
         g_string_append_len(log->caption, text.at, (gssize)text.size);
 }
 
-static void report_empty(Source *source, const Tally *tally) {
-    const char *error = tally->first_error;
-    gboolean opened = FALSE;
-    gboolean told = FALSE;
-    for (int kind = 0; kind < KINDS; kind++) {
-        opened |= tally->opened[kind];
-        if (!tally->opened[kind] || tally->had_data[kind])
-            continue;
-        source_add_issue(source, ISSUE_EMPTY, "%s%s%.200s", kinds[kind]->why_empty,
-                         error ? "; the device said: " : "", error ? error : "");
-        told = TRUE;
-    }
+static void report_empty(const DumpReader *reader, const char *error) {
+    Source *source = reader->log.source;
+    gboolean opened = dump_reader_opened_any(reader);
+    gboolean told = dump_reader_report_empty(reader, error);
     if (error && !told)
         source_add_issue(
             source, ISSUE_EMPTY,
@@ -259,27 +180,16 @@ static void report_empty(Source *source, const Tally *tally) {
 
 static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOptions *options,
                       G_GNUC_UNUSED GError **error) {
-    Reader *reader = reader_of(source);
-    Tally tally = {.current = NO_DUMP};
-    dump_log_stamp(&reader->log, (Stamp){0});
-    set_subject(&reader->log, TEXT(""));
-    g_string_truncate(reader->log.caption, 0);
+    DumpReader *reader = dump_reader_begin_file(source);
+    Tally tally = {0};
     Text text;
-    while (next_line(input, &reader->log.line, &text))
+    while (dump_next_line(input, &reader->log.line, &text))
         read_line(reader, &tally, text);
-    switch_to(reader, &tally, NO_DUMP);
+    dump_reader_switch(reader, NO_DUMP);
     end_section(source, &tally);
-    report_empty(source, &tally);
+    report_empty(reader, tally.first_error);
     g_free(tally.first_error);
     return TRUE;
-}
-
-static void finish(Source *source) {
-    Reader *reader = reader_of(source);
-    for (int kind = 0; kind < KINDS; kind++)
-        if (kinds[kind]->finish)
-            kinds[kind]->finish(&reader->log, reader->states[kind]);
-    dump_log_settle(&reader->log);
 }
 
 #define DUMP_FORMAT(id, kind, text)                                                                \
@@ -287,12 +197,13 @@ static void finish(Source *source) {
         return first_kind(start) == (kind) ? PROBE_LIKELY : PROBE_NO;                              \
     }                                                                                              \
     const Format id##_format = {                                                                   \
-        #id, text, ROLE_PIECE, .probe = probe_##id, .parse = parse, .finish = finish}
+        #id, text, ROLE_PIECE, .probe = probe_##id, .parse = parse, .finish = dump_reader_finish}
 
 /* Families are read in the order of their names, so SurfaceFlinger's monotonic times come after
  * the gfxinfo, meminfo and perfetto that can tie them to the boot clock. */
 DUMP_FORMAT(gfxinfo, GFXINFO, "dumpsys gfxinfo, with or without framestats");
 DUMP_FORMAT(surfaceflinger, LATENCY, "dumpsys SurfaceFlinger --latency");
+DUMP_FORMAT(timestats, TIMESTATS, "dumpsys SurfaceFlinger --timestats");
 DUMP_FORMAT(meminfo, MEMINFO, "dumpsys meminfo");
 DUMP_FORMAT(cpuinfo, CPUINFO, "dumpsys cpuinfo");
 DUMP_FORMAT(battery, BATTERY, "dumpsys battery");

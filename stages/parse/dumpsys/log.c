@@ -60,6 +60,8 @@ gboolean dump_log_uptime(DumpLog *log, Text line) {
     if (!take_ms(&line, TEXT("Uptime:"), &uptime_ns) ||
         !take_ms(&line, TEXT("Realtime:"), &realtime_ns) || log->line.unterminated)
         return FALSE;
+    if (now(log)->has_realtime && log->is_one_moment)
+        return TRUE;
     if (now(log)->has_realtime)
         dump_log_stamp(log, (Stamp){0});
     now(log)->has_realtime = TRUE;

@@ -28,7 +28,7 @@ typedef struct {
 } DumpKind;
 
 extern const DumpKind gfxinfo_dump, latency_dump, meminfo_dump, cpuinfo_dump, battery_dump,
-    thermal_dump, time_in_state_dump;
+    thermal_dump, time_in_state_dump, timestats_dump;
 
 /* When some dumps were taken. */
 typedef struct {
@@ -56,6 +56,7 @@ struct DumpLog {
     GArray *moments;  /* Moment; the last is now */
     GArray *readings; /* Reading */
     Rings *rings;
+    gboolean is_one_moment; /* its dumps describe one instant, though they take a while to write */
 };
 
 void dump_log_init(DumpLog *log, Source *source);

@@ -199,3 +199,20 @@ char perf_find_separator(Text text) {
             return *separator;
     return 0;
 }
+
+Text perf_unquote(Text line, GString *room) {
+    if (!line.size || !memchr(line.at, '"', line.size))
+        return line;
+    g_string_truncate(room, 0);
+    gboolean in_quotes = FALSE;
+    for (size_t i = 0; i < line.size; i++) {
+        gboolean is_quote = line.at[i] == '"';
+        if (is_quote && in_quotes && i + 1 < line.size && line.at[i + 1] == '"')
+            g_string_append_c(room, line.at[i++]);
+        else if (is_quote && (in_quotes || !i || strchr(",;\t|", line.at[i - 1])))
+            in_quotes = !in_quotes;
+        else
+            g_string_append_c(room, line.at[i]);
+    }
+    return (Text){room->str, room->len};
+}

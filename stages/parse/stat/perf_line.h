@@ -21,3 +21,5 @@ gboolean perf_read_text(Text text, PerfLine *read);
 gboolean perf_read_separated(Text text, char separator, PerfLine *read);
 /* The separator with which `text` is a row of -x, or 0. */
 char perf_find_separator(Text text);
+/* The line without the quotes that a CSV writer put around its fields. It may be kept in `room`. */
+Text perf_unquote(Text line, GString *room);

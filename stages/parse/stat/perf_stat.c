@@ -49,9 +49,11 @@ static Probe probe(Text start) {
     g_autoptr(Input) input = input_from_memory(start.at, start.size);
     gboolean has_banner = text_find(start, TEXT(BANNER)) != NULL;
     gboolean started = FALSE;
+    g_autoptr(GString) room = g_string_new(NULL);
     Line line;
     while (input_line(input, &line) && (has_banner || line.number <= MAX_LINES_ABOVE_ROWS) &&
            !is_code_fence(line.text)) {
+        line.text = perf_unquote(line.text, room);
         Text text = text_trim(line.text);
         /* A manual that quotes the output indents it further. */
         if ((text_starts(text, TEXT(BANNER)) && text.at <= line.text.at + 1) ||
@@ -280,7 +282,9 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
     Reader reader = {counts, unsupported, .end_ns = NO_TIME};
     source->clock = SOURCE_CLOCK_OWN;
     Line line = {0};
+    g_autoptr(GString) room = g_string_new(NULL);
     while (input_line(input, &line)) {
+        line.text = perf_unquote(line.text, room);
         read_line(&reader, &line);
         if (!counts_check_limits(counts, error))
             return FALSE;

@@ -6,10 +6,14 @@
 #include "stages/parse/unreal/timing.h"
 #include "stages/store/model/tracks.h"
 
-enum { EVENTS, FRAME_TIME };
+enum { EVENTS, FRAME_TIME, THREAD_TIME };
 enum { MAX_STATS = 8192, EVENTS_TID = 1 };
 
-static const CsvColumn columns[] = {{"EVENTS", .text = TRUE}, {"FrameTime"}, {0}};
+static const CsvColumn columns[] = {
+    {"EVENTS", .text = TRUE},
+    {"FrameTime"},
+    {"GameThreadTime|RenderThreadTime|RHIThreadTime|GPUTime", .optional = TRUE},
+    {0}};
 
 typedef struct {
     NameId name;
@@ -25,9 +29,14 @@ typedef struct {
     gint64 now_ns; /* the frame times so far */
 } Capture;
 
+/* Unreal puts EVENTS first. Where that was moved, two such common names need a further sign. */
 static Probe probe(Text start) {
     g_autoptr(CsvReader) csv = csv_reader_probe(start, columns);
-    return csv && csv_reader_position(csv, EVENTS) == 0 ? PROBE_LIKELY : PROBE_NO;
+    return csv && (csv_reader_position(csv, EVENTS) == 0 ||
+                   text_equal(csv_reader_field(csv, EVENTS), TEXT("EVENTS")) ||
+                   csv_reader_position(csv, THREAD_TIME) != CSV_ABSENT)
+               ? PROBE_LIKELY
+               : PROBE_NO;
 }
 
 static void stat_clear(gpointer stat) {
@@ -113,6 +122,17 @@ static gboolean at_metadata(const CsvReader *csv) {
            (text_starts(first, TEXT("[")) && text_starts(csv_reader_cell(csv, 2), TEXT("[")));
 }
 
+/* The same row, after its cells were moved with the columns. Its keys have lost their values. */
+static gboolean at_scattered_metadata(const CsvReader *csv) {
+    for (int position = 0; position < csv->count; position++) {
+        Text cell = csv_reader_cell(csv, position);
+        if (text_starts(cell, TEXT("[")) && text_ends(cell, TEXT("]")) &&
+            position != csv_reader_position(csv, EVENTS))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Only these are kept: others, such as loginid and commandline, identify people or hold secrets. */
 static void read_metadata(Capture *capture) {
     static const char *const kept[] = {
@@ -196,8 +216,9 @@ static gboolean parse(Input *input, Source *source, const ParseOptions *options,
         if (csv_reader_at_header(csv)) {
             if (!csv->cut)
                 read_header(&capture);
-        } else if (at_metadata(csv)) {
-            read_metadata(&capture);
+        } else if (at_metadata(csv) || at_scattered_metadata(csv)) {
+            if (at_metadata(csv))
+                read_metadata(&capture);
             ended = TRUE;
         } else if (!csv->cut && !csv_reader_at_empty_row(csv) && !add_frame(&capture)) {
             source_count_damage(source, ISSUE_CORRUPT, "rows with no frame time", "line",

@@ -33,7 +33,7 @@ Text layer_without_id(Text name) {
     return is_id ? text_after(name, size + 1) : name;
 }
 
-static Text without_run_details(Text name) {
+Text layer_without_run_details(Text name) {
     name = text_trim(name);
     text_take(&name, TEXT("TX - "));
     name = layer_without_id(name);
@@ -48,7 +48,7 @@ static Text without_run_details(Text name) {
 FrameStreamId source_frame_stream(Source *source, FrameKind kind, Text name, Text process,
                                   gint64 pid) {
     Database *database = source->store->database;
-    g_autofree char *stream = text_to_utf8(without_run_details(name));
+    g_autofree char *stream = text_to_utf8(layer_without_run_details(name));
     g_autofree char *owner = text_to_utf8(process);
     FrameStreamId known = database_int(database,
                                        "SELECT id FROM frame_stream WHERE source = ? AND kind = ?"

@@ -66,6 +66,8 @@ typedef gint64 FrameStreamId;
 
 /* "StatusBar" for "ab12cd3 StatusBar": the window manager's id changes with every start. */
 Text layer_without_id(Text name);
+/* Also without the rest that differs from run to run, such as "#211". */
+Text layer_without_run_details(Text name);
 
 /* Finds or adds a stream. A leading "TX - " or id and a trailing "#N" are not part of its name.
  * `process` is empty and `pid` 0 when unknown; with only a pid, the source's tasks name it.
