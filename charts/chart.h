@@ -32,7 +32,7 @@ typedef struct {
     int axis;          /* index into Chart.y */
     gboolean thinned;  /* the points are fewer than the data; see thinning.h */
     gboolean alarming; /* drawn in the colour of failure */
-    gboolean filled;   /* a SERIES_STEP that is painted down to the axis, over earlier series */
+    gboolean filled;   /* a SERIES_STEP that is painted down to the axis, behind earlier series */
     GArray *points;    /* ChartPoint, by rising x */
 } Series;
 

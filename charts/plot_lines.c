@@ -112,9 +112,7 @@ static void draw_series(Canvas *canvas, const Chart *chart, guint index, const P
     guint categories = chart->categories->len;
     gboolean dotted = series->style == SERIES_LINE && categories > 0 &&
                       box_width(frame->plot) / categories >= DOTTED_PITCH;
-    if (series->filled)
-        area_draw(canvas, series, x, y, series_colour(chart, index));
-    if (series->style != SERIES_MARKS && series->style != SERIES_BAND)
+    if (series->style != SERIES_MARKS && series->style != SERIES_BAND && !series->filled)
         draw_line(canvas, chart, index, frame, x);
     if (series->style == SERIES_MARKS || dotted)
         marks_draw(canvas, series, x, y, series_colour(chart, index));
@@ -126,6 +124,18 @@ static void draw_bands(Canvas *canvas, const Chart *chart, const PlotScales *fra
         const Series *series = chart->series->pdata[i];
         if (series->style == SERIES_BAND)
             band_draw(canvas, series, x, &frame->y[series->axis], series_colour(chart, i));
+    }
+}
+
+/* Their outlines show a last value that holds for no time. */
+static void draw_areas(Canvas *canvas, const Chart *chart, const PlotScales *frame,
+                       const Scale *x) {
+    for (guint i = chart->series->len; i-- > 0;) {
+        const Series *series = chart->series->pdata[i];
+        if (!series->filled)
+            continue;
+        area_draw(canvas, series, x, &frame->y[series->axis], series_colour(chart, i));
+        draw_line(canvas, chart, i, frame, x);
     }
 }
 
@@ -187,6 +197,7 @@ static void draw_panel(Canvas *canvas, const Panel *panel, const PlotScales *fra
         axis_draw_y_title(canvas, &chart->y[side], plot, side,
                           side == SIDE_LEFT ? panel->area.left : panel->area.right);
     }
+    draw_areas(canvas, chart, frame, x);
     for (guint i = 0; i < chart->series->len; i++)
         draw_series(canvas, chart, i, frame, x);
     if (!frame->has_data)

@@ -113,3 +113,40 @@ def thermalservice(skin):
 
 def time_in_state(*ticks):
     return "".join(f"{400000 * step} {count}\n" for step, count in enumerate(ticks, 1))
+
+
+_BUCKETS_MS = (*range(35), *range(36, 51, 2), *range(54, 151, 4), *range(200, 1001, 50))
+
+
+def _histogram(name: str, counts: dict[int, int]) -> str:
+    return (f"{name} histogram is as below:\n"
+            + " ".join(f"{ms}ms={counts.get(ms, 0)}" for ms in _BUCKETS_MS) + "\n")
+
+
+def timestats_layer(name: str, counts: dict[int, int], refresh_hz: int | None = 60,
+                    janky: int = 0) -> str:
+    """`counts` are the frames in each bucket. With no rate, it is Android 11's form."""
+    frames = sum(counts.values())
+    rates = f"displayRefreshRate = {refresh_hz} fps\nrenderRate = {refresh_hz} fps\nuid = 10200\n"
+    jank = f"Jank payload for this layer:\ntotalTimelineFrames = {frames}\njankyFrames = {janky}\n"
+    return (f"\n{rates if refresh_hz else ''}layerName = {name}\npackageName = \n"
+            f"totalFrames = {frames}\ndroppedFrames = 0\n{jank if refresh_hz else ''}"
+            + _histogram("post2present", {8: frames}) + _histogram("present2present", counts))
+
+
+def timestats(*layers: str, since: int = 1700000000) -> str:
+    return (f"SurfaceFlinger TimeStats:\nstatsStart = {since}\nstatsEnd = {since + 60}\n"
+            "totalFrames = 7\n" + _histogram("presentToPresent", {5: 7}) + "".join(layers))
+
+
+def bugreport(log: str = "", **services: str) -> str:
+    rule = "=" * 56
+    dumps = "".join(f"{'-' * 79}\nDUMP OF SERVICE {'HIGH ' * (name == 'meminfo')}{name}:\n{text}\n"
+                    f"--------- 0.031s was the duration of dumpsys {name}, ending at: 09:00:01\n"
+                    for name, text in services.items())
+    return (f"{rule}\n== dumpstate: 2024-05-01 09:00:00\n{rule}\n\n"
+            "Build fingerprint: 'example/synthetic/synthetic:14/1:user/test-keys'\n"
+            f"------ SYSTEM LOG (logcat -v threadtime -d *:v) ------\n{log}\n"
+            "------ 0.200s was the duration of 'SYSTEM LOG' ------\n"
+            f"------ DUMPSYS (/system/bin/dumpsys) ------\n{dumps}"
+            "------ 9.100s was the duration of 'DUMPSYS' ------\n")

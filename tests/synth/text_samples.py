@@ -52,6 +52,8 @@ SAMPLES = {
     "tracecatd": Sample("NODES: gpu_freq\n100000000000\n9\n___NeXt___\n", explains="tracecat"),
     "gfxinfo": Sample(dumpsys.framestats([*map(dumpsys.row, _FRAMES)])),
     "surfaceflinger": Sample(dumpsys.latency(_FRAMES).rstrip() + "\n"),
+    "timestats": Sample(dumpsys.timestats(dumpsys.timestats_layer("com.example/Main", {16: 90}))),
+    "bugreport": Sample(dumpsys.bugreport(meminfo=dumpsys.meminfo(500, at(1)))),
     "meminfo": Sample(dumpsys.meminfo(900, at(1)) + "\n Objects\n  Views: 6\n"),
     "macrobenchmark": Sample(macrobenchmark.report(
         [macrobenchmark.result("Start.cold", {"timeToInitialDisplayMs": [1.5, 2.5, 3]})]) + "\n"),

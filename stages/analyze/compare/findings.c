@@ -4,6 +4,7 @@
 #include "base/order.h"
 #include "stages/analyze/compare/changes.h"
 #include "stages/analyze/compare/compare.h"
+#include "stages/store/results/shown_unit.h"
 #include "stages/store/results/table.h"
 
 gboolean change_leads(const Comparison *comparison, const Change *change) {
@@ -20,9 +21,12 @@ static char *value_beside(double value, double other) {
 }
 
 char *change_describe(const Change *change) {
-    g_autofree char *before = value_beside(change->median[BEFORE], change->median[AFTER]);
-    g_autofree char *after = value_beside(change->median[AFTER], change->median[BEFORE]);
-    const char *unit = change->metric->unit;
+    ShownUnit shown = shown_unit(change->metric->name, change->metric->unit);
+    const double medians[SIDES] = {change->median[BEFORE] * shown.scale,
+                                   change->median[AFTER] * shown.scale};
+    g_autofree char *before = value_beside(medians[BEFORE], medians[AFTER]);
+    g_autofree char *after = value_beside(medians[AFTER], medians[BEFORE]);
+    const char *unit = shown.unit;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s → %s%s%s", before, after, *unit ? " " : "", unit);
     double percent = change_percent(change, change->amount);

@@ -31,18 +31,26 @@ static void fill_track(const Memory *memory, const Line *line, Track *track) {
     }
 }
 
+static Track new_track(const Source *source) {
+    Track track = {0};
+    spool_init(&track.samples, source->store->scratch, sizeof(TrackValue));
+    return track;
+}
+
+/* Frees the track's samples. */
+static void draw_track(Chart *chart, const char *name, const Span *span, Track *track) {
+    sampled_plot_track(chart, name, track, span, 1.0 / 1024);
+    time_chart_include(chart, span);
+    spool_clear(&track->samples);
+}
+
 static void draw_line(Analysis *analysis, const Source *source, Chart *chart, const Line *line) {
     const MemoryOwner *owner = &g_array_index(source->memory->owners, MemoryOwner, line->owner);
     g_autoptr(Span) span =
         analysis_span_over(analysis, source, memory_known_time(source, owner, line->lead));
-    Track track = {0};
-    spool_init(&track.samples, source->store->scratch, sizeof(TrackValue));
+    Track track = new_track(source);
     fill_track(source->memory, line, &track);
-    Steps steps = steps_of_track(span, &track);
-    time_chart_add_steps(chart, line->name, span, &steps, 1.0 / 1024);
-    time_chart_include(chart, span);
-    steps_clear(&steps);
-    spool_clear(&track.samples);
+    draw_track(chart, line->name, span, &track);
 }
 
 static gboolean matches_any(char **patterns, const char *name) {
@@ -79,7 +87,6 @@ static Chart *new_stack(Analysis *analysis, const Source *source, const char *pr
     return chart;
 }
 
-/* The top layer was drawn first, so that each lower one covers it. */
 static Chart *fill_layers(Chart *chart) {
     for (guint i = 0; i < chart->series->len; i++)
         ((Series *)chart->series->pdata[i])->filled = TRUE;
@@ -90,11 +97,11 @@ Chart *memory_stack_of_traced(Analysis *analysis, const Source *source) {
     static const struct {
         MemoryKind kind;
         const char *name;
-    } layers[] = {{MEMORY_GPU, "+ GPU"},
-                  {MEMORY_SHARED, "+ shared"},
-                  {MEMORY_FILE, "+ files"},
+    } layers[] = {{MEMORY_ANON, "anonymous"},
                   {MEMORY_SWAP, "+ swap"},
-                  {MEMORY_ANON, "anonymous"}};
+                  {MEMORY_FILE, "+ files"},
+                  {MEMORY_SHARED, "+ shared"},
+                  {MEMORY_GPU, "+ GPU"}};
     g_autoptr(GPtrArray) all = footprints_by_peak(analysis, source, MEMORY_ANON);
     if (!all->len)
         return NULL;
@@ -104,34 +111,35 @@ Chart *memory_stack_of_traced(Analysis *analysis, const Source *source) {
             process = all->pdata[i];
     Chart *chart = new_stack(analysis, source, process->name, "Memory", process->growth);
     guint32 kinds = 0;
-    for (guint i = 0; i < G_N_ELEMENTS(layers); i++)
+    for (guint i = 0; i < G_N_ELEMENTS(layers); i++) {
         kinds |= 1U << layers[i].kind;
-    for (guint i = 0; i < G_N_ELEMENTS(layers); kinds &= ~(1U << layers[i++].kind))
         if (process->peaks[layers[i].kind] > 0)
             draw_line(analysis, source, chart,
                       &(Line){layers[i].name, process->owner, kinds, MEMORY_ANON});
+    }
     return fill_layers(chart);
 }
 
-/* Every dump has all the parts, so their readings come at the same times. */
-static void draw_sum(Chart *chart, const char *name, const Span *span, const Track *const *parts,
-                     guint count) {
-    Steps steps[MOST_LAYERS];
+/* At the times of the process's total, so that the sum has its gaps. */
+static void sum_parts(const Track *total, const Track *const *parts, guint count, Track *sum) {
+    SpoolCursor cursors[MOST_LAYERS];
+    double held[MOST_LAYERS] = {0};
     for (guint i = 0; i < count; i++)
-        steps[i] = steps_of_track(span, parts[i]);
-    StepPlot plot = step_plot_start(chart, name, span);
-    while (count && steps_next(&steps[0])) {
-        double kib = steps[0].value;
-        for (guint i = 1; i < count; i++) {
-            while (steps[i].time.end_ns <= steps[0].time.start_ns && steps_next(&steps[i]))
-                continue;
-            kib += steps[i].value;
+        cursors[i] = spool_cursor(&parts[i]->samples);
+    g_auto(SpoolCursor) totals = spool_cursor(&total->samples);
+    for (const TrackValue *dump; (dump = spool_next(&totals));) {
+        double kib = isnan(dump->value) ? NAN : 0;
+        for (guint i = 0; i < count; i++) {
+            for (const TrackValue *part;
+                 (part = spool_peek(&cursors[i])) && part->ts_ns <= dump->ts_ns;
+                 spool_next(&cursors[i]))
+                held[i] = part->value;
+            kib += held[i];
         }
-        step_plot_add(&plot, steps[0].time, kib / 1024);
+        track_add(sum, dump->ts_ns, kib);
     }
-    step_plot_finish(&plot);
     for (guint i = 0; i < count; i++)
-        steps_clear(&steps[i]);
+        spool_cursor_clear(&cursors[i]);
 }
 
 static const Track *find_part(const Sampled *process, const char *part) {
@@ -165,9 +173,11 @@ Chart *memory_stack_of_dumps(Analysis *analysis) {
     g_autoptr(Span) span = sampled_span(analysis, process);
     Chart *chart = new_stack(analysis, process->source, process->name, "PSS",
                              growth_of_track(span, process->track));
-    for (; count; count--) {
-        g_autofree char *name = g_strconcat(count > 1 ? "+ " : "", names[count - 1], NULL);
-        draw_sum(chart, name, span, tracks, count);
+    for (guint i = 0; i < count && span->counted_ns; i++) {
+        g_autofree char *name = g_strconcat(i ? "+ " : "", names[i], NULL);
+        Track sum = new_track(process->source);
+        sum_parts(process->track, tracks, i + 1, &sum);
+        draw_track(chart, name, span, &sum);
     }
     return fill_layers(chart);
 }

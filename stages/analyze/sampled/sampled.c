@@ -168,13 +168,14 @@ void sampled_write(const GPtrArray *all, const char *name_column, const char *un
     }
 }
 
-static void plot_sampled(Chart *chart, const Sampled *sampled, const Span *span, double scale) {
-    StepPlot plot = step_plot_start(chart, sampled->name, span);
-    g_auto(Steps) steps = steps_of_track(span, sampled->track);
+void sampled_plot_track(Chart *chart, const char *name, const Track *track, const Span *span,
+                        double scale) {
+    StepPlot plot = step_plot_start(chart, name, span);
+    g_auto(Steps) steps = steps_of_track(span, track);
     while (steps_next(&steps))
         step_plot_add(&plot, steps.time, steps.value * scale);
     /* The last sample can hold for no time, and still be the peak. */
-    g_auto(SpoolCursor) cursor = spool_cursor(&sampled->track->samples);
+    g_auto(SpoolCursor) cursor = spool_cursor(&track->samples);
     const TrackValue *sample = NULL;
     while ((sample = spool_next(&cursor)))
         if (sample->ts_ns == span->whole.end_ns)
@@ -189,7 +190,7 @@ Chart *sampled_chart(Analysis *analysis, const GPtrArray *all, const char *name,
         const Sampled *sampled = all->pdata[i];
         g_autoptr(Span) span = sampled_span(analysis, sampled);
         chart = chart ? chart : time_chart_new(name, title, span, label, unit);
-        plot_sampled(chart, sampled, span, scale);
+        sampled_plot_track(chart, sampled->name, sampled->track, span, scale);
         /* Over all of the recording, so that the time without samples shows. */
         time_chart_include(chart, span);
         time_chart_include(chart, analysis_span(analysis, sampled->source));

@@ -42,6 +42,9 @@ void sampled_add_metrics(Analysis *analysis, const Sampled *sampled, const Metri
 /* A row of figures for each of `all`, under a first column of that name. */
 void sampled_write(const GPtrArray *all, const char *name_column, const char *unit, Table *table);
 
+/* Adds one track's steps to a chart over time. */
+void sampled_plot_track(Chart *chart, const char *name, const Track *track, const Span *span,
+                        double scale);
 /* A chart of those of `all` (Sampled *), or NULL when there are none. */
 Chart *sampled_chart(Analysis *analysis, const GPtrArray *all, const char *name, const char *title,
                      const char *label, const char *unit, double scale);

@@ -158,7 +158,7 @@ function lineKind(chart, redraw) {
                 reach = (high - low) * 5 / area.w;
                 chart.series.filter((series, at) => shown[at] && series.style === 'band')
                     .forEach(band => shadeBand(canvas, graph, band));
-                chart.series.filter((series, at) => shown[at] && series.filled)
+                chart.series.filter((series, at) => shown[at] && series.filled).reverse()
                     .forEach(steps => fillUnder(canvas, graph, area, steps));
             },
         }),
