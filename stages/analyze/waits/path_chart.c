@@ -66,6 +66,16 @@ static GArray *choose_lanes(const GArray *path, gint64 length_ns, gboolean *has_
     return lanes;
 }
 
+static char *detail_words(const PathSegment *segment) {
+    if (!*segment->detail)
+        return NULL;
+    if (segment->state != THREAD_STATE_RUNNABLE)
+        return g_strdup(segment->detail);
+    return g_str_equal(segment->detail, HOLDER_IDLE)
+               ? g_strdup("while its CPU was idle")
+               : g_strconcat("behind ", label_without_folder(segment->detail), NULL);
+}
+
 static void add_state(const Drawing *drawing, const PathSegment *segment, Interval time,
                       gboolean on_path) {
     static const BlockKind kinds[THREAD_STATE_COUNT] = {[THREAD_STATE_RUNNING] = BLOCK_RUNNING,
@@ -75,12 +85,9 @@ static void add_state(const Drawing *drawing, const PathSegment *segment, Interv
                                                         [THREAD_STATE_SLEEPING] = BLOCK_SLEEPING,
                                                         [THREAD_STATE_UNKNOWN] = BLOCK_UNKNOWN};
     guint lane = lane_of(drawing->lanes, segment);
-    g_autofree char *label =
-        lane == drawing->lanes->len ? g_strdup(label_without_folder(segment->label))
-        : !*segment->detail         ? NULL
-        : segment->state == THREAD_STATE_RUNNABLE
-            ? g_strconcat("behind ", label_without_folder(segment->detail), NULL)
-            : g_strdup(segment->detail);
+    g_autofree char *label = lane == drawing->lanes->len
+                                 ? g_strdup(label_without_folder(segment->label))
+                                 : detail_words(segment);
     timeline_add(drawing->chart,
                  (TimelineBlock){kinds[segment->state], ms_at(drawing, time.start_ns),
                                  ms_at(drawing, time.end_ns), lane, .on_path = on_path,
