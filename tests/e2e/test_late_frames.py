@@ -125,6 +125,8 @@ def test_who_made_a_frame_late(sppipe):
     titles = "SELECT title FROM view_table WHERE name = 'frames_late'"
     assert runs["stuffed"].sql(titles) == []
     assert "sched_waking" in runs["no_wakeups"].sql(titles)[0][0]
+    explained = sppipe("explain", runs["ui"].out / runs["ui"]["database"]).stdout
+    assert runs["ui"].sql(WORST)[0][1] in explained
     assert runs["ui"].sql(PATH) == [
         (f"{APP}/{MAIN.comm}", "running", 40, "layout"),
         ("/system/bin/surfaceflinger/surfaceflinger", "running", 5, "composite"),

@@ -169,7 +169,8 @@ static void hand_in(Analysis *analysis, const GArray *all) {
         g_autofree char *length = ms_words(judged_frame_ms(&worst->judged));
         g_autofree char *subject = g_strdup_printf("%s frame at %.3f s of %s", length,
                                                    seconds_of(worst), worst->pacing->stream->name);
-        analysis_add_subject(analysis, worst->pacing->stream->source, subject, worst->path);
+        analysis_add_subject(analysis, worst->pacing->stream->source, subject, worst->path,
+                             worst->sentence);
         gboolean earns_one = worst->standing == 0
                                  ? timelines < TIMELINES_OF_MAIN
                                  : g_hash_table_add(drawn, (gpointer)worst->pacing);

@@ -141,7 +141,7 @@ static void explain(Analysis *analysis, GArray *list, Table *paths) {
         g_autoptr(GArray) path = path_of(waits, launch);
         g_autoptr(PathSum) sum = sum_of(path, waits_label(waits, launch->main_thread));
         listed->sentence = path_sentence(sum);
-        analysis_add_subject(analysis, launch->source, listed->title, path);
+        analysis_add_subject(analysis, launch->source, listed->title, path, listed->sentence);
         add_path_rows(paths, listed, sum);
         if (rank < MOST_TIMELINES)
             add_timeline(analysis, listed, path);

@@ -138,6 +138,6 @@ gboolean analysis_add_asked_subject(Analysis *analysis, const AskedSubject *aske
                         : "",
                     asked->slice ? "timers" : "thread_load");
     g_autoptr(GArray) path = critical_path(search.waits, search.thread, search.stretch);
-    analysis_add_subject(analysis, source, subject, path);
+    analysis_add_subject(analysis, source, subject, path, NULL);
     return TRUE;
 }

@@ -19,18 +19,18 @@ static const char *caveat_of(const StateLog *log, const GArray *path) {
 }
 
 void analysis_add_subject(Analysis *analysis, const Source *source, const char *subject,
-                          const GArray *path) {
+                          const GArray *path, const char *sentence) {
     if (!path->len)
         return;
     Database *database = analysis->store->database;
     g_autoptr(PathSum) sum = path_sum_new();
     path_sum_add(sum, path);
-    g_autofree char *sentence = path_sentence(sum);
+    g_autofree char *words = sentence ? g_strdup(sentence) : path_sentence(sum);
     gint64 start_ns = g_array_index(path, PathSegment, 0).time.start_ns;
     gint64 id = table_insert(database, &explanation_table, (const char *)NULL, source->id, subject,
                              start_ns, path_sum_ns(sum),
                              span_seconds(analysis_span(analysis, source), start_ns),
-                             g_array_index(path, PathSegment, 0).waiter, sentence,
+                             g_array_index(path, PathSegment, 0).waiter, words,
                              caveat_of(state_log_get(analysis, source), path));
     g_autoptr(GArray) shares = path_sum_shares(sum);
     for (guint i = 0; i < shares->len; i++) {
