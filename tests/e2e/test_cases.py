@@ -83,7 +83,8 @@ def test_public_captures(sppipe, captures, folder):
     assert {name for name, run in runs.items() if run["issues"]} == WITH_ISSUES & set(runs)
 
 
-@pytest.mark.parametrize("table", ["corrections.tsv", "energy-memory.tsv", "waits.tsv"])
+@pytest.mark.parametrize("table", ["corrections.tsv", "energy-memory.tsv", "formats.tsv",
+                                   "waits.tsv"])
 def test_tables_by_topic(sppipe, captures, table):
     folder = captures.parent / "expected"
     expected = read_table(folder, table)
