@@ -5,6 +5,7 @@ import struct
 
 from synth import perfetto
 from synth.batch import run_each
+from synth.kernel import Kernel, Task, at
 from synth.perfetto import MONOTONIC, PREVIOUS_DROPPED, SEQUENCE, TIMESTAMP
 from synth.protobuf import Packed
 from synth.track_events import (BEGIN, CLEARED, END, EVENT, FLAGS, INSTANT, INTERNED, Writer,
@@ -90,6 +91,14 @@ def test_exports_keep_named_tracks_and_read_back(sppipe):
     sppipe("export", "timing", path, "rows.csv", "--thread", "Loader")
     rows = list(csv.reader((sppipe.folder / "rows.csv").read_text().splitlines()))
     assert [row[1] for row in rows[1:]] == ["Load level", "Unpack"]
+
+
+def test_the_kernels_name_of_a_process_wins(sppipe):
+    kernel = Kernel()
+    kernel.switch(at(0), 0, Task("kart", 100, 100))
+    kernel.switch(at(1), 0, None)
+    run = sppipe.analyse(trace(perfetto.bundles(kernel.events)), *QUICK)
+    assert run.sql("SELECT name FROM process WHERE pid = 100") == [("kart",)]
 
 
 def test_clocks(sppipe):

@@ -21,7 +21,8 @@ typedef struct {
 struct Actors {
     Source *source;
     GHashTable *entries;
-    GHashTable *taken; /* a set of Task */
+    GHashTable *taken;         /* a set of Task */
+    GHashTable *process_names; /* Task -> NameId */
     Entry *recent;
     gint64 next_spare;
 };
@@ -37,11 +38,21 @@ static gboolean equal_keys(gconstpointer a, gconstpointer b) {
 Actors *actors_new(Source *source) {
     Actors *actors = g_new(Actors, 1);
     *actors = (Actors){source, g_hash_table_new_full(hash_key, equal_keys, g_free, NULL),
-                       g_hash_table_new(NULL, NULL), .next_spare = FIRST_SPARE_TID};
+                       g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+                       .next_spare = FIRST_SPARE_TID};
     return actors;
 }
 
-void actors_free(Actors *actors) {
+static void name_process(gpointer task, gpointer name, gpointer data) {
+    Source *source = data;
+    if (!((Task *)task)->newest_name.size)
+        task_saw_command(source, task, BEFORE_ALL_NS,
+                         text_of(names_text(source->store->names, GPOINTER_TO_UINT(name))));
+}
+
+void actors_close(Actors *actors) {
+    g_hash_table_foreach(actors->process_names, name_process, actors->source);
+    g_hash_table_unref(actors->process_names);
     g_hash_table_unref(actors->entries);
     g_hash_table_unref(actors->taken);
     g_free(actors);
@@ -87,7 +98,8 @@ const Actor *actors_thread(Actors *actors, ActorId pid, ActorId tid, gint64 ts_n
     return actors->recent ? &actors->recent->actor : NULL;
 }
 
-void actor_name_process(Source *source, const Actor *actor, Text name) {
+void actors_name_process(Actors *actors, const Actor *actor, Text name) {
     if (name.size)
-        task_saw_command(source, actor->process, BEFORE_ALL_NS, name);
+        g_hash_table_insert(actors->process_names, actor->process,
+                            GUINT_TO_POINTER(names_intern(actors->source->store->names, name)));
 }

@@ -20,8 +20,10 @@ typedef struct {
 typedef struct Actors Actors;
 
 Actors *actors_new(Source *source);
-void actors_free(Actors *actors);
+/* Names the processes, and frees the actors. */
+void actors_close(Actors *actors);
 
 /* Lasts as long as `actors`. NULL for a new one past MAX_ACTORS. */
 const Actor *actors_thread(Actors *actors, ActorId pid, ActorId tid, gint64 ts_ns);
-void actor_name_process(Source *source, const Actor *actor, Text name);
+/* The name serves only if the scheduler gives none, and loses to that of a process list. */
+void actors_name_process(Actors *actors, const Actor *actor, Text name);

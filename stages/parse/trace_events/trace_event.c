@@ -60,7 +60,7 @@ void trace_event_sink_close(TraceEventSink *sink, LaneFinder find, gpointer data
     if (sink->arguments_left_out)
         source_count_unread_of(sink->source, sink->unread_prefix, TEXT("arguments"),
                                sink->arguments_left_out);
-    actors_free(sink->actors);
+    actors_close(sink->actors);
     g_string_free(sink->key, TRUE);
     g_string_free(sink->counter_name, TRUE);
     g_array_unref(sink->flows);
@@ -119,7 +119,7 @@ static void read_metadata(TraceEventSink *sink, const TraceEvent *event, Argumen
     if (g_str_equal(name_of(sink, event), "thread_name"))
         task_list_name(sink->source, event->actor->task, event->slice.ts_ns, value.text);
     else if (g_str_equal(name_of(sink, event), "process_name"))
-        actor_name_process(sink->source, event->actor, value.text);
+        actors_name_process(sink->actors, event->actor, value.text);
     else if (g_str_equal(name_of(sink, event), MAY_LACK_LAST_END))
         task_slice_track(sink->source, event->actor->task)->may_lack_last_end = TRUE;
 }

@@ -78,7 +78,7 @@ static gboolean read_process(TrackTable *table, gint64 ts_ns, Text message, cons
     ActorId pid = {(gint32)fields.ints[PID], .is_private = !fields.ints[PID]};
     *actor = actors_thread(table->sink->actors, pid, pid, ts_ns);
     if (*actor)
-        actor_name_process(table->sink->source, *actor, name);
+        actors_name_process(table->sink->actors, *actor, name);
     return TRUE;
 }
 

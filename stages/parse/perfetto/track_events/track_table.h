@@ -46,5 +46,5 @@ const DescribedTrack *track_table_find(TrackTable *table, guint64 uuid);
 const Actor *track_table_owner(TrackTable *table, const DescribedTrack *track);
 /* `event_name` serves when the track has no name. */
 Track *track_table_counter(TrackTable *table, const DescribedTrack *track, NameId event_name);
-/* A LaneFinder. */
-LanePlace track_table_place(gpointer table, gint64 uuid);
+/* A LaneFinder, whose data is the table. */
+LanePlace track_table_place(gpointer data, gint64 uuid);
