@@ -56,7 +56,7 @@ static void place_probes(Analysis *analysis, const Source *source, Follower *fol
         return;
     const GArray *polls = source->memory->polls_ns;
     const Interval *part = (const Interval *)span->parts->data;
-    GrowthPoint *probes = follower->probes = g_new(GrowthPoint, GROWTH_MOST_POINTS);
+    GrowthPoint *probes = follower->probes = g_new0(GrowthPoint, GROWTH_MOST_POINTS);
     follower->footprint->growth_ns = span->counted_ns;
     gint64 passed_ns = 0;
     for (int left = GROWTH_MOST_POINTS; left-- > 0;) {
