@@ -47,8 +47,9 @@ static gboolean read_answer(Input *output, guint count, Names *names, LibraryAns
             return TRUE;
         }
     }
-    return FAIL(error, ERROR_CORRUPT, "its reader gave up: %s",
-                input_failure(output) ? input_failure(output)->message : "the file is damaged");
+    return FAIL(error, ERROR_CORRUPT, "its reader stopped: %s",
+                input_failure(output) ? input_failure(output)->message
+                                      : "the file is damaged, or too big for the memory");
 }
 
 LibraryAnswer *library_read(const LibraryFile *file, const GArray *addresses, Names *names,
