@@ -24,13 +24,41 @@ static void add_key_numbers(GPtrArray *keys, const GArray *metrics) {
     }
 }
 
-static double value_of(const GArray *metrics, const char *name, const char *scope) {
+static const Metric *find_metric(const GArray *metrics, const char *name, const char *scope) {
     for (guint i = 0; i < metrics->len; i++) {
         const Metric *metric = &g_array_index(metrics, Metric, i);
         if (g_str_equal(metric->name, name) && g_str_equal(metric->scope, scope))
-            return metric->value;
+            return metric;
     }
-    return NAN;
+    return NULL;
+}
+
+static double value_of(const GArray *metrics, const char *name, const char *scope) {
+    const Metric *metric = find_metric(metrics, name, scope);
+    return metric ? metric->value : NAN;
+}
+
+/* Only what the run's own key numbers do not say, such as that the frames are another layer's. */
+static char *notes_on(const RunPhase *phase, const GPtrArray *keys) {
+    if (!phase->occurrences)
+        return g_strdup_printf("not in the capture (%s)", phase->trim);
+    GString *notes = g_string_new(NULL);
+    g_autofree char *last = NULL;
+    for (guint i = 0; i < keys->len; i++) {
+        const Metric *key = keys->pdata[i];
+        const Metric *found = find_metric(phase->metrics, key->name, key->scope);
+        if (!found || found == key)
+            continue;
+        Metric news = *found;
+        news.owner = g_str_equal(found->owner, key->owner) ? "" : found->owner;
+        news.caveat = g_str_equal(found->caveat, key->caveat) ? "" : found->caveat;
+        char *remark = metric_remark(&news, NOTABLE_COVERAGE);
+        if (*remark && g_strcmp0(remark, last) != 0)
+            g_string_append_printf(notes, "%s%s: %s", notes->len ? ". " : "", key->name, remark);
+        g_free(last);
+        last = remark;
+    }
+    return g_string_free(notes, FALSE);
 }
 
 static gboolean any_phase_has(const GArray *phases, const Metric *key) {
@@ -48,6 +76,8 @@ static void add_row(Table *table, const RunPhase *phase, const GPtrArray *keys) 
         const Metric *key = keys->pdata[i];
         table_put_real(table, value_of(phase->metrics, key->name, key->scope));
     }
+    g_autofree char *notes = notes_on(phase, keys);
+    table_put_text(table, notes);
 }
 
 void phase_table_add(Database *database, const GArray *whole) {
@@ -72,10 +102,11 @@ void phase_table_add(Database *database, const GArray *whole) {
         g_autofree char *name = g_strjoin(" ", key->name, *key->scope ? key->scope : NULL, NULL);
         table_add_column(table, name, COLUMN_REAL, key->unit);
     }
+    table_add_column(table, "note", COLUMN_TEXT, "");
     for (guint i = 0; i < phases->len; i++)
         add_row(table, &g_array_index(phases, RunPhase, i), keys);
-    add_row(table,
-            &(RunPhase){"(whole span)", "", value_of(whole, PHASE_LENGTH_METRIC, ""), 1,
-                        (GArray *)whole},
-            keys);
+    add_row(
+        table,
+        &(RunPhase){"(whole)", "", value_of(whole, PHASE_LENGTH_METRIC, ""), 1, (GArray *)whole},
+        keys);
 }

@@ -4,6 +4,7 @@
 
 #include "stages/analyze/time/span.h"
 #include "stages/analyze/trace/open_slices.h"
+#include "stages/analyze/trace/slice_reach.h"
 #include "stages/store/model/timer_summaries.h"
 
 typedef struct {
@@ -135,8 +136,7 @@ static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
         timer->total_ns += (double)kept_ns;
 }
 
-static void add_hangs(Walk *walk, const Span *span, const OpenSlices *open) {
-    g_autoptr(GArray) hangs = open_slices_hangs(walk->analysis, open);
+static void add_hangs(Walk *walk, const Span *span, const GArray *hangs) {
     for (guint i = 0; i < hangs->len; i++) {
         const OpenSlice *hang = &g_array_index(hangs, OpenSlice, i);
         double kept_ns = (double)span_kept_ns(span, hang->time);
@@ -148,27 +148,73 @@ static void add_hangs(Walk *walk, const Span *span, const OpenSlices *open) {
     leave_thread(walk);
 }
 
-static void add_slices(Walk *walk) {
-    const Span *span = analysis_span(walk->analysis, walk->source);
-    walk->coverage = analysis_recorded_share(walk->analysis, walk->source);
+/* What the first walk of a source learns from all its slices, and later phases need not read. */
+typedef struct {
+    GPtrArray *reaches; /* for each track, an array of SliceReach */
+    GArray *hangs;      /* OpenSlice */
+} Survey;
+
+static void survey_free(Survey *survey) {
+    g_ptr_array_unref(survey->reaches);
+    g_array_unref(survey->hangs);
+    g_free(survey);
+}
+
+DEFINE_CACHE(Survey, cached_survey, survey_free)
+
+static inline void visit(Walk *walk, const Span *span, const SliceTrack *track,
+                         const Slice *slice) {
+    if (slice->dur_ns == SLICE_UNFINISHED || slice->depth == DEPTH_INSTANT)
+        return;
+    ThreadId thread = slice_track_thread(track, slice->ts_ns);
+    if (walk->label == NAME_NONE || thread != walk->thread)
+        enter_thread(walk, thread, track->name);
+    add_slice(walk, span, slice);
+}
+
+static Survey *walk_all(Walk *walk, const Span *span) {
+    Survey *survey = g_new(Survey, 1);
+    survey->reaches = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(OpenSlices) open = open_slices_new(walk->source, names_bound(walk->names->names));
     for (guint i = 0; i < walk->source->slice_tracks->len; i++) {
         const SliceTrack *track = walk->source->slice_tracks->pdata[i];
+        GArray *reaches = g_array_new(FALSE, FALSE, sizeof(SliceReach));
+        g_ptr_array_add(survey->reaches, reaches);
         g_auto(SpoolCursor) cursor = spool_cursor(&track->slices);
-        const Slice *slice = NULL;
-        while ((slice = spool_next(&cursor))) {
+        for (const Slice *slice; (slice = spool_next(&cursor));) {
             if (slice->depth >= 0 && track->name == NAME_NONE)
                 open_slices_see(open, track, slice, walk->names->of_slice[slice->name]);
-            if (slice->dur_ns == SLICE_UNFINISHED || slice->depth == DEPTH_INSTANT)
-                continue;
-            ThreadId thread = slice_track_thread(track, slice->ts_ns);
-            if (walk->label == NAME_NONE || thread != walk->thread)
-                enter_thread(walk, thread, track->name);
-            add_slice(walk, span, slice);
+            slice_reach_see(reaches, slice);
+            visit(walk, span, track, slice);
         }
         leave_thread(walk);
     }
-    add_hangs(walk, span, open);
+    survey->hangs = open_slices_hangs(walk->analysis, open);
+    return survey;
+}
+
+static void walk_near_span(Walk *walk, const Span *span, const Survey *survey) {
+    for (guint i = 0; i < walk->source->slice_tracks->len; i++) {
+        const SliceTrack *track = walk->source->slice_tracks->pdata[i];
+        g_autoptr(GArray) starts = slice_reach_starts(survey->reaches->pdata[i], span);
+        g_auto(SpoolCursor) cursor = spool_cursor_within(&track->slices, starts);
+        for (const Slice *slice; (slice = spool_next(&cursor));)
+            visit(walk, span, track, slice);
+        leave_thread(walk);
+    }
+}
+
+static void add_slices(Walk *walk) {
+    const Span *span = analysis_span(walk->analysis, walk->source);
+    walk->coverage = analysis_recorded_share(walk->analysis, walk->source);
+    Cache *cache = walk->analysis->cache;
+    CacheKey key = {walk->names, walk->source->id};
+    const Survey *survey = cached_survey_find(cache, key);
+    if (survey)
+        walk_near_span(walk, span, survey);
+    else
+        survey = cached_survey_keep(cache, key, walk_all(walk, span));
+    add_hangs(walk, span, survey->hangs);
 }
 
 static void finish_timer(Timer *timer, Scratch *scratch) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "stages/report/run/key_numbers.h"
+#include "stages/report/run/phase_numbers.h"
 #include "stages/report/run/run_outline.h"
 #include "stages/report/text/printable.h"
 
@@ -166,23 +167,43 @@ static void print_notes(const KeyNumbers *numbers, const gboolean *shown, FILE *
         fprintf(stream, "  and %u more notes in summary.xlsx\n", all->len - MAX_NOTES);
 }
 
-static void print_table(const KeyNumbers *numbers, FILE *stream) {
-    TextColumn names = column_new("run", "", FALSE);
-    TextColumn statuses = column_new("status", "", FALSE);
-    for (guint i = 0; i < numbers->rows->len; i++) {
-        const KeyRow *row = &g_array_index(numbers->rows, KeyRow, i);
-        add_cell(&names, row->name, NAME_WIDTH);
-        add_cell(&statuses, run_status_name(row->status), HEADER_WIDTH);
-    }
+/* Takes the column that follows the names. Marks the numbers that are `shown`. */
+static void print_rows(const KeyNumbers *numbers, const char *heading, TextColumn statuses,
+                       gboolean *shown, FILE *stream) {
+    TextColumn names = column_new(heading, "", FALSE);
+    for (guint i = 0; i < numbers->rows->len; i++)
+        add_cell(&names, g_array_index(numbers->rows, KeyRow, i).name, NAME_WIDTH);
     g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(TextColumn));
     g_array_set_clear_func(columns, column_clear);
     g_array_append_val(columns, names);
     g_array_append_val(columns, statuses);
-    gboolean shown[MAX_KEY_COLUMNS] = {0};
     add_number_columns(columns, numbers, LINE_WIDTH - names.width - COLUMN_GAP - statuses.width,
                        shown);
     for (guint line = 0; line < HEADER_LINES + numbers->rows->len; line++)
         print_line(columns, line, stream);
+}
+
+static void print_table(const KeyNumbers *numbers, FILE *stream) {
+    TextColumn statuses = column_new("status", "", FALSE);
+    for (guint i = 0; i < numbers->rows->len; i++)
+        add_cell(&statuses, run_status_name(g_array_index(numbers->rows, KeyRow, i).status),
+                 HEADER_WIDTH);
+    gboolean shown[MAX_KEY_COLUMNS] = {0};
+    print_rows(numbers, "run", statuses, shown, stream);
+    print_notes(numbers, shown, stream);
+}
+
+static void print_phases(const GPtrArray *entries, FILE *stream) {
+    g_autoptr(GPtrArray) lengths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(KeyNumbers) numbers = phase_numbers_load(entries, MAX_RUNS, lengths);
+    if (!lengths->len)
+        return;
+    TextColumn column = column_new("length", "", FALSE);
+    for (guint i = 0; i < lengths->len; i++)
+        add_cell(&column, lengths->pdata[i], HEADER_WIDTH);
+    gboolean shown[MAX_KEY_COLUMNS] = {0};
+    fputc('\n', stream);
+    print_rows(numbers, "phase", column, shown, stream);
     print_notes(numbers, shown, stream);
 }
 
@@ -234,6 +255,7 @@ void run_table_print(const JobResult *job, FILE *stream) {
     print_table(numbers, stream);
     if (shown->len < job->runs->len)
         print_count_of_rest(job->runs, shown, stream);
+    print_phases(shown, stream);
     for (guint i = 0; i < numbers->rows->len; i++)
         if (g_array_index(numbers->rows, KeyRow, i).issues->len)
             print_issues(&g_array_index(numbers->rows, KeyRow, i), stream);
