@@ -24,17 +24,8 @@ static void add_key_numbers(GPtrArray *keys, const GArray *metrics) {
     }
 }
 
-static const Metric *find_metric(const GArray *metrics, const char *name, const char *scope) {
-    for (guint i = 0; i < metrics->len; i++) {
-        const Metric *metric = &g_array_index(metrics, Metric, i);
-        if (g_str_equal(metric->name, name) && g_str_equal(metric->scope, scope))
-            return metric;
-    }
-    return NULL;
-}
-
 static double value_of(const GArray *metrics, const char *name, const char *scope) {
-    const Metric *metric = find_metric(metrics, name, scope);
+    const Metric *metric = metrics_find(metrics, name, scope);
     return metric ? metric->value : NAN;
 }
 
@@ -46,7 +37,7 @@ static char *notes_on(const RunPhase *phase, const GPtrArray *keys) {
     g_autofree char *last = NULL;
     for (guint i = 0; i < keys->len; i++) {
         const Metric *key = keys->pdata[i];
-        const Metric *found = find_metric(phase->metrics, key->name, key->scope);
+        const Metric *found = metrics_find(phase->metrics, key->name, key->scope);
         if (!found || found == key)
             continue;
         Metric news = *found;

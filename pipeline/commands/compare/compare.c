@@ -22,14 +22,26 @@ static gboolean check_folder(const char *folder, GError **error) {
            FAIL(error, ERROR_USAGE, "%s holds a run's reports; choose another --out", folder);
 }
 
-static gboolean compare(char **paths, const Config *config, const char *folder, gboolean *whole,
-                        GError **error) {
+/* So that captures get their tables and charts for the phase, and no other is measured. */
+static void trim_to_phase(AnalyzeOptions *options, const char *name) {
+    for (guint i = options->phases ? options->phases->len : 0; i-- > 0;) {
+        const NamedTrim *phase = &g_array_index(options->phases, NamedTrim, i);
+        if (g_strcmp0(phase->name, name) == 0)
+            options->trim = phase->trim;
+        else
+            g_array_remove_index(options->phases, i);
+    }
+}
+
+static gboolean compare(char **paths, const Config *config, const char *phase, const char *folder,
+                        gboolean *whole, GError **error) {
     g_auto(Sides) sides = {0};
     g_autoptr(Store) store =
         sides_load(&sides, paths, config, error) ? store_new(folder, error) : NULL;
     if (!store)
         return FALSE;
-    g_autoptr(Comparison) comparison = comparison_make(sides.names, sides.databases, store, error);
+    g_autoptr(Comparison) comparison =
+        comparison_make(sides.names, sides.databases, phase, store, error);
     print_issues(store->database);
     g_autoptr(RunResult) result = run_result_load(store->database);
     g_autofree char *json = g_build_filename(folder, "compare.json", NULL);
@@ -55,10 +67,13 @@ static gboolean compare(char **paths, const Config *config, const char *folder, 
 static ExitCode run(const Command *command, char **arguments) {
     g_autofree char *out = NULL;
     g_autofree char *app = NULL;
+    g_autofree char *phase = NULL;
     g_auto(GStrv) settings = NULL;
     const GOptionEntry flags[] = {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "Write here (default: sppipe-compare)", "DIR"},
         APP_FLAG_ENTRY(app),
+        {"phase", 0, 0, G_OPTION_ARG_FILENAME, &phase,
+         "Only this phase; for captures, --set defines it", "NAME"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings,
          "A config key, for analysing captures", "KEY=VALUE"},
         {0}};
@@ -68,8 +83,11 @@ static ExitCode run(const Command *command, char **arguments) {
     g_autoptr(Config) config = operands && check_folder(folder, &error)
                                    ? config_load_for_app(NULL, settings, app, &error)
                                    : NULL;
+    g_autofree char *valid_phase = phase ? g_utf8_make_valid(phase, -1) : NULL;
+    if (config)
+        trim_to_phase(&config->analysis.defaults, valid_phase);
     gboolean whole = FALSE;
-    if (!config || !compare(operands, config, folder, &whole, &error))
+    if (!config || !compare(operands, config, valid_phase, folder, &whole, &error))
         return message_error(error);
     return whole ? EXIT_PASSED : EXIT_INCOMPLETE;
 }

@@ -17,15 +17,18 @@ static gboolean check_sides(const Side *sides, GError **error) {
     return TRUE;
 }
 
-Comparison *comparison_make(char *const *names, GPtrArray *const *databases, Store *store,
-                            GError **error) {
+Comparison *comparison_make(char *const *names, GPtrArray *const *databases, const char *phase,
+                            Store *store, GError **error) {
     g_autoptr(Comparison) comparison = g_new0(Comparison, 1);
     comparison->store = store;
     Side *sides = comparison->sides;
-    g_autofree char *name = g_strdup_printf("%s → %s", names[BEFORE], names[AFTER]);
+    g_autofree char *name = g_strdup_printf("%s → %s%s%s", names[BEFORE], names[AFTER],
+                                            phase ? ", during " : "", phase ? phase : "");
     store_set_property(store, "name", name);
+    if (phase)
+        store_set_property(store, "phase", phase);
     for (int side = BEFORE; side < SIDES; side++)
-        if (!side_load(&sides[side], side, names[side], databases[side], store, error))
+        if (!side_load(&sides[side], side, names[side], databases[side], phase, store, error))
             return NULL;
     comparison->changes = changes_find(sides);
     for (guint i = 0; i < comparison->changes->len; i++)
@@ -36,7 +39,8 @@ Comparison *comparison_make(char *const *names, GPtrArray *const *databases, Sto
     compare_repeats(comparison);
     compare_movers(comparison);
     compare_residencies(comparison);
-    compare_charts(comparison);
+    if (!sides_lone_phase(sides))
+        compare_charts(comparison);
     compare_every_metric(comparison);
     return check_sides(sides, error) && store_check(store, error) ? g_steal_pointer(&comparison)
                                                                   : NULL;

@@ -13,9 +13,9 @@ typedef struct {
 } Comparison;
 
 /* Borrows each side's name and array of Database *. Fills in the store's properties, issues, tables
- * and charts. */
-Comparison *comparison_make(char *const *names, GPtrArray *const *databases, Store *store,
-                            GError **error);
+ * and charts. `phase` is NULL for the whole span. */
+Comparison *comparison_make(char *const *names, GPtrArray *const *databases, const char *phase,
+                            Store *store, GError **error);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 

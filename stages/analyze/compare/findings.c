@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/order.h"
+#include "stages/analyze/analysis.h"
 #include "stages/analyze/compare/changes.h"
 #include "stages/analyze/compare/compare.h"
 #include "stages/store/results/shown_unit.h"
@@ -121,6 +122,11 @@ void compare_findings(Comparison *comparison) {
         table_new(comparison->store->database, "findings", "findings", "What moved", TABLE_RANKED);
     table_add_column(table, "finding", COLUMN_TEXT, "");
     add_moved(comparison, table);
+    if (sides_lone_phase(sides))
+        add_finding(table,
+                    "Stored runs have a phase's %d largest threads, timers and functions; "
+                    "compare the captures for all, and for charts.",
+                    TOP_SCOPES);
     if (!comparison_has_repeats(comparison)) {
         add_finding(table, "Without repeats on both sides, any of this could be noise.");
         return;

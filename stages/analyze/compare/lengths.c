@@ -15,7 +15,7 @@ double seconds_behind(const ComparedRun *run, const Metric *metric) {
     g_autofree char *format = metric_source_format(metric);
     const Metric *duration = compared_metric(run, "trace.duration", "");
     g_autofree char *timed = duration ? metric_source_format(duration) : NULL;
-    if (duration && g_str_equal(timed, format))
+    if (duration && (run->lone_phase || g_str_equal(timed, format)))
         return duration->value;
     return (double)database_int(run->database,
                                 "SELECT max(end_ts - start_ts) FROM source WHERE format = ?",
@@ -28,7 +28,8 @@ double engine_ticks(const ComparedRun *run) {
     if (ticks)
         return ticks->value;
     /* It has no metric when many timers took longer. */
-    return database_int(run->database, "SELECT 1 FROM view_table WHERE name = 'timers'")
+    return !run->lone_phase &&
+                   database_int(run->database, "SELECT 1 FROM view_table WHERE name = 'timers'")
                ? (double)database_int(run->database,
                                       "SELECT count FROM timers WHERE timer = '" ENGINE_TICK "'")
                : 0;

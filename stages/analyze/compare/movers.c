@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/order.h"
+#include "stages/analyze/analysis.h"
 #include "stages/analyze/compare/compare.h"
 #include "stages/analyze/compare/lengths.h"
 #include "stages/analyze/module.h"
@@ -19,6 +20,21 @@
 #define TIMERS(cost) "SELECT timer, " cost ", count, total FROM timers WHERE "
 #define SELF_TIMES TIMERS("coalesce(self, total)")
 #define MAIN_EVENT "SELECT event FROM hotspots LIMIT 1"
+
+/* Put before a Kind's SQL, these stand in for a run's tables with the metrics of the phase ?1. */
+#define FIGURE(metric) "max(iif(name = '" metric "', value, NULL))"
+#define TABLES_OF_PHASE                                                                            \
+    "WITH own AS (SELECT * FROM phase_metric WHERE phase = ?1),"                                   \
+    " app_load AS (SELECT scope AS process, value AS load FROM own WHERE name = 'app_load.avg'),"  \
+    " thread_load AS (SELECT substr(scope, 1, instr(scope, '/') - 1) AS process,"                  \
+    " substr(scope, instr(scope, '/') + 1) AS thread,"                                             \
+    " value / 10 / (SELECT value FROM own WHERE name = 'trace.duration') AS load"                  \
+    " FROM own WHERE name = 'thread_load.time'),"                                                  \
+    " hotspots AS (SELECT '' AS event, scope AS function, value AS self FROM own"                  \
+    " WHERE name = 'samples.self'),"                                                               \
+    " timers AS (SELECT scope AS timer, " FIGURE("timer.count") " AS count, " FIGURE(              \
+        "timer.total") " AS total, " FIGURE("timer.self") " AS self FROM own WHERE name GLOB "     \
+                                                          "'timer.*' GROUP BY 1) "
 
 typedef struct {
     const char *section;
@@ -66,6 +82,7 @@ typedef struct {
     double cost[SIDES];
     double calls[SIDES];
     double total[SIDES];
+    double cutoffs; /* of the runs that list it; see Tally */
 } Mover;
 
 static void mover_free(gpointer mover) {
@@ -130,10 +147,26 @@ typedef struct {
     const Kind *kind;
     GPtrArray *movers;
     GHashTable *by_name;
+    double cutoffs; /* the sum, over runs that list only their largest, of the least cost listed */
 } Tally;
 
-static void tally_run(Tally *tally, Database *database, int side, double divisor) {
-    g_autoptr(Query) rows = database_query(database, tally->kind->sql);
+/* How much a name that the run does not list may have cost. */
+static double cutoff_of(const Kind *kind, const ComparedRun *run) {
+    if (!run->lone_phase)
+        return 0;
+    g_autofree char *sql =
+        g_strconcat(TABLES_OF_PHASE, kind->sql, " ORDER BY 2 DESC LIMIT 1 OFFSET ?2", NULL);
+    g_autoptr(Query) row = database_query(run->database, sql, run->lone_phase, TOP_SCOPES - 1);
+    return database_next(run->database, row) ? sqlite3_column_double(row, 1) : 0;
+}
+
+static void tally_run(Tally *tally, const ComparedRun *run, int side, double divisor) {
+    Database *database = run->database;
+    double cutoff = cutoff_of(tally->kind, run) / divisor;
+    tally->cutoffs += cutoff;
+    g_autofree char *sql = g_strconcat(TABLES_OF_PHASE, tally->kind->sql, NULL);
+    g_autoptr(Query) rows = run->lone_phase ? database_query(database, sql, run->lone_phase)
+                                            : database_query(database, tally->kind->sql);
     while (database_next(database, rows)) {
         const char *name = query_text(rows, 0);
         if (!name || sqlite3_column_double(rows, 1) == 0)
@@ -145,6 +178,7 @@ static void tally_run(Tally *tally, Database *database, int side, double divisor
             g_hash_table_insert(tally->by_name, mover->name, mover);
             g_ptr_array_add(tally->movers, mover);
         }
+        mover->cutoffs += cutoff;
         mover->cost[side] += sqlite3_column_double(rows, 1) / divisor;
         if (!tally->kind->unit) {
             mover->calls[side] += query_double(rows, 2) / divisor;
@@ -159,8 +193,15 @@ static GPtrArray *find_movers(const Side *sides, const Kind *kind, Divisor divis
     for (int side = BEFORE; side < SIDES; side++) {
         for (guint i = 0; i < sides[side].runs->len; i++) {
             const ComparedRun *run = side_run(&sides[side], i);
-            tally_run(&tally, run->database, side, divisor.measure(run) * sides[side].runs->len);
+            tally_run(&tally, run, side, divisor.measure(run) * sides[side].runs->len);
         }
+    }
+    /* A name at the edge of a list only seems to come or go. */
+    const double most_doubt = 0.1;
+    for (guint i = tally.movers->len; i-- > 0;) {
+        const Mover *mover = tally.movers->pdata[i];
+        if (tally.cutoffs - mover->cutoffs > most_doubt * fabs(change_of(mover)))
+            g_ptr_array_remove_index(tally.movers, i);
     }
     g_ptr_array_sort(tally.movers, most_moved_first);
     return tally.movers;

@@ -57,10 +57,47 @@ gboolean sides_have(const Side *sides, const char *table) {
     return TRUE;
 }
 
-static ComparedRun *compared_run_new(Database *database) {
+const char *sides_lone_phase(const Side *sides) {
+    for (int side = BEFORE; side < SIDES; side++)
+        for (guint i = 0; i < sides[side].runs->len; i++)
+            if (side_run(&sides[side], i)->lone_phase)
+                return side_run(&sides[side], i)->lone_phase;
+    return NULL;
+}
+
+static void narrow_to_phase(ComparedRun *run, const char *name) {
+    RunResult *result = run->result;
+    const RunPhase *phase = run_phases_find(result->phases, name);
+    const Metric *own = metrics_find(result->metrics, PHASE_LENGTH_METRIC, "");
+    const Metric *part = phase ? metrics_find(phase->metrics, PHASE_LENGTH_METRIC, "") : NULL;
+    /* A fingerprint holds the trim. */
+    gboolean is_trimmed_to_it = own && part && g_str_equal(own->fingerprint, part->fingerprint);
+    g_array_set_size(result->metrics, 0);
+    if (!phase)
+        return;
+    g_array_append_vals(result->metrics, phase->metrics->data, phase->metrics->len);
+    if (!is_trimmed_to_it)
+        run->lone_phase = phase->name;
+}
+
+/* Why the run has nothing of the phase, or NULL. */
+static char *lack_of_phase(const ComparedRun *run, const char *name) {
+    const RunPhase *phase = name ? run_phases_find(run->result->phases, name) : NULL;
+    if (phase && !phase->occurrences)
+        return g_strdup_printf("the phase %s (%s) is not in the capture", name, phase->trim);
+    if (phase || !name)
+        return NULL;
+    return g_strdup_printf("it was analysed with no phase %s; for captures, define it as in "
+                           "--set 'phases.%s={marker: NAME}'",
+                           name, name);
+}
+
+static ComparedRun *compared_run_new(Database *database, const char *phase) {
     ComparedRun *run = g_new(ComparedRun, 1);
     *run = (ComparedRun){database, run_result_load(database),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    if (phase)
+        narrow_to_phase(run, phase);
     for (guint i = 0; i < run->result->metrics->len; i++) {
         Metric *metric = &g_array_index(run->result->metrics, Metric, i);
         g_hash_table_insert(run->metrics, g_strconcat(metric->name, "\n", metric->scope, NULL),
@@ -160,16 +197,26 @@ static const ComparedRun *find_typical(const Side *side) {
 }
 
 gboolean side_load(Side *side, int which, const char *name, const GPtrArray *databases,
-                   Store *store, GError **error) {
+                   const char *phase, Store *store, GError **error) {
     *side = (Side){.name = name, .runs = g_ptr_array_new_with_free_func(compared_run_free)};
+    g_autofree char *lack = NULL;
     for (guint i = 0; i < databases->len; i++) {
-        admit(side, side_words[which], compared_run_new(databases->pdata[i]), databases->len == 1,
-              store);
+        ComparedRun *run = compared_run_new(databases->pdata[i], phase);
+        g_free(lack);
+        lack = lack_of_phase(run, phase);
+        if (lack)
+            store_add_issue(store, ISSUE_EMPTY, side_words[which], "%s is left out: %s",
+                            run->result->name, lack);
+        if (lack)
+            compared_run_free(run);
+        else
+            admit(side, side_words[which], run, databases->len == 1, store);
         if (!database_check(databases->pdata[i], error))
             return FALSE;
     }
     if (!side->runs->len)
-        return FAIL(error, ERROR_EMPTY, "%s has no data to compare", name);
+        return FAIL(error, ERROR_EMPTY, "%s has no data to compare%s%s", name, lack ? ": " : "",
+                    lack ? lack : "");
     store_set_property(store, side_words[which], name);
     describe_labels(side, side_words[which], store);
     side->typical = find_typical(side);

@@ -9,6 +9,9 @@ typedef struct {
     Database *database;
     RunResult *result;
     GHashTable *metrics; /* for compared_metric() */
+    /* The phase that the result's metrics are of, when the database's tables and charts are of
+     * other time. Else NULL. */
+    const char *lone_phase;
 } ComparedRun;
 
 typedef struct {
@@ -21,15 +24,17 @@ typedef struct {
 extern const char *const side_words[SIDES];
 
 /* Borrows the name and each Database *. The runs' labels and issues go to `store`, as do the
- * reasons for leaving one out. `which` is BEFORE or AFTER. */
+ * reasons for leaving one out. `which` is BEFORE or AFTER, and `phase` can be NULL. */
 gboolean side_load(Side *side, int which, const char *name, const GPtrArray *databases,
-                   Store *store, GError **error);
+                   const char *phase, Store *store, GError **error);
 void side_clear(Side *side);
 
 static inline const ComparedRun *side_run(const Side *side, guint index) {
     return side->runs->pdata[index];
 }
 
+/* The lone_phase of any run, or NULL. */
+const char *sides_lone_phase(const Side *sides);
 /* Whether every run of both sides has that result table. */
 gboolean sides_have(const Side *sides, const char *table);
 

@@ -45,6 +45,7 @@ gboolean report_compare_json(const RunResult *comparison, const GArray *changes,
     json_put_int(json_key(&json, "schema"), 1);
     json_put_string(json_key(&json, "before"), key_values_find(comparison->properties, "before"));
     json_put_string(json_key(&json, "after"), key_values_find(comparison->properties, "after"));
+    json_put_string(json_key(&json, "phase"), key_values_find(comparison->properties, "phase"));
     json_put_issues(json_key(&json, "issues"), comparison->issues);
     json_open_array(json_key(&json, "changes"));
     for (guint i = 0; i < changes->len; i++)

@@ -54,6 +54,15 @@ char *metric_remark(const Metric *metric, double least_coverage) {
     return g_string_free(g_string_erase(text, 0, text->len ? 2 : 0), FALSE);
 }
 
+const Metric *metrics_find(const GArray *metrics, const char *name, const char *scope) {
+    for (guint i = 0; i < metrics->len; i++) {
+        const Metric *metric = &g_array_index(metrics, Metric, i);
+        if (g_str_equal(metric->name, name) && g_str_equal(metric->scope, scope))
+            return metric;
+    }
+    return NULL;
+}
+
 void metric_save(Database *database, const Metric *metric) {
     table_insert(database, &metric_table, METRIC_VALUES(metric));
 }

@@ -42,6 +42,9 @@ gboolean fingerprints_match(const char *a, const char *b);
  * Empty when there is nothing. */
 char *metric_remark(const Metric *metric, double least_coverage);
 
+/* In an array of Metric; NULL when it has none. */
+const Metric *metrics_find(const GArray *metrics, const char *name, const char *scope);
+
 void metric_save(Database *database, const Metric *metric);
 void metric_save_in_phase(Database *database, const Metric *metric, const char *phase);
 /* Appends the run's metrics, in the order saved, to an array of Metric. */
