@@ -7,6 +7,9 @@ output: ../out/game
 app: com.example.game
 window: 500ms
 clusters: {little: 0-3, mid: 4-6, big: 7}
+phases:
+  loading: {marker: LoadLevel, until: Gameplay}
+  gameplay: {marker: Gameplay}
 charts:
   - cpu_load(little,mid,big),thermal_zone(skin)
 tables:
@@ -18,6 +21,7 @@ valid_if:
 budgets:
   - {metric: frames.fps, min: 55}
   - {metric: cpu_load.avg, scope: big, max: 70, where: {scenario: battle}}
+  - {metric: trace.duration, phase: loading, max: 2}
 regression:
   watch:
     - frames.p95

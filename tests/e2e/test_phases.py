@@ -2,10 +2,10 @@
 import json
 from random import Random
 
-from pytest import approx
+from pytest import approx, mark
 
 from harness import Run
-from synth import perfetto, xctrace
+from synth import perfetto, tracecat, xctrace
 from synth.game import Session
 from synth.kernel import MS, Kernel, Task, at
 from synth.launches import Launches
@@ -13,8 +13,11 @@ from synth.phased import PHASES, phased_trace
 from synth.text_samples import SAMPLES
 
 NO_REPORTS = ("--set", "outputs=[]")
-UNTIMED = {"cpuinfo", "time_in_state", "heap", "ir", "own_metrics", "queries"}
-SECOND_GIVERS = set()
+UNTIMED = {"benchmark", "cpuinfo", "time_in_state", "heap", "ir", "own_metrics", "queries"}
+# Of two modules that give one metric only the first counts, so these run without the first.
+SECOND_GIVERS = {"cpu_load2", "cpu_freq2", "cpu_freq_stat2", "gpu_freq_stat", "ddr_freq_stat",
+                 "ios_app_load", "cpu_load_summary"}
+THIRD_GIVERS = {"ios_cpu_load"}
 
 
 def with_phases(phases):
@@ -72,16 +75,27 @@ def instruments(random):
             for name, table in rows.items()}
 
 
+def sampled_nodes(random):
+    samples, busy = [], 0
+    for step in range(40):
+        ts_ns, busy = at(step / 10), busy + random.randint(0, 10)
+        samples.append(tracecat.stat(ts_ns, {0: {"user": busy, "idle": 10 * step + 10 - busy}}))
+        samples += [(node, ts_ns, {0: random.choice((300000, 900000))})
+                    for node in ("cpu_freq", "dsu_freq")]
+        samples += [(node, ts_ns, random.choice((300000, 900000)))
+                    for node in ("gpu_freq", "ddr_freq")]
+    return tracecat.write(samples, period_ms=100)
+
+
 def synthetic_runs(random):
     session = Session("battle", "phases", 2)
     launches = Launches(14).launch(1).launch(3, "warm").launch(5, "hot").launch(7, "warm")
     return {"game": {"trace": perfetto.trace(session.packets()), "sysfs.data": session.sysfs()},
             "launches": {"trace": perfetto.write(launches.events())},
             "calls": {"trace": calls_and_limits(random)},
-            "instruments": instruments(random),
-            **{name: {name: SAMPLES[name].text} for name in (
-                "tracecat", "surfaceflinger", "perf_stat", "snapdragon_realtime",
-                "unreal_timing_csv")}}
+            "instruments": instruments(random), "nodes": {"samples": sampled_nodes(random)},
+            **{name.replace("/", "_"): {"capture": SAMPLES[name].text} for name in (
+                "surfaceflinger", "perf_stat/csv", "snapdragon_realtime", "unreal_timing_csv")}}
 
 
 def random_trims(random, seconds, markers):
@@ -119,7 +133,8 @@ def check_phases_equal_trims(sppipe, runs, random, **keys):
     modules = {module for entry in phased.values()
                for (module,) in Run(sppipe.out, entry).sql("SELECT module FROM phase_metric")}
     for name, entry in phased.items():
-        assert (entry["metrics"], entry["issues"]) == (whole[name]["metrics"], whole[name]["issues"])
+        assert entry["metrics"] == whole[name]["metrics"]
+        assert entry["issues"] == whole[name]["issues"]
     for place in range(2):
         trimmed = job({name: {"trim": own[place]} for name, own in trims.items()})
         for name, entry in phased.items():
@@ -130,24 +145,30 @@ def check_phases_equal_trims(sppipe, runs, random, **keys):
 
 def test_a_phase_equals_its_trim_in_every_module(sppipe):
     listing = sppipe("modules").stdout.split("Modules:\n")[1].split("\n\n")[0]
-    modules = [line.split()[0] for line in listing.splitlines()]
+    modules = [name for name, *_ in map(str.split, listing.splitlines())
+               if name not in SECOND_GIVERS | THIRD_GIVERS]
     random = Random(18)
-    runs = synthetic_runs(random)
-    # Of two modules that give one metric only the first counts, so those named last go alone.
-    later = [name for name in modules if name in SECOND_GIVERS]
-    seen = check_phases_equal_trims(sppipe, runs, random, app="com.example.game",
-                                    modules=[name for name in modules if name not in later])
-    assert set(modules) - seen - set(later) == UNTIMED
+    seen = check_phases_equal_trims(sppipe, synthetic_runs(random), random,
+                                    app="com.example.game", modules=modules)
+    assert set(modules) - seen == UNTIMED | {"profiler"}  # its metrics are those of `counters`
+
+
+@mark.parametrize("modules", [SECOND_GIVERS, THIRD_GIVERS])
+def test_a_phase_equals_its_trim_in_the_modules_that_come_later(sppipe, modules):
+    random = Random(19)
+    runs = {"instruments": instruments(random), "nodes": {"samples": sampled_nodes(random)}}
+    seen = check_phases_equal_trims(sppipe, runs, random, modules=[*sorted(modules), "events"])
+    assert seen == modules | {"events"}
 
 
 def test_occurrences_add_up_and_wildcards_match(sppipe):
     kernel = Kernel()
     kernel.switch(at(0), 0, Task("game", 100, 100))
-    for second, mark in ((1, "I|100|LoadA"), (2, "I|100|LoadEnd"), (3, "B|100|What?"), (4, "E|100"),
+    for second, text in ((1, "I|100|LoadA"), (2, "I|100|LoadEnd"), (3, "B|100|What?"), (4, "E|100"),
                          (4.5, "B|100|Whats"), (4.75, "E|100"), (5, "I|100|LoadB"),
                          (7, "I|100|LoadEnd"), (8, "B|100|a*b"), (8.5, "E|100"),
                          (9, "B|100|aXb"), (9.25, "E|100"), (9.5, "B|100|Hung")):
-        kernel.marker(at(second), 0, mark)
+        kernel.marker(at(second), 0, text)
     kernel.switch(at(10), 0, None)
     run = sppipe.analyse(perfetto.write(kernel.events), *NO_REPORTS, "--set", "trim.start=5s",
                          *with_phases({
