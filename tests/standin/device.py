@@ -1,4 +1,4 @@
-"""Lays out the synthetic phone that tools.py plays."""
+"""Lays out the synthetic phone that tools/ plays."""
 import json
 import os
 import shutil
@@ -12,6 +12,7 @@ from synth.kernel import SECOND, Kernel, Task
 TOYBOX = "cat chmod date grep printf rm sleep".split()
 HOST_TOOLS = "adb xcrun".split()
 DEVICE_TOOLS = "su perfetto simpleperf dumpsys am mkdir rmdir".split()
+API_LEVELS = {9: 28, 10: 29, 11: 30, 12: 31, 13: 33, 14: 34, 15: 35, 16: 36}
 APP = "com.example.game"
 LAYER = f"SurfaceView[{APP}/{APP}.Main](BLAST)#214"
 CPU = "sys/devices/system/cpu"
@@ -63,12 +64,14 @@ def kernel_events():
 
 
 class Device:
-    def __init__(self, home):
+    """A user build of that version of Android. With `root`, its shell is root's."""
+
+    def __init__(self, home, android=14, root=True):
         self.home, self.root = home, home / "root"
         self.env = {"PATH": f"{home}/host-bin:{os.environ['PATH']}", "STANDIN": str(home),
                     "ANDROID_SERIAL": ""}
-        self.settings = {"devices": {"SYNTH01": "device"}, "shell_is_root": True, "su": ["-c"],
-                         "malloc_debug": True, "abi": "arm64-v8a", "api_level": 34,
+        self.settings = {"devices": {"SYNTH01": "device"}, "shell_is_root": root, "su": ["-c"],
+                         "malloc_debug": True, "abi": "arm64-v8a", "api_level": API_LEVELS[android],
                          "window_frames": 0}
         events = kernel_events()
         put(home, {"perfetto.trace": perfetto.write(events), "ftrace.txt": ftrace.write(events),
@@ -78,7 +81,7 @@ class Device:
         put(self.root / "sys/kernel/tracing", {**TRACE_BUFFER, "trace_pipe": ftrace.write(events)})
         for folder in ("data/local/tmp", "data/misc/perfetto-traces"):
             (self.root / folder).mkdir(parents=True)
-        tools = f"exec {sys.executable} -I -S {Path(__file__).with_name('tools.py')}"
+        tools = f"exec {sys.executable} -I -S {Path(__file__).with_name('tools')}"
         for folder, names in (("host-bin", HOST_TOOLS), ("device-bin", DEVICE_TOOLS)):
             for name in names:
                 self.program(f"{folder}/{name}", f'{tools} {name} "$@"')
@@ -94,7 +97,9 @@ class Device:
     def set(self, **settings):
         self.settings.update(settings)
         put(self.home, {"settings.json": json.dumps(self.settings)})
-        answers = {"ro.product.model": "Synthetic Phone", "ro.build.version.release": 14,
+        release = max(version for version, level in API_LEVELS.items()
+                      if level <= self.settings["api_level"])
+        answers = {"ro.product.model": "Synthetic Phone", "ro.build.version.release": release,
                    "ro.build.id": "SYN1", "ro.product.cpu.abi": self.settings["abi"],
                    "ro.build.version.sdk": self.settings["api_level"]}
         cases = " ".join(f"{key}) echo {value};;" for key, value in answers.items())
