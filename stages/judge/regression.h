@@ -1,5 +1,5 @@
 /* Finds steps and drift in one metric's values, a value for each build. Pure arithmetic;
- * docs/verdicts.md gives the method. */
+ * docs/regressions.md gives the method. */
 #pragma once
 
 #include "stages/judge/noise.h"
