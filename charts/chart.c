@@ -24,6 +24,7 @@ Chart *chart_new(ChartKind kind, const char *name, const char *title) {
     chart->title = g_strdup(title);
     chart->x = chart->y[0] = chart->y[1] = (ChartAxis){.min = NAN, .max = NAN};
     chart->categories = g_ptr_array_new_with_free_func(g_free);
+    chart->libraries = g_ptr_array_new_with_free_func(g_free);
     chart->series = g_ptr_array_new_with_free_func(series_free);
     chart->boxes = g_array_new(FALSE, FALSE, sizeof(FlameBox));
     chart->blocks = g_array_new(FALSE, FALSE, sizeof(TimelineBlock));
@@ -44,6 +45,7 @@ void chart_free(Chart *chart) {
     g_free(chart->title);
     g_free(chart->note);
     g_ptr_array_unref(chart->categories);
+    g_ptr_array_unref(chart->libraries);
     g_ptr_array_unref(chart->series);
     g_array_unref(chart->boxes);
     g_array_unref(chart->blocks);
@@ -75,7 +77,12 @@ void chart_extend_note(Chart *chart, const char *sentence) {
 }
 
 guint chart_add_category(Chart *chart, const char *name) {
+    return chart_add_function(chart, name, NULL);
+}
+
+guint chart_add_function(Chart *chart, const char *name, const char *library) {
     g_ptr_array_add(chart->categories, g_strdup(name));
+    g_ptr_array_add(chart->libraries, g_strdup(library));
     return chart->categories->len - 1;
 }
 

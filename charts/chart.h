@@ -43,14 +43,18 @@ typedef struct {
     double max;
 } ChartAxis;
 
-/* A frame of a flame graph. A parent comes before its children, and lies around them. */
+/* A frame of a flame graph. A parent comes before its children, and lies around them. A call that
+ * only the earlier profile of a differential graph has is a frame of no width. */
 typedef struct {
     double start; /* in the unit of the x axis, whose max is the whole */
     double width;
     double change; /* in a differential graph, how much it grew, in that unit; else NaN */
     guint32 depth; /* 0 at the root */
-    guint32 name;  /* index into `categories` */
+    guint32 name;  /* index into `categories`, or FLAME_NARROW */
 } FlameBox;
+
+/* The name of the frame that stands for a caller's callees that were too narrow to keep. */
+#define FLAME_NARROW G_MAXUINT32
 
 /* These numbers are stored in capture.db. The states come first. */
 typedef enum {
@@ -96,6 +100,7 @@ typedef struct {
     gboolean ordinal;      /* the series are ordered steps, such as frequencies: colour by a ramp */
     int overview_rank;     /* its place in the run's overview from the top; 0 keeps it out */
     GPtrArray *categories; /* char *. On CHART_XY they label x = 0, 1, ... in place of numbers */
+    GPtrArray *libraries;  /* char *, by category: where a flame graph's function is, or NULL */
     GPtrArray *series;     /* Series * */
     GArray *boxes;         /* FlameBox */
     GArray *blocks;        /* TimelineBlock */
@@ -112,6 +117,8 @@ void chart_set_note(Chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void chart_extend_note(Chart *chart, const char *sentence);
 /* Returns the category's index, which is the x of its points. */
 guint chart_add_category(Chart *chart, const char *name);
+/* The same for a function of a flame graph. `library` can be NULL. */
+guint chart_add_function(Chart *chart, const char *name, const char *library);
 Series *chart_new_series(Chart *chart, const char *name, SeriesStyle style);
 /* Copies the name. */
 void chart_add_shade(Chart *chart, Shade shade);

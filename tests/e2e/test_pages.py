@@ -181,13 +181,13 @@ def test_a_differential_flame_graph_gives_each_change(browser, sppipe):
 
 def test_flame_graph_searches_and_zooms(browser, sppipe):
     browser.open(page_of(sppipe.analyse(profile(6, 4))))
-    browser.find("[placeholder='Search functions']").send_keys("DRAW")
-    assert browser.texts(".found")[0].endswith(", 60%")
+    browser.find("[placeholder='Function or library']").send_keys("DRAW")
+    assert browser.texts(".found") == ["Matched 60%"]
     flame = browser.find(".flame")
     flame.send_keys(*[Keys.ARROW_DOWN] * 9, Keys.ARROW_UP, Keys.ARROW_LEFT)
     assert browser.tip()[0] == MARKUP
     flame.send_keys(Keys.ENTER)
-    assert re.fullmatch(re.escape(MARKUP) + ": .*, 40%", browser.texts(".place")[0])
+    assert browser.texts(".place") == [f"{MARKUP}: library libgame.so, total 40%, self 40%"]
     canvas = browser.find(".flame canvas")
     browser.mouse(canvas, 0, 5 - canvas.size["height"] // 2).click().perform()
     assert browser.texts(".place")[0] == ""

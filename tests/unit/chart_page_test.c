@@ -2,6 +2,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "charts/flame_tree.h"
 #include "stages/report/html/pages.h"
 
 static char *page_of(const Chart *chart) {
@@ -31,14 +32,16 @@ static void test_many_points(void) {
 }
 
 static void test_many_frames(void) {
-    g_autoptr(Chart) chart = chart_new(CHART_FLAME, "flame", "Flame");
-    FlameBox root = {.width = 40000, .name = chart_add_category(chart, "wide_root")};
-    g_array_append_val(chart->boxes, root);
-    guint narrow = chart_add_category(chart, "narrow_leaf");
-    for (int i = 0; i < 30000; i++)
-        g_array_append_vals(chart->boxes, &(FlameBox){i, 1, .depth = 1, .name = narrow}, 1);
+    g_autoptr(FlameTree) tree = flame_tree_new();
+    FlameNode root = flame_tree_call(tree, FLAME_ROOT, "wide_root", "libgame.so");
+    flame_tree_add(tree, root, 10000);
+    for (int i = 0; i < 30000; i++) {
+        g_autofree char *name = g_strdup_printf("narrow_leaf%d", i);
+        flame_tree_add(tree, flame_tree_call(tree, root, name, NULL), 1);
+    }
+    g_autoptr(Chart) chart = flame_tree_chart(tree, "flame", "Flame");
     g_autofree char *page = page_of(chart);
-    g_assert_nonnull(strstr(page, "\"left_out\":30000"));
+    g_assert_nonnull(strstr(page, "\"boxes\":[[40000,0,0,null],[30000,1,-1,null]]"));
     g_assert_nonnull(strstr(page, "wide_root"));
     g_assert_null(strstr(page, "narrow_leaf"));
 }

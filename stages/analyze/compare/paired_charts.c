@@ -1,7 +1,6 @@
 /* One chart from each pair that the two runs have: overlaid series, or a differential flame graph.
  */
 
-#include "base/order.h"
 #include "charts/flame_tree.h"
 #include "stages/analyze/compare/compare.h"
 
@@ -49,41 +48,10 @@ static Chart *overlay(const Chart *before, const Chart *after) {
     return pairs ? g_steal_pointer(&chart) : NULL;
 }
 
-static int depth_first(gconstpointer a, gconstpointer b) {
-    const FlameBox *first = a, *second = b;
-    int order = ORDER(first->start, second->start);
-    return order ? order : ORDER(first->depth, second->depth);
-}
-
-/* Adds each box's own weight: its width, less its children's. */
-static void add_boxes(FlameTree *tree, const Chart *flame,
-                      void (*add)(FlameTree *tree, FlameNode node, double weight)) {
-    g_autoptr(GArray) path = g_array_new(FALSE, TRUE, sizeof(FlameNode));
-    g_array_set_size(path, 1);
-    g_autoptr(GArray) boxes = g_array_copy(flame->boxes);
-    g_array_sort(boxes, depth_first);
-    for (guint i = 0; i < boxes->len; i++) {
-        const FlameBox *box = &g_array_index(boxes, FlameBox, i);
-        if (box->depth >= path->len || box->name >= flame->categories->len)
-            continue;
-        FlameNode caller = g_array_index(path, FlameNode, box->depth);
-        FlameNode node = flame_tree_call(tree, caller, flame->categories->pdata[box->name]);
-        add(tree, node, box->width);
-        if (box->depth)
-            add(tree, caller, -box->width);
-        g_array_set_size(path, box->depth + 1);
-        g_array_append_val(path, node);
-    }
-}
-
 static Chart *differential_flame(const Chart *before, const Chart *after) {
     if (g_strcmp0(before->x.unit, after->x.unit) != 0)
         return NULL;
-    g_autoptr(FlameTree) tree = flame_tree_new();
-    add_boxes(tree, after, flame_tree_add);
-    add_boxes(tree, before, flame_tree_add_before);
-    Chart *chart = flame_tree_chart(tree, after->name, after->title);
-    chart_label_axis(&chart->x, after->x.label, after->x.unit);
+    Chart *chart = flame_chart_difference(before, after);
     chart_set_note(chart, "Widths are after; colours are the change from before");
     return chart;
 }

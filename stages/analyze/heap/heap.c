@@ -133,7 +133,7 @@ static void add_to_flame(const Heap *heap, FlameTree *tree, Query *group) {
     g_auto(GStrv) frames = g_strsplit(query_text(group, FRAMES), "\n", -1);
     FlameNode node = FLAME_ROOT;
     for (guint i = g_strv_length(frames); i-- > 0;)
-        node = flame_tree_call(tree, node, frames[i]);
+        node = flame_tree_call(tree, node, frames[i], NULL);
     double bytes = query_double(group, BYTES);
     flame_tree_add(tree, node, bytes / KIB);
     if (heap->comparable)

@@ -207,13 +207,16 @@ static Chart *bar_chart(const Hotspots *hotspots, int event, const GArray *funct
 
 static Chart *flame_chart(const Hotspots *hotspots, int event, const double *by_stack) {
     const Profile *profile = hotspots->profile;
+    const Names *names = hotspots->analysis->store->names;
     g_autoptr(FlameTree) tree = flame_tree_new();
     g_autofree FlameNode *nodes = g_new0(FlameNode, profile->stacks->len);
     for (StackId id = STACK_EMPTY; id < profile->stacks->len; id++) {
-        if (id != STACK_EMPTY)
-            nodes[id] = flame_tree_call(
-                tree, nodes[profile_caller(profile, id)],
-                names_text(hotspots->analysis->store->names, profile_leaf(profile, id)->function));
+        if (id != STACK_EMPTY) {
+            const StackFrame *leaf = profile_leaf(profile, id);
+            nodes[id] = flame_tree_call(tree, nodes[profile_caller(profile, id)],
+                                        names_text(names, leaf->function),
+                                        names_text(names, leaf->library));
+        }
         flame_tree_add(tree, nodes[id], share_of(hotspots, event, by_stack[id]));
     }
     Chart *chart = tally_of(hotspots, event)->off_cpu

@@ -9,8 +9,8 @@
 
 EMBED(asset_style, OWN("page.css"));
 EMBED(asset_dygraphs, FILE_AT(DYGRAPHS "dygraph.min.js"));
-EMBED(asset_views,
-      OWN("common.js") OWN("table.js") OWN("shades.js") OWN("plot.js") OWN("plot_kinds.js")
-          OWN("bars.js") OWN("flame.js") OWN("timeline.js") OWN("who_ran.js") OWN("page.js"));
+EMBED(asset_views, OWN("common.js") OWN("table.js") OWN("shades.js") OWN("plot.js")
+                       OWN("plot_kinds.js") OWN("bars.js") OWN("flame_frames.js") OWN("flame.js")
+                           OWN("timeline.js") OWN("who_ran.js") OWN("page.js"));
 EMBED(asset_ir_viewer,
       OWN("ir_graph.js") OWN("ir_layout.js") OWN("ir_canvas.js") OWN("ir_viewer.js"));

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/order.h"
+#include "charts/flame_tree.h"
 #include "charts/palette.h"
 #include "charts/shades.h"
 #include "charts/thinning.h"
@@ -10,8 +10,8 @@
 #include "stages/report/html/timeline_block.h"
 #include "stages/report/text/json_lists.h"
 
-/* A point takes up to 20 bytes, and a box 30. */
-enum { MAX_PAGE_POINTS = 120000, MAX_FLAME_BOXES = 20000, MIN_ALLOWANCE = 30 };
+/* A point takes up to 20 bytes. */
+enum { MAX_PAGE_POINTS = 120000, MIN_ALLOWANCE = 30 };
 enum { X_DIGITS = 9, Y_DIGITS = 6, RAMP_STEPS = 32, POINTS_PER_COLUMN = 3 };
 
 static guint64 count_points(const GPtrArray *charts, guint allowance) {
@@ -113,46 +113,37 @@ static void put_ramp(JsonWriter *json, guint32 (*colour_at)(double), double from
     json_close_array(json);
 }
 
-static int widest_first(gconstpointer a, gconstpointer b) {
-    return ORDER(((const FlameBox *)b)->width, ((const FlameBox *)a)->width);
-}
-
-/* Boxes this narrow are left out. No child is wider than its parent, so the tree holds. */
-static double too_narrow(GArray *boxes) {
-    if (boxes->len <= MAX_FLAME_BOXES)
-        return -INFINITY;
-    g_autoptr(GArray) sorted = g_array_copy(boxes);
-    g_array_sort(sorted, widest_first);
-    return g_array_index(sorted, FlameBox, MAX_FLAME_BOXES).width;
+/* Paths are long and few, so each is written once. */
+static void put_libraries(JsonWriter *json, const GPtrArray *by_category) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    json_open_array(json_key(json, "library_of"));
+    for (guint i = 0; i < by_category->len; i++) {
+        const char *path = by_category->pdata[i] ? by_category->pdata[i] : "";
+        guint place = paths->len;
+        if (!g_ptr_array_find_with_equal_func(paths, path, g_str_equal, &place))
+            g_ptr_array_add(paths, (gpointer)path);
+        json_put_int(json, place);
+    }
+    json_close_array(json);
+    json_put_strings(json_key(json, "libraries"), paths);
 }
 
 static void put_flame(Page *page, const Chart *chart) {
     JsonWriter *json = &page->json;
-    double cut = too_narrow(chart->boxes);
-    g_autofree gboolean *named = g_new0(gboolean, chart->categories->len + 1);
-    guint left_out = 0;
+    g_autoptr(GArray) boxes = flame_boxes_depth_first(chart);
     json_open_array(json_key(json, "boxes"));
-    for (guint i = 0; i < chart->boxes->len; i++) {
-        const FlameBox *box = &g_array_index(chart->boxes, FlameBox, i);
-        if (box->width <= cut || box->name >= chart->categories->len) {
-            left_out++;
-            continue;
-        }
-        named[box->name] = TRUE;
+    for (guint i = 0; i < boxes->len; i++) {
+        const FlameBox *box = &g_array_index(boxes, FlameBox, i);
         json_open_array(json);
-        page_put_rounded(page, box->start, X_DIGITS);
         page_put_rounded(page, box->width, X_DIGITS);
         json_put_int(json, box->depth);
-        json_put_int(json, box->name);
-        page_put_rounded(page, box->change, Y_DIGITS);
+        json_put_int(json, box->name < chart->categories->len ? (gint64)box->name : -1);
+        page_put_rounded(page, box->change, X_DIGITS);
         json_close_array(json);
     }
     json_close_array(json);
-    json_put_int(json_key(json, "left_out"), left_out);
-    json_open_array(json_key(json, "categories"));
-    for (guint i = 0; i < chart->categories->len; i++)
-        json_put_string(json, named[i] ? chart->categories->pdata[i] : "");
-    json_close_array(json);
+    json_put_strings(json_key(json, "categories"), chart->categories);
+    put_libraries(json, chart->libraries);
     json_open_array(json_key(json, "colours"));
     for (guint i = 0; i < chart->categories->len; i++)
         put_colour(json, name_colour(chart->categories->pdata[i]));

@@ -6,7 +6,7 @@ DECLARE_TABLE(view_chart,
               "id INTEGER PRIMARY KEY, name TEXT, module TEXT, title TEXT, note TEXT, kind INT,"
               " horizontal INT, ordinal INT, overview_rank INT, boxes BLOB");
 DECLARE_TABLE(view_axis, "chart INT, axis INT, label TEXT, unit TEXT, min REAL, max REAL");
-DECLARE_TABLE(view_category, "chart INT, name TEXT");
+DECLARE_TABLE(view_category, "chart INT, name TEXT, library TEXT");
 DECLARE_TABLE(view_series, "chart INT, name TEXT, style INT, axis INT, thinned INT, points BLOB, "
                            "alarming INT, filled INT");
 DECLARE_TABLE(
@@ -26,7 +26,8 @@ void chart_save(Database *database, const Chart *chart) {
                      axis->max);
     }
     for (guint i = 0; i < chart->categories->len; i++)
-        table_insert(database, &view_category_table, id, chart->categories->pdata[i]);
+        table_insert(database, &view_category_table, id, chart->categories->pdata[i],
+                     chart->libraries->pdata[i]);
     for (guint i = 0; i < chart->series->len; i++) {
         const Series *series = chart->series->pdata[i];
         table_insert(database, &view_series_table, id, series->name, series->style, series->axis,
@@ -63,9 +64,9 @@ static void load_axes(Database *database, gint64 id, Chart *chart) {
 
 static void load_data(Database *database, gint64 id, Chart *chart) {
     g_autoptr(Query) categories =
-        database_query(database, "SELECT name FROM view_category WHERE chart = ?", id);
+        database_query(database, "SELECT name, library FROM view_category WHERE chart = ?", id);
     while (database_next(database, categories))
-        chart_add_category(chart, query_text(categories, 0));
+        chart_add_function(chart, query_text(categories, 0), query_text(categories, 1));
 
     g_autoptr(Query) rows = database_query(database,
                                            "SELECT name, style, axis, thinned, points, alarming, "

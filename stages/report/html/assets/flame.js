@@ -1,64 +1,16 @@
 // A flame graph with zoom and search. Its root is at the top, where it stays as the depth changes.
 
-const FLAME_ROW = 18;
+const FLAME_ROW = matchMedia('(pointer: coarse)').matches ? 26 : 18;
 const MAX_FLAME_ROWS = 400; // below the zoomed frame and above it: a canvas has a greatest height
-
-/**
- * @typedef {object} Frame
- * @property {number} start
- * @property {number} width
- * @property {number} depth
- * @property {string} name
- * @property {string} colour
- * @property {number | null} change
- * @property {Frame | null} parent
- * @property {Frame[]} children
- */
-
-/**
- * The tree of frames, under a root for the whole.
- * @param {FlameBlock} chart
- * @param {number} largestChange
- */
-function frameTree(chart, largestChange) {
-    const width = axisSpan(chart.x, extent([chart.boxes.map(box => box[0] + box[1])]))[1];
-    /** @type {Frame} */
-    const root = {start: 0, width, depth: 0, name: 'all', colour: '#d0d0d0', change: null, parent: null, children: []};
-    const levels = [[root]];
-    const boxes = chart.boxes.slice().sort((a, b) => a[2] - b[2] || a[0] - b[0]);
-    const starts = [[0]];
-    for (const [start, size, depth, name, change] of boxes) {
-        const parent = (levels[depth] || [])[indexBefore(starts[depth] || [], start + size / 2)];
-        if (!parent) continue;
-        const growth = Number(change) / largestChange;
-        const colour = largestChange ? rampColour(chart.ramp, (growth + 1) / 2) : chart.colours[name];
-        const frame = {
-            start, width: size, depth: depth + 1, name: chart.categories[name], colour, change, parent, children: [],
-        };
-        parent.children.push(frame);
-        (levels[depth + 1] = levels[depth + 1] || []).push(frame);
-        (starts[depth + 1] = starts[depth + 1] || []).push(start);
-    }
-    return root;
-}
-
-/**
- * Visits frames from the top, and the children of those that `visit` accepts.
- * @param {Frame} root
- * @param {(frame: Frame) => boolean} visit
- */
-function walkFrames(root, visit) {
-    const pending = [root];
-    for (const frame of pending)
-        if (visit(frame)) frame.children.forEach(child => pending.push(child));
-}
+const MAX_VANISHED = 5;
 
 class Flame {
     /** @param {FlameBlock} chart */
     constructor(chart) {
         this.chart = chart;
-        this.largestChange = extent([[0], chart.boxes.map(box => Math.abs(Number(box[4])))])[1];
+        this.largestChange = extent([[0], chart.boxes.map(box => Math.abs(Number(box[3])))])[1];
         this.root = frameTree(chart, this.largestChange);
+        this.differential = chart.boxes.some(box => box[3] !== null);
         this.zoomed = this.root;
         this.current = this.root;
         this.sought = '';
@@ -74,26 +26,48 @@ class Flame {
     element() {
         const {chart, largestChange} = this, most = quantity(largestChange, chart.x.unit);
         return figure(chart,
-            make('div', {className: 'tools'}, searchBox('Search functions', text => this.search(text)),
-                this.found, button('Reset zoom', () => this.zoom(this.root)), this.place),
+            make('div', {className: 'tools'}, searchBox('Function or library', text => this.search(text)),
+                this.found, button('Reset zoom', () => this.zoom(this.root))),
+            this.place,
             this.frame, largestChange ? rampKey(chart.ramp, `${most} less`, `${most} more`) : null,
-            remark(chart.left_out ? `The ${chart.left_out} narrowest frames are left out.` : null));
+            remark(this.vanished()));
+    }
+
+    /** The heaviest functions that only the earlier profile has. They have no width, so nothing else shows them. */
+    vanished() {
+        /** @type {Map<string, number>} */
+        const weights = new Map();
+        const present = new Set();
+        walkFrames(this.root, frame => {
+            if (frame.width > 0) present.add(frame.name);
+            return frame.width > 0;
+        });
+        walkFrames(this.root, ({name, before, merged}) => {
+            if (present.has(name) || merged) return true;
+            weights.set(name, (weights.get(name) || 0) + Number(before));
+            return false;
+        });
+        const named = [...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_VANISHED)
+            .map(([name, weight]) => `${name} (was ${this.amount(weight)})`);
+        if (weights.size > named.length) named.push(`and ${weights.size - named.length} more`);
+        return named.length ? `Gone: ${named.join(', ')}` : null;
     }
 
     listen() {
         const {canvas} = this;
         whenPlaced.push(() => this.draw());
         addEventListener('resize', () => this.draw());
-        canvas.onmousemove = event => {
+        canvas.onpointermove = event => {
             const frame = this.frameAt(event);
-            if (frame) this.explain(frame, event.clientX, event.clientY);
+            if (frame && event.pointerType !== 'touch') this.explain(frame, event.clientX, event.clientY);
             else hideTip();
         };
+        // A finger cannot hover, so the line above the graph reads the frame that it tapped.
         canvas.onclick = event => this.zoom(this.frameAt(event) || this.zoomed);
-        canvas.onmouseleave = this.frame.onblur = hideTip;
+        canvas.onpointerleave = this.frame.onblur = hideTip;
         takeKeys(this.frame, this.chart.title, {
             ArrowUp: () => this.goTo(this.current.parent),
-            ArrowDown: () => this.goTo(this.current.children.slice().sort((a, b) => b.width - a.width)[0]),
+            ArrowDown: () => this.goTo(this.callees(this.current).sort((a, b) => b.width - a.width)[0]),
             ArrowLeft: () => this.goTo(this.sibling(-1)),
             ArrowRight: () => this.goTo(this.sibling(1)),
             Enter: () => this.zoom(this.current),
@@ -108,10 +82,19 @@ class Flame {
         return hit && hit.frame;
     }
 
+    /**
+     * Those that can be drawn.
+     * @param {Frame} frame
+     */
+    callees(frame) {
+        return frame.children.filter(child => child.width > 0);
+    }
+
     /** @param {number} direction */
     sibling(direction) {
         const {parent} = this.current;
-        return parent && parent.children[parent.children.indexOf(this.current) + direction];
+        const siblings = parent ? this.callees(parent) : [];
+        return siblings[siblings.indexOf(this.current) + direction];
     }
 
     /** @param {Frame | null | undefined} frame */
@@ -127,42 +110,55 @@ class Flame {
     }
 
     /** @param {number} width */
+    amount(width) {
+        const {unit} = this.chart.x;
+        return unit === '%' ? `${numberText(width)}%` : quantity(width, unit);
+    }
+
+    /**
+     * With its share of the whole, unless it is one.
+     * @param {number} width
+     */
     share(width) {
-        return `${quantity(width, this.chart.x.unit)}, ${numberText(100 * width / this.root.width)}%`;
+        if (this.chart.x.unit === '%' || !this.root.width) return this.amount(width);
+        return `${this.amount(width)} (${numberText(100 * width / this.root.width)}%)`;
+    }
+
+    /** @param {Frame} frame @returns {Reading[]} */
+    readings(frame) {
+        const {width, before, library, merged} = frame;
+        const readings = [{name: 'total', text: this.share(width)}];
+        if (!merged) readings.push({name: 'self', text: this.share(selfWidth(frame))});
+        if (before !== null) {
+            const change = withoutRounding(width - before, width);
+            readings.push({name: 'before', text: this.amount(before)},
+                {name: 'change', text: (change > 0 ? '+' : '') + this.amount(change)});
+        }
+        return library ? [{name: 'library', text: fileName(library)}, ...readings] : readings;
     }
 
     /** @param {Frame} frame @param {number} x @param {number} y */
-    explain({name, width, change}, x, y) {
-        const readings = [{name: 'total', text: this.share(width)}];
-        if (change !== null)
-            readings.push({name: 'change', text: (change > 0 ? '+' : '') + quantity(change, this.chart.x.unit)});
-        showTip(x, y, name, readings);
+    explain(frame, x, y) {
+        showTip(x, y, frame.name, this.readings(frame));
     }
 
     /** @param {Frame} frame */
     zoom(frame) {
         this.zoomed = this.current = frame;
-        this.place.textContent = frame === this.root ? '' : `${frame.name}: ${this.share(frame.width)}`;
+        const readings = this.readings(frame).map(({name, text}) => `${name} ${text}`);
+        this.place.textContent = frame === this.root ? '' : `${frame.name}: ${readings.join(', ')}`;
         this.draw();
     }
 
-    /** @param {Frame} frame */
-    matches(frame) {
-        return this.sought !== '' && frame !== this.root && frame.name.toLowerCase().includes(this.sought);
-    }
-
-    /**
-     * A match inside another counts once.
-     * @param {string} text
-     */
+    /** @param {string} text */
     search(text) {
+        const {matched, unknown} = searchFrames(this.root, text), {width, before} = sumOfFrames(matched);
+        const unseen = sumOfFrames(unknown).width;
+        const was = this.differential ? `, was ${this.amount(before)}` : '';
+        const result = matched.length ? `Matched ${this.share(width)}${was}` : 'No match';
         this.sought = text;
-        let total = 0;
-        walkFrames(this.root, frame => {
-            if (this.matches(frame)) total += frame.width;
-            return !this.matches(frame);
-        });
-        this.found.textContent = text && `Matched ${this.share(total)}`;
+        this.found.textContent =
+            text && (unseen ? `${result}. Narrow frames, ${this.amount(unseen)} in all, may hold more` : result);
         this.draw();
     }
 
@@ -197,15 +193,15 @@ class Flame {
         pen.font = '11px monospace';
         const letter = pen.measureText('m').width;
         for (const {frame, left, top, width} of this.drawn) {
-            const colour = this.matches(frame) ? '#a626c9' : frame.colour;
+            const colour = frameMatches(frame, this.sought) ? '#a626c9' : frame.colour;
             pen.globalAlpha = frame.depth < this.zoomed.depth ? 0.6 : 1;
             pen.fillStyle = colour;
             pen.fillRect(left, top, width > 2 ? width - 1 : width, FLAME_ROW - 1);
             pen.fillStyle = pen.strokeStyle = lightness(colour) < 140 ? '#fff' : '#000';
             if (frame === this.current) pen.strokeRect(left + 1, top + 1, width - 3, FLAME_ROW - 3);
             const room = Math.floor((width - 6) / letter), {name} = frame;
-            if (room >= 3)
-                pen.fillText(name.length > room ? `${name.slice(0, room - 1)}…` : name, left + 3, top + 12, width - 6);
+            const label = name.length > room ? `${name.slice(0, room - 1)}…` : name;
+            if (room >= 3) pen.fillText(label, left + 3, top + FLAME_ROW / 2 + 3, width - 6);
         }
     }
 }

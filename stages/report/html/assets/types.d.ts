@@ -55,8 +55,14 @@ interface ChartBlock {
     links: (string | null)[]; // by category
     ramp: string[]; // of a heat map, or of a flame graph's changes
 }
-type FlameBox = [start: number, width: number, depth: number, name: number, change: number | null];
-interface FlameBlock extends ChartBlock { boxes: FlameBox[]; colours: string[]; left_out: number }
+/** Depth first. A name of -1 stands for callees that were too narrow to keep. */
+type FlameBox = [width: number, depth: number, name: number, change: number | null];
+interface FlameBlock extends ChartBlock {
+    boxes: FlameBox[];
+    colours: string[]; // by category
+    library_of: number[]; // by category, into libraries
+    libraries: string[];
+}
 interface TimelineItem {
     kind: "state" | "slice" | "moment";
     state?: string;
