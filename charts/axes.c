@@ -1,5 +1,7 @@
 #include "charts/axes.h"
 
+#include "base/short_names.h"
+
 enum {
     TICK_LENGTH = 4,
     NAME_PITCH = 15,
@@ -98,6 +100,11 @@ double axis_names_width(Canvas *canvas, const GPtrArray *names, double at_most) 
     for (guint i = 0; i < names->len && width < at_most; i += 1 + names->len / MEASURED_NAMES)
         width = fmax(width, canvas_text_width(canvas, FONT_BODY, names->pdata[i]));
     return floor(fmin(width, at_most));
+}
+
+GPtrArray *axis_short_names(const GPtrArray *names, double width) {
+    const double letter_width = 7.6; /* a little over the mean, in FONT_BODY */
+    return short_names(names, (guint)fmax(width / letter_width, 0));
 }
 
 static guint name_stride(const GPtrArray *names, double length, double pitch) {

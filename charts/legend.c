@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "charts/axes.h"
 #include "charts/marks.h"
 #include "charts/palette.h"
 #include "charts/stroke.h"
@@ -9,7 +10,7 @@
 enum {
     ROW_HEIGHT = 21,
     MAX_ROWS = 8,
-    MAX_NAME_WIDTH = 280,
+    MAX_NAME_WIDTH = 310,
     LINE_KEY_WIDTH = 28,
     BAR_KEY_WIDTH = 14,
     KEY_GAP = 6,
@@ -37,13 +38,22 @@ static gboolean is_on_right(const Chart *chart, const Series *series) {
     return chart->kind == CHART_XY && series->axis == 1;
 }
 
+static GPtrArray *series_short_names(const Chart *chart) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; needs_legend(chart) && i < chart->series->len; i++)
+        g_ptr_array_add(names, ((const Series *)chart->series->pdata[i])->name);
+    return axis_short_names(names, MAX_NAME_WIDTH);
+}
+
 /* An Entry for each series that fits. If some do not, one more places their count. */
 static GArray *place_entries(Canvas *canvas, const Chart *chart, double width, guint *shown) {
+    g_autoptr(GPtrArray) names = series_short_names(chart);
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     Entry entry = {0, ROW_HEIGHT / 2.0, 0};
     for (*shown = 0; needs_legend(chart) && *shown < chart->series->len; ++*shown) {
         const Series *series = chart->series->pdata[*shown];
-        entry.name_width = fmin(canvas_text_width(canvas, FONT_BODY, series->name), MAX_NAME_WIDTH);
+        entry.name_width =
+            fmin(canvas_text_width(canvas, FONT_BODY, names->pdata[*shown]), MAX_NAME_WIDTH);
         double length = key_width(chart) + KEY_GAP + entry.name_width;
         if (is_on_right(chart, series))
             length += canvas_text_width(canvas, FONT_BODY, RIGHT_AXIS);
@@ -89,6 +99,7 @@ static void draw_key(Canvas *canvas, const Chart *chart, guint index, double x, 
 }
 
 void legend_draw(Canvas *canvas, const Chart *chart, double left, double top, double width) {
+    g_autoptr(GPtrArray) names = series_short_names(chart);
     guint shown;
     g_autoptr(GArray) entries = place_entries(canvas, chart, width, &shown);
     for (guint i = 0; i < entries->len; i++) {
@@ -103,7 +114,7 @@ void legend_draw(Canvas *canvas, const Chart *chart, double left, double top, do
         const Series *series = chart->series->pdata[i];
         draw_key(canvas, chart, i, x, y);
         x += key_width(chart) + KEY_GAP;
-        canvas_text(canvas, series->name, x, y,
+        canvas_text(canvas, names->pdata[i], x, y,
                     (TextStyle){FONT_BODY, INK, .max_width = MAX_NAME_WIDTH});
         if (is_on_right(chart, series))
             canvas_text(canvas, RIGHT_AXIS, x + entry.name_width, y,

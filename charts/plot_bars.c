@@ -100,8 +100,9 @@ static void draw_upright_axes(Bars *bars, Range range) {
 static void draw_horizontal_axes(Bars *bars, Range range) {
     const Chart *chart = bars->chart;
     Box *plot = &bars->plot;
-    double names =
-        axis_names_width(bars->canvas, chart->categories, box_width(*plot) * NAMES_SHARE);
+    double room = box_width(*plot) * NAMES_SHARE;
+    g_autoptr(GPtrArray) shown = axis_short_names(chart->categories, room);
+    double names = axis_names_width(bars->canvas, shown, room);
     plot->left += axis_title_size(&chart->x) + names + LABEL_GAP;
     plot->right -= VALUE_WIDTH;
     plot->bottom -= X_TICKS_HEIGHT + axis_title_size(&chart->y[0]);
@@ -110,7 +111,7 @@ static void draw_horizontal_axes(Bars *bars, Range range) {
     axis_draw_x_grid(bars->canvas, &bars->scale, *plot);
     axis_draw_x_ticks(bars->canvas, &bars->scale, *plot);
     axis_draw_x_title(bars->canvas, &chart->y[0], *plot, bars->area.bottom);
-    axis_draw_row_names(bars->canvas, chart->categories, *plot, names);
+    axis_draw_row_names(bars->canvas, shown, *plot, names);
     axis_draw_y_title(bars->canvas, &chart->x, *plot, SIDE_LEFT, bars->area.left);
 }
 

@@ -1,5 +1,6 @@
 /* Lanes of threads. Each has a bar of its states, thin and pale but where the path runs through
  * it, and its slices below. A line joins the path from lane to lane. */
+#include "base/short_names.h"
 #include "charts/axes.h"
 #include "charts/palette.h"
 #include "charts/plots.h"
@@ -90,7 +91,10 @@ static void draw_name(const Lanes *lanes, guint lane, double width) {
     double x = lanes->plot.left - LABEL_GAP;
     double y = lanes->tops[lane] + LANE_PADDING + LINE_HEIGHT / 2.0;
     canvas_text(lanes->canvas, lines[0], x, y, (TextStyle){FONT_BODY, INK, ALIGN_END, width});
-    canvas_text(lanes->canvas, lines[0] ? lines[1] : NULL, x, y + LINE_HEIGHT - 2,
+    const double letter_width = 6.4;
+    g_autofree char *process =
+        lines[0] && lines[1] ? short_name(lines[1], (guint)(width / letter_width)) : NULL;
+    canvas_text(lanes->canvas, process, x, y + LINE_HEIGHT - 2,
                 (TextStyle){FONT_SMALL, MUTED_INK, ALIGN_END, width});
 }
 

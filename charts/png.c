@@ -1,6 +1,7 @@
 /* Lays out a page: the header, the plot or plots, and their legends. */
 #include "charts/png.h"
 
+#include "base/short_names.h"
 #include "charts/axes.h"
 #include "charts/encoding.h"
 #include "charts/legend.h"
@@ -11,6 +12,7 @@ enum {
     NARROW_MARGIN = 10,
     NARROW_BELOW = 900, /* such a page, for a phone, has small margins and a small title */
     TITLE_HEIGHT = 30,
+    TITLE_LETTERS = 72,
     HEADING_HEIGHT = 22,
     GAP = 14,
     PLOT_HEIGHT = 510,
@@ -103,7 +105,8 @@ gboolean chart_write_png(const Chart *chart, const ChartPage *page, FILE *stream
     int height = page_height(page, header + plot_height(chart, width) + footer);
     if (!canvas_open(canvas, page->width, height, error))
         return FALSE;
-    draw_header(canvas, chart->title, chart->note, page);
+    g_autofree char *title = short_name_uncut(chart->title, TITLE_LETTERS);
+    draw_header(canvas, title, chart->note, page);
     draw_plot(canvas, chart, (Box){margin(page), header, margin(page) + width, height - footer});
     legend_draw(canvas, chart, margin(page), height - GAP - legend, width);
     return finish(canvas, stream, error);

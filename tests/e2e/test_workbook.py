@@ -43,7 +43,7 @@ def test_sheets_hold_what_the_database_does(sppipe):
         assert records(sheet) == [pytest.approx(dict(zip(headers, row)))
                                   for row in run.sql(f"SELECT * FROM {name}")]
         assert sheet.freeze_panes == "A2"
-        assert sheet._charts
+        assert sheet._charts or book[f"{name}_charts"]._charts
     assert {(row["name"], row["scope"] or ""): row["value"] for row in records(book["metrics"])} \
         == pytest.approx({key: metric["value"] for key, metric in run.metrics.items()})
 

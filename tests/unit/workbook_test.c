@@ -117,6 +117,21 @@ static void test_second_axis(Fixture *fixture, gconstpointer unused G_GNUC_UNUSE
     g_assert_true(g_pattern_match_simple(both_ends, lower));
 }
 
+static void test_links_and_wide_texts(Fixture *fixture, gconstpointer unused G_GNUC_UNUSED) {
+    Sheet *sheet = book_add_sheet(fixture->book, "links");
+    g_autofree char *paragraph = g_strnfill(50, 'x');
+    sheet_put_wide(sheet, paragraph, 3);
+    sheet_end_row(sheet);
+    sheet_put_file_link(sheet, "=run", "runs/a b#1%/report.html");
+    commit(fixture);
+    g_autofree char *cells = read_part(fixture, "xl/worksheets/sheet1.xml");
+    g_autofree char *targets = read_part(fixture, "xl/worksheets/_rels/sheet1.xml.rels");
+    assert_holds(cells, "<mergeCell ref=\"A1:C1\"/>");
+    assert_holds(cells, " ht=\"45\"");
+    assert_lacks(cells, "<f>");
+    assert_holds(targets, "a%20b%231%25");
+}
+
 static void test_long_series(Fixture *fixture, gconstpointer unused G_GNUC_UNUSED) {
     g_autoptr(Database) database = database_open("", SQLITE_OPEN_READWRITE, NULL);
     database_exec(database, "CREATE TABLE load AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT"
@@ -170,6 +185,7 @@ int main(int argc, char **argv) {
     g_test_add("/workbook/cells", Fixture, NULL, set_up, test_cells, tear_down);
     g_test_add("/workbook/sheet-names", Fixture, NULL, set_up, test_sheet_names, tear_down);
     g_test_add("/workbook/second-axis", Fixture, NULL, set_up, test_second_axis, tear_down);
+    g_test_add("/workbook/links", Fixture, NULL, set_up, test_links_and_wide_texts, tear_down);
     g_test_add("/workbook/long-series", Fixture, NULL, set_up, test_long_series, tear_down);
     g_test_add("/workbook/full-disk", Fixture, NULL, set_up, test_full_disk, tear_down);
     g_test_add_func("/workbook/steps-and-gaps", test_steps_and_gaps);

@@ -3,6 +3,7 @@
 #include "stages/report/run/run_outline.h"
 #include "stages/report/run/run_overview.h"
 #include "stages/report/xlsx/table_sheet.h"
+#include "stages/store/results/metric_title.h"
 
 enum { MAX_METRIC_ROWS = 20000 };
 
@@ -28,44 +29,76 @@ static void name_table(Contents *contents, const TableInfo *table) {
     overview_list(contents->overview, NULL, table->name, table->rows, description);
 }
 
-/* Returns the module's first sheet, or NULL if no table needs one. */
-static Sheet *add_tables(Contents *contents, const char *module) {
-    Sheet *first = NULL;
+static gboolean draws_any(const Contents *contents, const char *module) {
+    for (guint i = 0; i < contents->charts->len; i++) {
+        const Chart *chart = contents->charts->pdata[i];
+        if (g_strcmp0(chart->module, module) == 0 && sheet_can_draw(chart))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static Sheet *add_chart_sheet(Contents *contents, const char *module, gboolean has_table) {
+    g_autofree char *name =
+        module ? g_strconcat(module, has_table ? "_charts" : "", NULL) : g_strdup("charts");
+    g_autoptr(GString) titles = g_string_new(NULL);
+    for (guint i = 0; i < contents->charts->len; i++) {
+        const Chart *chart = contents->charts->pdata[i];
+        if (g_strcmp0(chart->module, module) == 0 && sheet_can_draw(chart) &&
+            chart->kind != CHART_TIMELINE)
+            g_string_append_printf(titles, "%s%s", titles->len ? "; " : "Charts: ", chart->title);
+    }
+    Sheet *sheet = book_add_sheet(contents->book, name);
+    overview_list(contents->overview, sheet, NULL, -1,
+                  module ? titles->str : "The charts that the config asks for");
+    return sheet;
+}
+
+/* They go to `sheet`, that of the module's first table, unless it is NULL or they would be out of
+ * sight there. The user's own charts have no module. */
+static void add_charts(Contents *contents, const char *module, Sheet *sheet) {
+    if (draws_any(contents, module) && !(sheet && sheet_shows_charts(sheet)))
+        sheet = add_chart_sheet(contents, module, sheet != NULL);
+    for (guint i = 0; i < contents->charts->len; i++) {
+        const Chart *chart = contents->charts->pdata[i];
+        if (g_strcmp0(chart->module, module) != 0 || (sheet && sheet_add_chart(sheet, chart)))
+            continue;
+        g_autofree char *description = g_strdup_printf(
+            "%s. A workbook cannot draw it: see report.html or the charts folder.", chart->title);
+        overview_list(contents->overview, NULL, chart->name, -1, description);
+    }
+}
+
+static void add_module(Contents *contents, const char *module) {
+    gboolean has_sheet = FALSE;
     for (guint i = 0; i < contents->tables->len; i++) {
         const TableInfo *table = &g_array_index(contents->tables, TableInfo, i);
         if (!g_str_equal(table->module, module))
             continue;
         if (table->kind == TABLE_DETAIL)
             name_table(contents, table);
-        else if (first)
+        else if (has_sheet)
             add_table(contents, table, table->name);
         else
-            first = add_table(contents, table, module);
+            add_charts(contents, module, add_table(contents, table, module));
+        has_sheet |= table->kind != TABLE_DETAIL;
     }
-    return first;
+    if (!has_sheet)
+        add_charts(contents, module, NULL);
 }
 
-/* A NULL `sheet` is added once a chart needs it. The user's own charts have no module. */
-static void add_charts(Contents *contents, const char *module, Sheet *sheet) {
-    for (guint i = 0; i < contents->charts->len; i++) {
-        const Chart *chart = contents->charts->pdata[i];
-        if (g_strcmp0(chart->module, module) != 0)
-            continue;
-        if (!sheet) {
-            sheet = book_add_sheet(contents->book, module ? module : "charts");
-            overview_list(contents->overview, sheet, NULL, -1,
-                          module ? chart->title : "The charts that the config asks for");
-        }
-        if (!sheet_add_chart(sheet, chart))
-            sheet_add_note(sheet, "\"%s\" is drawn only as a PNG, in the charts folder.",
-                           chart->title);
-    }
+/* Modules come in the order in which they matter, and each starts with its main chart. */
+static const Chart *leading_chart(const GPtrArray *charts) {
+    for (guint i = 0; i < charts->len; i++)
+        if (sheet_can_draw(charts->pdata[i]))
+            return charts->pdata[i];
+    return NULL;
 }
 
 static void add_metrics(Contents *contents, const GArray *metrics) {
     Sheet *sheet = book_add_sheet(contents->book, "metrics");
     sheet_add_columns(sheet, (const char *const[]){"name", "scope", "value", "unit", "better",
-                                                   "coverage (%)", "note", NULL});
+                                                   "coverage (%)", "note", "title", NULL});
     for (guint i = 0; i < MIN(metrics->len, MAX_METRIC_ROWS); i++) {
         const Metric *metric = &g_array_index(metrics, Metric, i);
         sheet_put_text(sheet, metric->name);
@@ -76,6 +109,8 @@ static void add_metrics(Contents *contents, const GArray *metrics) {
         sheet_put_real(sheet, metric->coverage * 100, "%");
         g_autofree char *remark = metric_remark(metric, 0);
         sheet_put_text(sheet, *remark ? remark : NULL);
+        g_autofree char *title = metric_title(metric->name, "");
+        sheet_put_text(sheet, title);
     }
     if (metrics->len > MAX_METRIC_ROWS)
         sheet_add_note(sheet,
@@ -92,10 +127,10 @@ gboolean report_run_workbook(Database *database, const RunResult *run, const GPt
     if (!book)
         return FALSE;
     Contents contents = {book, book_add_sheet(book, "Overview"), database, tables, charts};
-    overview_fill(contents.overview, run);
+    overview_fill(contents.overview, run, leading_chart(charts));
     g_autoptr(GPtrArray) modules = outline_modules(tables, charts);
     for (guint i = 0; i < modules->len; i++)
-        add_charts(&contents, modules->pdata[i], add_tables(&contents, modules->pdata[i]));
+        add_module(&contents, modules->pdata[i]);
     add_charts(&contents, NULL, NULL);
     add_metrics(&contents, run->metrics);
     return database_check(database, error) && book_commit(book, error);

@@ -12,8 +12,8 @@ G_LOCK_DEFINE_STATIC(library);
 
 /* Text would otherwise touch a number to its left. */
 static gboolean is_indented(Style style) {
-    return style == STYLE_PLAIN || style == STYLE_SECTION || style == STYLE_PARAGRAPH ||
-           (style >= STYLE_TONES && style < STYLE_DECIMALS);
+    return style == STYLE_PLAIN || style == STYLE_LINK || style == STYLE_SECTION ||
+           style == STYLE_PARAGRAPH || (style >= STYLE_TONES && style < STYLE_DECIMALS);
 }
 
 static void set_text_styles(lxw_format **formats) {
@@ -28,6 +28,8 @@ static void set_text_styles(lxw_format **formats) {
     format_set_font_color(formats[STYLE_TITLE], ACCENT);
     format_set_italic(formats[STYLE_NOTE]);
     format_set_font_color(formats[STYLE_NOTE], 0x595959);
+    format_set_font_color(formats[STYLE_LINK], 0x0563C1);
+    format_set_underline(formats[STYLE_LINK], LXW_UNDERLINE_SINGLE);
     format_set_text_wrap(formats[STYLE_PARAGRAPH]);
 
     static const lxw_color_t tones[][2] = {[TONE_GOOD] = {0xC6EFCE, 0x006100},

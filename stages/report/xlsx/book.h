@@ -2,8 +2,9 @@
  * that makes a broken file. Any text and any number can be given here: text stays text, and a
  * number that Excel cannot hold is left empty (NaN, infinity) or kept as text (past 15 digits).
  *
- * A sheet is filled left to right, top to bottom. Its notes and charts go to the right of its
- * cells, and its columns are fitted. The first failure is kept for book_commit(). */
+ * A sheet is filled left to right, top to bottom. Its columns are fitted, and its notes go to
+ * their right. So do its charts, or below a short, wide table. The first failure is kept for
+ * book_commit(). */
 #pragma once
 
 #include "charts/chart.h"
@@ -35,14 +36,18 @@ void sheet_put_text(Sheet *sheet, const char *text);
 void sheet_put_int(Sheet *sheet, gint64 value, const char *unit);
 void sheet_put_real(Sheet *sheet, double value, const char *unit);
 void sheet_put_status(Sheet *sheet, const char *text, Tone tone);
-/* Wraps in its cell, which makes the row taller: not for a sheet with charts. */
+/* Wraps in its cell, which makes the row taller. */
 void sheet_put_paragraph(Sheet *sheet, const char *text);
 /* The same for several paragraphs (char *). */
 void sheet_put_lines(Sheet *sheet, const GPtrArray *lines);
+/* A paragraph that takes that many cells, and widens none. */
+void sheet_put_wide(Sheet *sheet, const char *text, guint columns);
 /* Runs on over the empty cells to its right, and does not widen its column. */
 void sheet_put_remark(Sheet *sheet, const char *text);
 /* The name of another sheet, as a link to it. */
 void sheet_put_link(Sheet *sheet, const Sheet *target);
+/* A link to a file, from the workbook's folder. */
+void sheet_put_file_link(Sheet *sheet, const char *text, const char *relative_path);
 
 /* These three lay out a sheet that has no columns yet. A section's `headers` end with NULL. */
 void sheet_end_row(Sheet *sheet);
@@ -50,8 +55,15 @@ void sheet_add_title(Sheet *sheet, const char *title);
 void sheet_add_section(Sheet *sheet, const char *const *headers);
 
 void sheet_add_note(Sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* For a short, wide table, whose charts would be out of sight on its right. */
+/* Whether the first screen has room for a chart, beside or below the cells so far. */
+gboolean sheet_shows_charts(const Sheet *sheet);
+/* Whatever the size of its table. */
 void sheet_place_charts_below(Sheet *sheet);
 /* Draws a native chart, whose points go to a last sheet, chart_data. `chart` must last until
  * book_commit(). Returns FALSE, adding nothing, for a heat map, a flame graph or no points. */
 gboolean sheet_add_chart(Sheet *sheet, const Chart *chart);
+gboolean sheet_can_draw(const Chart *chart);
+/* The same, to the right of the current row. Returns the rows that it takes, or 0. */
+guint sheet_add_chart_here(Sheet *sheet, const Chart *chart);
+/* The same, over the rows from the current one, which are skipped. */
+void sheet_put_chart(Sheet *sheet, const Chart *chart);

@@ -2,10 +2,17 @@
 
 #include <math.h>
 
+#include "base/short_names.h"
 #include "charts/palette.h"
 
+enum { NOTE_WIDTH = 250 };
 enum { NAME_ROW, HEADER_ROW, FIRST_VALUE_ROW };
-enum { MAX_LABEL_WIDTH = 60, VALUE_DIGITS = 7 /* more than a chart shows */, GRID = 0xE0E0E0 };
+enum {
+    NAME_LETTERS = 44,
+    MAX_LABEL_WIDTH = 60,
+    VALUE_DIGITS = 7 /* more than a chart shows */,
+    GRID = 0xE0E0E0
+};
 
 gboolean series_has_values(const Series *series) {
     for (guint i = 0; i < series->points->len; i++) {
@@ -22,6 +29,13 @@ guint chart_count_drawn(const Chart *chart, int axis) {
         count +=
             chart_series_at(chart, i)->axis == axis && series_has_values(chart_series_at(chart, i));
     return count;
+}
+
+GPtrArray *drawing_short_names(const GPtrArray *names) {
+    g_autoptr(GPtrArray) printable = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < names->len; i++)
+        g_ptr_array_add(printable, printable_text(names->pdata[i]));
+    return short_names(printable, NAME_LETTERS);
 }
 
 guint drawing_add_column(Drawing *drawing, const char *header) {
@@ -69,8 +83,9 @@ guint drawing_add_categories(Drawing *drawing, guint at_most) {
     g_autofree char *title = axis_title(&chart->x);
     guint count = MIN(chart->categories->len, at_most);
     drawing->x_column = drawing_add_column(drawing, title);
+    g_autoptr(GPtrArray) names = drawing_short_names(chart->categories);
     for (guint i = 0; i < count; i++) {
-        g_autofree char *name = printable_within(chart->categories->pdata[i], MAX_LABEL_WIDTH);
+        g_autofree char *name = printable_within(names->pdata[i], MAX_LABEL_WIDTH);
         sheet_write_text(drawing->data, FIRST_VALUE_ROW + i, drawing->x_column, name, STYLE_PLAIN);
     }
     return count;
@@ -106,7 +121,9 @@ char *drawing_caption(const Drawing *drawing, const ChartAxis *bottom) {
     g_autofree char *title = axis_title(bottom);
     GString *text = g_string_new(title);
     if (chart->note) {
-        g_autofree char *note = printable_within(chart->note, 130);
+        g_autofree char *printable = printable_text(chart->note);
+        g_autofree char *trimmed = short_name_uncut(printable, NOTE_WIDTH / 2);
+        g_autofree char *note = printable_within(trimmed, NOTE_WIDTH);
         g_string_append_printf(text, "\n%s", note);
     }
     if (drawing->thinned)

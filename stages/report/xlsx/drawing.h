@@ -13,7 +13,8 @@ typedef struct {
     gboolean has_twin; /* the other axis has a native chart too */
     Sheet *data;
     lxw_chart *native;
-    guint series_count; /* those that fit */
+    guint series_count;      /* those that fit */
+    GPtrArray *series_names; /* char *, as shown */
     guint drawn;
     guint categories; /* those that fit; 0 over a numeric x */
     gboolean thinned;
@@ -33,6 +34,8 @@ guint chart_count_drawn(const Chart *chart, int axis);
 lxw_color_t native_colour(const Chart *chart, guint index);
 char *axis_title(const ChartAxis *axis);
 
+/* New names (char *), short enough for an axis or a legend. */
+GPtrArray *drawing_short_names(const GPtrArray *names);
 /* Returns the new column. */
 guint drawing_add_column(Drawing *drawing, const char *header);
 /* Makes it the x column, and returns how many it holds. */

@@ -38,7 +38,7 @@ static double bars_max(const Chart *chart, guint categories) {
 
 static void add_bars(Drawing *drawing, guint index, guint categories) {
     const Series *series = chart_series_at(drawing->chart, index);
-    guint column = drawing_add_column(drawing, series->name);
+    guint column = drawing_add_column(drawing, drawing->series_names->pdata[index]);
     for (guint i = 0; i < series->points->len; i++) {
         ChartPoint point = g_array_index(series->points, ChartPoint, i);
         if (point.x >= 0 && point.x < categories)

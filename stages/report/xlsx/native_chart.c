@@ -1,9 +1,10 @@
 /* Draws a Chart as one of Excel's own: its kind, size, title and legend. */
 #include <math.h>
 
+#include "base/short_names.h"
 #include "stages/report/xlsx/drawing.h"
 
-enum { FRAME_ROWS = 6 };
+enum { FRAME_ROWS = 7, TITLE_LETTERS = 80, MAX_SERIES_ON_TOP = 12 };
 
 gboolean native_chart_can_draw(const Chart *chart) {
     if (chart->kind == CHART_XY)
@@ -23,12 +24,28 @@ guint native_chart_panels(const Chart *chart) {
                : 1;
 }
 
+/* At the side, a legend runs against bars that are listed from the top, and takes the room of long
+ * names; those of twins would also put their x axes out of line. */
+static guint8 legend_position(const Drawing *drawing) {
+    const Chart *chart = drawing->chart;
+    if (chart->kind != CHART_XY && chart->series->len == 1)
+        return LXW_CHART_LEGEND_NONE;
+    return chart->horizontal || drawing->has_twin || drawing->drawn <= MAX_SERIES_ON_TOP
+               ? LXW_CHART_LEGEND_TOP
+               : LXW_CHART_LEGEND_RIGHT;
+}
+
 lxw_chart *native_chart_new(const Chart *chart, guint panel, Sheet *chart_data) {
+    g_autoptr(GPtrArray) whole_names = g_ptr_array_new();
+    for (guint i = 0; i < MIN(chart->series->len, MAX_SERIES); i++)
+        g_ptr_array_add(whole_names, chart_series_at(chart, i)->name);
+    g_autoptr(GPtrArray) names = drawing_short_names(whole_names);
     Drawing drawing = {.chart = chart,
                        .axis = panel || !chart_count_drawn(chart, 0),
                        .has_twin = native_chart_panels(chart) > 1,
                        .data = chart_data,
-                       .series_count = MIN(chart->series->len, MAX_SERIES),
+                       .series_count = names->len,
+                       .series_names = names,
                        .x_min = NAN,
                        .x_max = NAN};
     if (chart->kind == CHART_XY)
@@ -37,17 +54,15 @@ lxw_chart *native_chart_new(const Chart *chart, guint panel, Sheet *chart_data) 
         draw_bars(&drawing, chart_data->book->workbook);
 
     lxw_chart *native = drawing.native;
-    g_autofree char *whole = printable_within(chart->title, 100);
+    g_autofree char *printable = printable_text(chart->title);
+    g_autofree char *trimmed = short_name_uncut(printable, TITLE_LETTERS);
+    g_autofree char *whole = printable_within(trimmed, 100);
     g_autofree char *title =
         drawing.has_twin ? g_strdup_printf("%s (%u of 2)", whole, panel + 1) : g_strdup(whole);
     native_set_title(&native->title, title);
     chart_title_set_name_font(native, &(lxw_chart_font){.size = 13, .color = INK});
     chart_legend_set_font(native, &(lxw_chart_font){.size = 9, .color = INK});
-    if (chart->kind != CHART_XY && chart->series->len == 1)
-        chart_legend_set_position(native, LXW_CHART_LEGEND_NONE);
-    /* Legends of different widths at the side would put the twins' x axes out of line. */
-    if (drawing.has_twin)
-        chart_legend_set_position(native, LXW_CHART_LEGEND_TOP);
+    chart_legend_set_position(native, legend_position(&drawing));
     chart_chartarea_set_line(native, &(lxw_chart_line){.color = FRAME});
     return native;
 }

@@ -67,7 +67,7 @@ static void add_line(Drawing *drawing, guint index, const Series *series, const 
     if (!series_has_values(series))
         return;
     g_autoptr(GArray) points = points_to_draw(drawing, series);
-    g_autofree char *name = g_strconcat(series->name, suffix, NULL);
+    g_autofree char *name = g_strconcat(drawing->series_names->pdata[index], suffix, NULL);
     guint column = drawing_add_column(drawing, name);
     for (guint i = 0; i < points->len; i++)
         drawing_write(drawing, i, column, g_array_index(points, ChartPoint, i).y);

@@ -18,6 +18,7 @@ typedef enum {
     STYLE_TITLE,
     STYLE_NOTE,
     STYLE_PARAGRAPH,
+    STYLE_LINK,
     STYLE_LONG_NUMBER, /* digits kept as text */
     STYLE_IDENTIFIER,  /* an integer with no thousands separator */
     STYLE_SCIENTIFIC,
@@ -35,6 +36,22 @@ struct Book {
     lxw_error failure;
 };
 
+typedef enum { PLACE_IN_TURN, PLACE_BESIDE_ROW, PLACE_OVER_ROWS } ChartPlace;
+
+typedef struct {
+    const Chart *chart;
+    ChartPlace place;
+    guint row; /* that was being filled */
+} PlacedChart;
+
+/* A paragraph over merged cells. */
+typedef struct {
+    guint row;
+    guint column;
+    guint columns;
+    guint width; /* of its text */
+} WideText;
+
 struct Sheet {
     Book *book;
     lxw_worksheet *worksheet;
@@ -45,10 +62,13 @@ struct Sheet {
     guint column;
     GArray *widths; /* guint, in characters, by column */
     GPtrArray *notes;
-    GPtrArray *charts; /* const Chart * */
+    GArray *charts;      /* PlacedChart */
+    GArray *wide_texts;  /* WideText */
+    guint wrapped_lines; /* by which its rows are taller than one line each */
     gboolean charts_below;
 };
 
+enum { MIN_COLUMN_WIDTH = 6, MAX_COLUMN_WIDTH = 70, COLUMN_PADDING = 2 }; /* in characters */
 enum { CHART_WIDTH_PX = 816, CHART_ROWS = 20, ROW_HEIGHT_PX = 20 };
 
 static inline void book_keep_failure(Book *book, lxw_error result) {
@@ -60,8 +80,14 @@ static inline void book_keep_failure(Book *book, lxw_error result) {
 Sheet *sheet_new(Book *book, const char *legal_name);
 void sheet_free(Sheet *sheet);
 void sheet_write_text(Sheet *sheet, guint row, guint column, const char *text, Style style);
+/* The same, without widening the column. */
+void sheet_write_remark(Sheet *sheet, guint row, guint column, const char *text, Style style);
 void sheet_widen(Sheet *sheet, guint column, guint width);
-/* Fits the columns and places the notes and the charts, whose points go to `chart_data`. */
+/* Makes the row at least that many lines tall. */
+void sheet_fit_row(Sheet *sheet, guint row, guint lines);
+
+/* sheet_layout.c. Fits the columns and places the notes and the charts, whose points go to
+ * `chart_data`. */
 void sheet_finish(Sheet *sheet, Sheet *chart_data);
 
 /* native_chart.c */

@@ -1,14 +1,12 @@
-/* Guarded cells, and the layout of a sheet. */
+/* Guarded cells. */
 #include <math.h>
 
 #include "stages/report/xlsx/book.h"
 #include "stages/report/xlsx/parts.h"
 
-/* In characters. */
-enum { MIN_WIDTH = 6, MAX_WIDTH = 70, WRAP_WIDTH = 66, FILTER_BUTTON_WIDTH = 2, PADDING = 2 };
-enum { MAX_CELL_UNITS = 32767 }; /* of UTF-16 */
-enum { MAX_LINES = 27 };         /* Excel's tallest row */
-enum { DEFAULT_CHART_WIDTH_PX = 480, DEFAULT_CHART_HEIGHT_PX = 288, PAPER_A4 = 9 };
+enum { WRAP_WIDTH = MAX_COLUMN_WIDTH - 4, FILTER_BUTTON_WIDTH = 2 }; /* in characters */
+enum { MAX_CELL_UNITS = 32767 };                                     /* of UTF-16 */
+enum { MAX_LINES = 27 };                                             /* Excel's tallest row */
 
 /* Excel keeps 15 digits of a number, and takes none from 1e308 up. */
 #define EXACT_BELOW G_GINT64_CONSTANT(1000000000000000)
@@ -22,7 +20,8 @@ Sheet *sheet_new(Book *book, const char *legal_name) {
         .name = g_strdup(legal_name),
         .widths = g_array_new(FALSE, TRUE, sizeof(guint)),
         .notes = g_ptr_array_new_with_free_func(g_free),
-        .charts = g_ptr_array_new(),
+        .charts = g_array_new(FALSE, FALSE, sizeof(PlacedChart)),
+        .wide_texts = g_array_new(FALSE, FALSE, sizeof(WideText)),
     };
     return sheet;
 }
@@ -31,7 +30,8 @@ void sheet_free(Sheet *sheet) {
     g_free(sheet->name);
     g_array_unref(sheet->widths);
     g_ptr_array_unref(sheet->notes);
-    g_ptr_array_unref(sheet->charts);
+    g_array_unref(sheet->charts);
+    g_array_unref(sheet->wide_texts);
     g_free(sheet);
 }
 
@@ -83,6 +83,21 @@ void sheet_write_text(Sheet *sheet, guint row, guint column, const char *text, S
     sheet_widen(sheet, column, write_text(sheet, row, column, text, style));
 }
 
+void sheet_write_remark(Sheet *sheet, guint row, guint column, const char *text, Style style) {
+    write_text(sheet, row, column, text, style);
+}
+
+/* Not every reader fits a row to wrapped text. */
+void sheet_fit_row(Sheet *sheet, guint row, guint lines) {
+    const lxw_row *before = lxw_worksheet_find_row(sheet->worksheet, row);
+    guint had = before ? (guint)lround(before->height / LXW_DEF_ROW_HEIGHT) : 1;
+    lines = MIN(lines, MAX_LINES);
+    if (lines <= had)
+        return;
+    worksheet_set_row_pixels(sheet->worksheet, row, lines * ROW_HEIGHT_PX, NULL);
+    sheet->wrapped_lines += lines - had;
+}
+
 void sheet_end_row(Sheet *sheet) {
     sheet->row++;
     sheet->column = 0;
@@ -131,11 +146,8 @@ static void put_paragraphs(Sheet *sheet, const char *const *texts, guint count) 
         lines += 1 + width / WRAP_WIDTH;
     }
     write_printable(sheet, sheet->row, sheet->column, g_string_free(cell, FALSE), STYLE_PARAGRAPH);
-    /* Not every reader fits a row to wrapped text. */
-    if (lines > 1)
-        worksheet_set_row_pixels(sheet->worksheet, sheet->row,
-                                 MIN(lines, MAX_LINES) * ROW_HEIGHT_PX, NULL);
-    advance(sheet, widest + PADDING);
+    sheet_fit_row(sheet, sheet->row, lines);
+    advance(sheet, widest + COLUMN_PADDING);
 }
 
 void sheet_put_paragraph(Sheet *sheet, const char *text) {
@@ -144,6 +156,19 @@ void sheet_put_paragraph(Sheet *sheet, const char *text) {
 
 void sheet_put_lines(Sheet *sheet, const GPtrArray *lines) {
     put_paragraphs(sheet, (const char *const *)lines->pdata, lines->len);
+}
+
+void sheet_put_wide(Sheet *sheet, const char *text, guint columns) {
+    WideText wide = {sheet->row, sheet->column, columns};
+    if (columns > 1)
+        book_keep_failure(sheet->book,
+                          worksheet_merge_range(sheet->worksheet, wide.row, wide.column, wide.row,
+                                                wide.column + columns - 1, "",
+                                                sheet->book->formats[STYLE_PARAGRAPH]));
+    wide.width = write_text(sheet, wide.row, wide.column, text, STYLE_PARAGRAPH);
+    g_array_append_val(sheet->wide_texts, wide);
+    for (guint i = 0; i < columns; i++)
+        advance(sheet, 0);
 }
 
 void sheet_put_remark(Sheet *sheet, const char *text) {
@@ -156,7 +181,18 @@ void sheet_put_link(Sheet *sheet, const Sheet *target) {
     book_keep_failure(sheet->book,
                       worksheet_write_url_opt(sheet->worksheet, sheet->row, sheet->column, url,
                                               NULL, target->name, NULL));
-    advance(sheet, printable_width(target->name));
+    put_styled(sheet, target->name, STYLE_LINK);
+}
+
+void sheet_put_file_link(Sheet *sheet, const char *text, const char *relative_path) {
+    enum { MAX_URL_BYTES = 2000 };
+    g_autofree char *path = g_uri_escape_string(relative_path, "/", FALSE);
+    g_autofree char *url = g_strconcat("external:", path, NULL);
+    /* Past Excel's limits on links, the text is still written. */
+    gboolean linked =
+        strlen(url) < MAX_URL_BYTES &&
+        worksheet_write_url(sheet->worksheet, sheet->row, sheet->column, url, NULL) == LXW_NO_ERROR;
+    put_styled(sheet, text, linked ? STYLE_LINK : STYLE_PLAIN);
 }
 
 /* With thousands separators, a point and a sign. */
@@ -209,75 +245,4 @@ void sheet_add_section(Sheet *sheet, const char *const *headers) {
     for (; *headers; headers++)
         put_styled(sheet, *headers, STYLE_SECTION);
     sheet_end_row(sheet);
-}
-
-void sheet_add_note(Sheet *sheet, const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    g_ptr_array_add(sheet->notes, g_strdup_vprintf(format, args));
-    va_end(args);
-}
-
-void sheet_place_charts_below(Sheet *sheet) {
-    sheet->charts_below = TRUE;
-}
-
-gboolean sheet_add_chart(Sheet *sheet, const Chart *chart) {
-    if (!native_chart_can_draw(chart))
-        return FALSE;
-    g_ptr_array_add(sheet->charts, (gpointer)chart);
-    return TRUE;
-}
-
-static void set_width(Sheet *sheet, guint column, guint width) {
-    book_keep_failure(sheet->book,
-                      worksheet_set_column(sheet->worksheet, column, column, width, NULL));
-}
-
-static void place_notes_and_charts(Sheet *sheet, Sheet *chart_data) {
-    guint column = sheet->widths->len;
-    if (column > 0)
-        set_width(sheet, column++, PADDING);
-    guint row = 0;
-    for (; row < sheet->notes->len; row++)
-        write_text(sheet, row, column, sheet->notes->pdata[row], STYLE_NOTE);
-    /* Fixed in place, so that filtering the rows does not squash them. */
-    lxw_chart_options options = {
-        .x_scale = (double)CHART_WIDTH_PX / DEFAULT_CHART_WIDTH_PX,
-        .object_position = LXW_OBJECT_DONT_MOVE_DONT_SIZE,
-    };
-    row = sheet->charts_below ? sheet->row + 1 : MAX(row, 1);
-    column = sheet->charts_below ? 0 : column;
-    for (guint i = 0; i < sheet->charts->len; i++) {
-        const Chart *chart = sheet->charts->pdata[i];
-        guint rows = native_chart_rows(chart);
-        options.y_scale = (double)rows * ROW_HEIGHT_PX / DEFAULT_CHART_HEIGHT_PX;
-        for (guint panel = 0; panel < native_chart_panels(chart); panel++, row += rows) {
-            lxw_chart *native = native_chart_new(chart, panel, chart_data);
-            book_keep_failure(sheet->book, worksheet_insert_chart_opt(sheet->worksheet, row, column,
-                                                                      native, &options));
-        }
-        row++;
-    }
-}
-
-void sheet_finish(Sheet *sheet, Sheet *chart_data) {
-    lxw_worksheet *worksheet = sheet->worksheet;
-    for (guint i = 0; i < sheet->widths->len; i++) {
-        guint width = g_array_index(sheet->widths, guint, i);
-        set_width(sheet, i, CLAMP(width, MIN_WIDTH, MAX_WIDTH) + PADDING);
-    }
-    if (sheet->columns) {
-        worksheet_freeze_panes(worksheet, sheet->header_row + 1, 0);
-        worksheet_repeat_rows(worksheet, sheet->header_row, sheet->header_row);
-        book_keep_failure(sheet->book, worksheet_autofilter(worksheet, sheet->header_row, 0,
-                                                            sheet->row - 1, sheet->columns - 1));
-    }
-    if (sheet->notes->len || sheet->charts->len)
-        place_notes_and_charts(sheet, chart_data);
-    worksheet_ignore_errors(worksheet, LXW_IGNORE_NUMBER_STORED_AS_TEXT, "A1:XFD1048576");
-    worksheet_set_landscape(worksheet);
-    worksheet_set_paper(worksheet, PAPER_A4);
-    worksheet_fit_to_pages(worksheet, 1, 0);
-    worksheet_set_footer(worksheet, "&L&A&R&P / &N");
 }

@@ -3,6 +3,9 @@
 #include "stages/report/text/table_excerpt.h"
 #include "stages/store/results/shown_unit.h"
 
+/* A short table shows the whole of a long text, such as the sentence on a late frame. */
+enum { MAX_WRAPPED_ROWS = 100, LONG_TEXT = 70 };
+
 static const Column *column_at(const TableInfo *table, guint index) {
     return &g_array_index(table->columns, Column, index);
 }
@@ -15,6 +18,8 @@ void table_sheet_put_row(Sheet *sheet, const TableInfo *table, Query *row) {
             sheet_put_int(sheet, sqlite3_column_int64(row, i), shown.unit);
         else if (type == SQLITE_FLOAT)
             sheet_put_real(sheet, sqlite3_column_double(row, i) * shown.scale, shown.unit);
+        else if (table->rows <= MAX_WRAPPED_ROWS && sqlite3_column_bytes(row, i) > LONG_TEXT)
+            sheet_put_paragraph(sheet, query_text(row, i));
         else
             sheet_put_text(sheet, query_text(row, i));
     }

@@ -1,0 +1,15 @@
+/* Long names of processes, threads, windows and functions, for where room is short. A name loses
+ * what says least first: the folder of its program, what it repeats, its template and function
+ * arguments, and the first words of its package or namespace. All text is valid UTF-8. */
+#pragma once
+
+#include <glib.h>
+
+/* Does that only as far as needed to have at most `letters`, to each name in a sentence too. The
+ * result can be longer. */
+char *short_name_uncut(const char *text, guint letters);
+/* The same, and then cuts out its middle if it must. */
+char *short_name(const char *name, guint letters);
+/* The same for names (char *) that are shown together, so that each keeps the place where it
+ * differs from the others. The array owns the new names. */
+GPtrArray *short_names(const GPtrArray *names, guint letters);
