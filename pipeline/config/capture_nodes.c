@@ -24,10 +24,10 @@ static gboolean read_node_path(const Node *entry, DeviceNode *node, GError **err
 }
 
 static gboolean read_unit(const Node *entry, DeviceNode *node, GError **error) {
-    static const double khz[] = {1e-3, 1, 1e3};
+    static const double khz[] = {1e-3, 1, 1e3, UNIT_BY_SIZE};
     const Node *unit = read_required(entry, "unit", error);
     int choice = 0;
-    if (!unit || !read_choice(unit, KEYS("Hz", "kHz", "MHz"), &choice, error))
+    if (!unit || !read_choice(unit, KEYS("Hz", "kHz", "MHz", "auto"), &choice, error))
         return FALSE;
     node->khz = khz[choice];
     return TRUE;

@@ -9,8 +9,9 @@ cpu_freq_table:
   - {path: /sys/devices/system/cpu/cpu*/cpufreq/scaling_available_frequencies, unit: kHz}
 
 gpu_freq:
+  # MHz on Snapdragon, and kHz on Exynos
+  - {path: /sys/kernel/gpu/gpu_clock, unit: auto}
   # Snapdragon
-  - {path: /sys/kernel/gpu/gpu_clock, unit: MHz}
   - {path: /sys/class/kgsl/kgsl-3d0/devfreq/cur_freq, unit: Hz}
   # Kirin
   - {path: /sys/class/devfreq/gpufreq/cur_freq, unit: Hz}
@@ -19,12 +20,16 @@ gpu_freq:
   # MediaTek. The first is so spelled, and starts with the step's number.
   - {path: /sys/kernel/ged/hal/current_freqency, unit: kHz, match: '^\S+\s+(\d+)'}
   - {path: /sys/class/devfreq/13000000.mali/cur_freq, unit: Hz}
+  # A Mali at any address: later Tensors, then Exynos
+  - {path: /sys/class/misc/mali0/device/cur_freq, unit: auto}
+  - {path: /sys/class/misc/mali0/device/clock, unit: auto}
 gpu_freq_table:
-  - {path: /sys/kernel/gpu/gpu_freq_table, unit: MHz}
+  - {path: /sys/kernel/gpu/gpu_freq_table, unit: auto}
   - {path: /sys/class/kgsl/kgsl-3d0/devfreq/available_frequencies, unit: Hz}
   - {path: /sys/class/devfreq/gpufreq/available_frequencies, unit: Hz}
   - {path: /sys/devices/platform/1c500000.mali/available_frequencies, unit: kHz}
   - {path: /sys/class/devfreq/13000000.mali/available_frequencies, unit: Hz}
+  - {path: /sys/class/misc/mali0/device/available_frequencies, unit: auto}
 
 ddr_freq:
   # Dimensity 9000

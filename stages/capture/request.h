@@ -38,11 +38,13 @@ typedef struct {
 
 extern const NodeMetricInfo node_metrics[NODE_METRIC_COUNT];
 
+#define UNIT_BY_SIZE 0
+
 /* A place where some devices keep a metric. */
 typedef struct {
     NodeMetric metric;
     char *path;    /* one * can stand for the number of a CPU or zone */
-    double khz;    /* the node's unit; 1 for what is no frequency */
+    double khz;    /* the node's unit, or UNIT_BY_SIZE; 1 for what is no frequency */
     GRegex *match; /* optional: the value is the first group in the last line that matches */
 } DeviceNode;
 
@@ -59,6 +61,7 @@ typedef struct {
     const char *app;    /* NULL for the whole system */
     const char *detail; /* the counters' events, or the frames' layer */
     gint64 period_ms;
+    gboolean period_given; /* by the user */
 } AppSource;
 
 typedef struct {

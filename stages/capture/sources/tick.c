@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/order.h"
+#include "stages/store/model/clock_rate.h"
 
 static void string_free(gpointer string) {
     g_string_free(string, TRUE);
@@ -109,10 +110,13 @@ static gboolean take_number(Text *text, const DeviceNode *node, gint64 *number) 
     while (length < text->size && !g_ascii_isspace(text->at[length]))
         length++;
     double value = 0;
-    if (!text_to_double((Text){text->at, length}, &value) || fabs(value * node->khz) >= limit)
+    if (!text_to_double((Text){text->at, length}, &value))
+        return FALSE;
+    value = node->khz == UNIT_BY_SIZE ? clock_khz_by_size(value) : value * node->khz;
+    if (fabs(value) >= limit)
         return FALSE;
     *text = text_after(*text, length);
-    *number = llround(value * node->khz);
+    *number = llround(value);
     return TRUE;
 }
 

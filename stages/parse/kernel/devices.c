@@ -1,5 +1,7 @@
 #include "stages/parse/kernel/devices.h"
 
+#include "stages/store/model/clock_rate.h"
+
 static Track *add(Source *source, TrackKind kind, Text name, gint64 ts_ns, double value) {
     Track *track = source_named_track(source, kind, name);
     track_add(track, ts_ns, value);
@@ -15,11 +17,13 @@ static Track *add_change(Source *source, TrackKind kind, Text name, gint64 ts_ns
 void device_gpu_frequency(Source *source, gint64 ts_ns, gint64 gpu_id, double freq_khz) {
     char name[32];
     g_snprintf(name, sizeof name, "gpu%" G_GINT64_FORMAT, gpu_id);
-    add_change(source, TRACK_GPU_FREQ, text_of(name), ts_ns, freq_khz);
+    double khz = clock_khz_if_too_high(freq_khz);
+    add_change(source, TRACK_GPU_FREQ, text_of(name), ts_ns, khz)->rescaled |= khz < freq_khz;
 }
 
 void device_gpu_poll(Source *source, gint64 ts_ns, double freq_khz) {
-    add(source, TRACK_GPU_FREQ, TEXT("gpu0"), ts_ns, freq_khz);
+    double khz = clock_khz_if_too_high(freq_khz);
+    add(source, TRACK_GPU_FREQ, TEXT("gpu0"), ts_ns, khz)->rescaled |= khz < freq_khz;
 }
 
 static TrackKind kind_of_device(Text name) {
@@ -40,11 +44,9 @@ static TrackKind kind_of_device(Text name) {
 }
 
 Track *device_devfreq(Source *source, gint64 ts_ns, Text name, double value) {
-    /* Drivers report kHz or Hz without saying which. No clock runs at 15 GHz, or under 15 MHz. */
-    const double lowest_hz = 15e6;
     TrackKind kind = kind_of_device(name);
     return add_change(source, kind, name, ts_ns,
-                      kind != TRACK_COUNTER && value >= lowest_hz ? value / 1000 : value);
+                      kind == TRACK_COUNTER ? value : clock_khz_if_too_high(value));
 }
 
 void device_clock_rate(Source *source, gint64 ts_ns, Text name, double value) {

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stages/parse/damage.h"
+#include "stages/store/model/clock_rate.h"
 #include "stages/store/model/tracks.h"
 #include "stages/store/model/unread.h"
 
@@ -116,9 +117,16 @@ static gboolean read_ticks(const Record *record, int cpu, json_object *value) {
     return TRUE;
 }
 
+/* tracecat takes a node's unit for granted, and so makes 403 GHz of Exynos's gpu_clock. */
+static double true_khz(Track *track, double recorded_khz) {
+    double freq_khz = clock_khz_if_too_high(recorded_khz);
+    track->rescaled |= freq_khz < recorded_khz;
+    return freq_khz;
+}
+
 /* A clock that is off or cannot be read shows 0, which is no frequency. */
 static gboolean add_frequency(Track *track, gint64 ts_ns, double freq_khz) {
-    track_add(track, ts_ns, freq_khz > 0 ? freq_khz : NAN);
+    track_add(track, ts_ns, freq_khz > 0 ? true_khz(track, freq_khz) : NAN);
     return freq_khz >= 0;
 }
 
@@ -129,7 +137,7 @@ static gboolean add_steps(Track *track, json_object *table) {
         double freq_khz = number_of(json_object_array_get_idx(table, i));
         if (isnan(freq_khz))
             return FALSE;
-        track_add_step(track, (gint64)freq_khz);
+        track_add_step(track, (gint64)clock_khz_if_too_high(freq_khz));
     }
     return TRUE;
 }
