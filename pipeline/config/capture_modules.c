@@ -142,9 +142,10 @@ static const char *app_of(const RecipeCall *call) {
 /* For a source that cannot do without an app. A `period_ms` of 0 means that it is not polled. */
 static gboolean claim_for_app(RecipeCall *call, AppSource *source, gint64 period_ms,
                               guint most_parts, GError **error) {
-    source->period_ms = period_ms;
     if (period_ms && !take_period(call, &source->period_ms, error))
         return FALSE;
+    source->period_given = source->period_ms > 0;
+    source->period_ms = source->period_given ? source->period_ms : period_ms;
     if (call->count > most_parts)
         return misused(call, error);
     if (!app_of(call))

@@ -58,6 +58,41 @@ def test_what_polls_miss_is_unknown(sppipe):
     assert not runs["two_layers"].values("frames.fps")
 
 
+def test_a_ring_of_64_that_overflows_is_lost_time_and_no_jank(sppipe):
+    presents = [at(0) + i * 6944444 for i in range(800)]
+
+    def polls(frames_apart, dropped):
+        return "".join(f"# poll {presents[end - 1]} {LAYER}\n"
+                       + dumpsys.timeline_latency(presents[end - 63:end - 1] + dropped
+                                                  + presents[end - 1:end])
+                       for end in range(63, 800, frames_apart))
+
+    runs = run_each(sppipe, {"often": polls(29, [0]), "seldom": polls(81, [0]),
+                             "all_zeros": polls(81, [0]).replace(f"{MS}\t0\t{MS}", "0\t0\t0")})
+    for name, run in runs.items():
+        assert (run.value("frames.fps"), run.value("frames.max")) == approx((144, 6.944444)), name
+        assert coverage(run) == approx(1 if name == "often" else 620 / 791)
+
+
+def test_layers_of_one_name_that_draw_at_once_are_kept_apart(sppipe):
+    def dump(number, presents):
+        return f"# poll {presents[-1]} {LAYER}#{number}\n" + dumpsys.latency(presents)
+
+    run = run_each(sppipe, {"log": dump(1, every(80, 50, start=0.001)) + dump(2, every(20, 100))
+                            + dump(3, every(20, 100, start=2))})["log"]
+    assert run.values("frames.fps") == approx({"": 50, LAYER: 50, f"{LAYER} (2)": 12.5})
+    assert run.value("frames.count") == 200
+
+
+def test_frames_from_before_the_recording_are_left_out(sppipe):
+    presents = every(20, 30) + every(20, 60, start=100)
+    run = run_each(sppipe, {
+        "log": f"# poll {at(100)} {LAYER}\n# before the recording\n"
+               + dumpsys.latency(presents[:30])
+               + f"# poll {presents[-1]} {LAYER}\n" + dumpsys.latency(presents)})["log"]
+    assert (run.value("frames.count"), run.value("frames.max"), coverage(run)) == (60, 20, 1)
+
+
 def test_meminfo_puts_latency_on_the_boot_clock(sppipe):
     presents = every(20, 100)
     sppipe.write("tied/dumpsys/meminfo.txt", dumpsys.meminfo(9, at(1), asleep_ns=500 * SECOND))

@@ -14,7 +14,6 @@ HOST_TOOLS = "adb xcrun".split()
 DEVICE_TOOLS = "su perfetto simpleperf dumpsys am mkdir rmdir".split()
 API_LEVELS = {9: 28, 10: 29, 11: 30, 12: 31, 13: 33, 14: 34, 15: 35, 16: 36}
 APP = "com.example.game"
-LAYER = f"SurfaceView[{APP}/{APP}.Main](BLAST)#214"
 CPU = "sys/devices/system/cpu"
 ZONE = "sys/class/thermal/thermal_zone"
 NODES = {
@@ -75,7 +74,7 @@ class Device:
                          "window_frames": 0}
         events = kernel_events()
         put(home, {"perfetto.trace": perfetto.write(events), "ftrace.txt": ftrace.write(events),
-                   "cpu_state.xml": CPU_STATE, "execs": "", "calls": "", "first-frame": "0"})
+                   "cpu_state.xml": CPU_STATE, "execs": "", "calls": ""})
         put(home / "buffer", TRACE_BUFFER)
         put(self.root, NODES)
         put(self.root / "sys/kernel/tracing", {**TRACE_BUFFER, "trace_pipe": ftrace.write(events)})

@@ -24,6 +24,12 @@ def latency(presents_ns):
     return "16666667\n" + "".join("\t".join(map(str, row)) + "\n" for row in rows[-127:]) + "\n"
 
 
+def timeline_latency(presents_ns):
+    """As with deprecate_frame_tracker: the last 64 of these, with no padding. A 0 is a dropped
+    buffer."""
+    return "6944444\n" + "".join(f"{MS}\t{ts_ns}\t{MS}\n" for ts_ns in presents_ns[-64:]) + "\n"
+
+
 def row(intended_ns, took_ns=5 * MS, **others):
     return {"IntendedVsync": intended_ns, "SyncStart": intended_ns + MS, "InputEventId": -7,
             "OldestInputEvent": PENDING, "FrameDeadline": intended_ns + 16 * MS,

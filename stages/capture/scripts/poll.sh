@@ -27,13 +27,15 @@ keep_polling() {
 
 # Prints the dump $3 under its heading if it holds the pattern $2, and otherwise as a complaint.
 # Once there has been an answer, a poll without one leaves its heading, to show how long it went on.
+# `print` is built into Android's shell. printf is a program there, whose arguments end at 128 KiB.
 answered=''
 print_dump() {
     case $3 in
-    *$2*) printf '# poll %s %s\n%s\n' "$now_ns" "$1" "$3" && answered=yes ;;
+    *$2*) print -r -- "# poll $now_ns $1
+$3" && answered=yes ;;
     *)
-        [ -z "$3" ] || printf '%s\n' "$3" >&2
-        [ -z "$answered" ] || printf '# poll %s %s\n' "$now_ns" "$1"
+        [ -z "$3" ] || print -r -- "$3" >&2
+        [ -z "$answered" ] || print -r -- "# poll $now_ns $1"
         ;;
     esac
 }

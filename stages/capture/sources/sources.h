@@ -7,6 +7,8 @@ void perfetto_add_job(Recording *recording);
 void ftrace_add_job(Recording *recording);
 /* simpleperf or perf, dumpsys, the heap dump and Instruments. */
 void tools_add_jobs(Recording *recording);
+/* In place of the thermal zones of sysfs. Returns whether the target has the service. */
+gboolean tools_add_thermal_service(Recording *recording);
 /* After the jobs have ended. */
 void tools_check_outputs(Recording *recording);
 

@@ -1,6 +1,7 @@
 #include "stages/capture/sources/survey.h"
 
 #include "stages/capture/embedded.h"
+#include "stages/capture/sources/sources.h"
 
 static void append_pattern(GString *script, const char *path) {
     g_auto(GStrv) parts = g_strsplit(path, "*", 2);
@@ -99,6 +100,9 @@ static void choose(Survey *survey, Recording *recording, NodeMetric metric) {
             return;
         }
     }
+    /* The service's sensors have no numbers, so they cannot stand for zones that were listed. */
+    if (metric == NODE_THERMAL_ZONE && !request->zones->len && tools_add_thermal_service(recording))
+        return;
     if (sampled)
         report_missing(recording, metric, tried, silent);
 }

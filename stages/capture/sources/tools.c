@@ -42,13 +42,32 @@ static Job *add_dumpsys(Recording *recording, const AppSource *source, const cha
 
 /* An app draws to its windows or to a SurfaceView, so either file is enough. */
 static void add_frames(Recording *recording, const AppSource *source) {
+    /* From Android 15, SurfaceFlinger may keep only 64 frames: 267 ms at 240 Hz. */
+    enum { SHORT_RING_API_LEVEL = 35, SHORT_RING_PERIOD_MS = 200 };
     Job *job = add_dumpsys(recording, source, "dumpsys gfxinfo", embedded_gfxinfo_sh, gfxinfo_file);
     job->may_be_empty = TRUE;
     job = add_dumpsys(recording, source, "dumpsys SurfaceFlinger", embedded_surfaceflinger_sh,
                       layer_file);
+    if (recording->target->api_level >= SHORT_RING_API_LEVEL && !source->period_given)
+        job_set_number(job, "PERIOD_MS", SHORT_RING_PERIOD_MS);
     job_set(job, "LAYER", source->detail);
     job->hint = "`adb shell dumpsys SurfaceFlinger --list` names the layers";
     job->may_be_empty = !source->detail;
+}
+
+gboolean tools_add_thermal_service(Recording *recording) {
+    /* Each dump reads every sensor, and holds the service's lock meanwhile. */
+    enum { FIRST_API_LEVEL = 29, SHORTEST_PERIOD_MS = 1000 };
+    if (recording->target->kind != TARGET_ADB || recording->target->api_level < FIRST_API_LEVEL)
+        return FALSE;
+    gint64 period_ms = MAX(recording->request->period_ms[NODE_THERMAL_ZONE], SHORTEST_PERIOD_MS);
+    recording->say("thermal_zone: sysfs cannot be read, so temperatures come from dumpsys "
+                   "thermalservice, every %g s",
+                   (double)period_ms / 1000);
+    Job *job = recording_add_poller(recording, "dumpsys thermalservice", embedded_thermalservice_sh,
+                                    "dumpsys/thermalservice.txt", period_ms);
+    job->hint = recording_root_hint(recording);
+    return TRUE;
 }
 
 static void add_heap(Recording *recording, const AppSource *source) {

@@ -1,14 +1,18 @@
-/* dumpsys SurfaceFlinger --latency LAYER: the refresh period, then a row for each slot of the
- * layer's ring with the desired present, the actual present and when the frame was ready. */
+/* dumpsys SurfaceFlinger --latency LAYER: the refresh period, then a row for each frame with the
+ * desired present, the actual present and when the frame was ready.
+ *
+ * The rows are the 127 slots of the layer's own ring, with zeros in the unused. With
+ * deprecate_frame_tracker they are its frames among the display's last 64, so however few they are,
+ * older ones may be lost; there a present of 0 is a dropped buffer. */
 #include "stages/parse/dumpsys/fields.h"
 #include "stages/parse/dumpsys/log.h"
 
-enum { ACTUAL_PRESENT = 1, COLUMNS = 3 };
+enum { ACTUAL_PRESENT = 1, COLUMNS = 3, OWN_RING_SLOTS = 127 };
 
 typedef struct {
     Ring *ring;
     guint rows;
-    gboolean has_unused_slot;
+    gboolean starts_with_zeros;
 } Latency;
 
 /* From 500 Hz down to 10 Hz. */
@@ -18,10 +22,23 @@ static gboolean opens(Text line) {
            period_ns <= 100 * NS_PER_MS;
 }
 
+static void end_rows(Latency *latency) {
+    gboolean has_unused_slot = latency->starts_with_zeros && latency->rows >= OWN_RING_SLOTS;
+    ring_end_dump(latency->ring, latency->rows, !has_unused_slot);
+    *latency = (Latency){latency->ring};
+}
+
+static gboolean is_zeros(const Text *fields) {
+    for (guint i = 0; i < COLUMNS; i++)
+        if (!text_equal(fields[i], TEXT("0")))
+            return FALSE;
+    return TRUE;
+}
+
 static void end(G_GNUC_UNUSED DumpLog *log, gpointer state) {
     Latency *latency = state;
     if (latency->ring)
-        ring_end_dump(latency->ring, latency->rows, !latency->has_unused_slot);
+        end_rows(latency);
     *latency = (Latency){0};
 }
 
@@ -43,17 +60,16 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
         !text_to_int(fields[ACTUAL_PRESENT], &present_ns)) {
         dump_log_damage(log, "rows that are not three whole numbers (a spreadsheet rounds them)");
         /* Its frame is lost, so the rows around it are not neighbours. */
-        ring_end_dump(latency->ring, latency->rows, !latency->has_unused_slot);
-        latency->rows = 0;
-        latency->has_unused_slot = FALSE;
+        end_rows(latency);
         return FALSE;
     }
-    latency->has_unused_slot |= present_ns == 0;
+    latency->starts_with_zeros |= latency->rows == 1 && is_zeros(fields);
     if (present_ns <= 0 || present_ns > MAX_DUMP_TIME_NS) /* unused, or its fence is pending */
         return FALSE;
-    ring_add(latency->ring, present_ns, 0, (Frame){present_ns});
     dump_log_poll_frames(log, present_ns);
-    return TRUE;
+    if (dump_log_is_before_recording(log))
+        ring_start_after(latency->ring, present_ns);
+    return ring_add(latency->ring, present_ns, 0, (Frame){present_ns});
 }
 
 const DumpKind latency_dump = {

@@ -75,6 +75,14 @@ void dump_log_poll_frames(DumpLog *log, gint64 newest_ns) {
     now(log)->newest_present_ns = MAX(now(log)->newest_present_ns, newest_ns);
 }
 
+void dump_log_mark_before_recording(DumpLog *log) {
+    now(log)->before_recording = TRUE;
+}
+
+gboolean dump_log_is_before_recording(const DumpLog *log) {
+    return now(log)->before_recording;
+}
+
 void dump_log_open_dump(DumpLog *log) {
     now(log)->has_dump = TRUE;
 }

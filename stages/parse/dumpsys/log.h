@@ -39,7 +39,8 @@ typedef struct {
     gboolean answered;  /* a dump told of a live app or layer */
     gboolean refused;   /* the device printed an error */
     gboolean polled_frames;
-    gint64 newest_present_ns; /* monotonic; 0 when there is none */
+    gboolean before_recording; /* its frames only tell where the recording starts */
+    gint64 newest_present_ns;  /* monotonic; 0 when there is none */
 } Moment;
 
 typedef struct {
@@ -68,6 +69,9 @@ void dump_log_stamp(DumpLog *log, Stamp stamp);
 gboolean dump_log_uptime(DumpLog *log, Text line);
 /* Frames were dumped now. `newest_ns` is the last present among them, or 0. */
 void dump_log_poll_frames(DumpLog *log, gint64 newest_ns);
+/* The frames that are dumped now, and older ones, are no part of the recording. */
+void dump_log_mark_before_recording(DumpLog *log);
+gboolean dump_log_is_before_recording(const DumpLog *log);
 /* A dump of some service starts now. */
 void dump_log_open_dump(DumpLog *log);
 /* The device printed an error in place of a dump. */

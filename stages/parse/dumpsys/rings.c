@@ -1,6 +1,7 @@
 #include "stages/parse/dumpsys/rings.h"
 
 #include "base/order.h"
+#include "stages/parse/dumpsys/namesakes.h"
 
 typedef struct {
     gint64 key_ns;
@@ -20,11 +21,12 @@ struct Ring {
     char *name;
     char *process;
     gint64 pid;
-    GArray *rows;       /* Row */
-    guint distinct;     /* how many there were when repeats were last removed */
-    GArray *dumps;      /* Dump */
-    GArray *unfinished; /* gint64: keys */
-    Interval keys;      /* of the dump being read */
+    GArray *rows;        /* Row */
+    guint distinct;      /* how many there were when repeats were last removed */
+    GArray *dumps;       /* Dump */
+    GArray *unfinished;  /* gint64: keys */
+    Interval keys;       /* of the dump being read */
+    gint64 first_key_ns; /* that is taken */
 };
 
 struct Rings {
@@ -78,11 +80,18 @@ Ring *rings_find(Rings *rings, FrameKind kind, const char *name, const char *pro
     return ring;
 }
 
-void ring_add(Ring *ring, gint64 key_ns, gint64 subkey, Frame frame) {
+void ring_start_after(Ring *ring, gint64 key_ns) {
+    ring->first_key_ns = MAX(ring->first_key_ns, key_ns + 1);
+}
+
+gboolean ring_add(Ring *ring, gint64 key_ns, gint64 subkey, Frame frame) {
+    if (key_ns < ring->first_key_ns)
+        return FALSE;
     Row row = {key_ns, subkey, frame};
     g_array_append_val(ring->rows, row);
     interval_include(&ring->keys, key_ns);
     interval_include(&ring->rings->extent, frame.present_ns);
+    return TRUE;
 }
 
 void ring_add_unfinished(Ring *ring, gint64 key_ns) {
@@ -165,8 +174,7 @@ static void mark_unfinished(Ring *ring) {
     }
 }
 
-static void write_ring(Ring *ring, Source *source, gint64 offset_ns) {
-    remove_repeats(ring);
+static void write_ring(Ring *ring, const char *name, Source *source, gint64 offset_ns) {
     mark_unfinished(ring);
     if (!mark_gaps(ring) && ring->kind == FRAMES_LATENCY) {
         source_add_issue(source, ISSUE_CORRUPT,
@@ -176,8 +184,8 @@ static void write_ring(Ring *ring, Source *source, gint64 offset_ns) {
                          ring->name);
         return;
     }
-    FrameStreamId stream = source_frame_stream(source, ring->kind, text_of(ring->name),
-                                               text_of(ring->process), ring->pid);
+    FrameStreamId stream =
+        source_frame_stream(source, ring->kind, text_of(name), text_of(ring->process), ring->pid);
     for (guint i = 0; i < ring->rows->len; i++) {
         Frame frame = g_array_index(ring->rows, Row, i).frame;
         frame.present_ns += offset_ns;
@@ -186,8 +194,28 @@ static void write_ring(Ring *ring, Source *source, gint64 offset_ns) {
     }
 }
 
+static Namesake namesake_of(Ring *ring) {
+    const Row *rows = (const Row *)ring->rows->data;
+    return (Namesake){.name = layer_without_run_details(text_of(ring->name)),
+                      .time = {rows[0].key_ns, rows[ring->rows->len - 1].key_ns},
+                      .frames = ring->rows->len,
+                      .layer = ring};
+}
+
 void rings_write(Rings *rings, Source *source, gint64 offset_ns) {
-    for (guint i = 0; i < rings->all->len; i++)
-        if (((const Ring *)rings->all->pdata[i])->rows->len)
-            write_ring(rings->all->pdata[i], source, offset_ns);
+    g_autoptr(GArray) layers = g_array_new(FALSE, FALSE, sizeof(Namesake));
+    for (guint i = 0; i < rings->all->len; i++) {
+        Ring *ring = rings->all->pdata[i];
+        remove_repeats(ring);
+        if (ring->rows->len && ring->kind == FRAMES_LATENCY)
+            g_array_append_vals(layers, (Namesake[]){namesake_of(ring)}, 1);
+        else if (ring->rows->len)
+            write_ring(ring, ring->name, source, offset_ns);
+    }
+    namesakes_number(layers);
+    for (guint i = 0; i < layers->len; i++) {
+        const Namesake *layer = &g_array_index(layers, Namesake, i);
+        g_autofree char *name = namesake_stream_name(layer);
+        write_ring(layer->layer, name, source, offset_ns);
+    }
 }

@@ -15,8 +15,10 @@ Ring *rings_find(Rings *rings, FrameKind kind, const char *name, const char *pro
                  const char *instance);
 
 /* `key_ns` rises from frame to frame, and with `subkey` tells a frame from any other. Of the rows
- * for one frame, the last counts. */
-void ring_add(Ring *ring, gint64 key_ns, gint64 subkey, Frame frame);
+ * for one frame, the last counts. Returns FALSE for a frame from before the start. */
+gboolean ring_add(Ring *ring, gint64 key_ns, gint64 subkey, Frame frame);
+/* From now on, frames up to this one are passed over. */
+void ring_start_after(Ring *ring, gint64 key_ns);
 /* A frame that was drawn and has no time. Unless another dump has it whole, it leaves a gap. */
 void ring_add_unfinished(Ring *ring, gint64 key_ns);
 /* Ends a dump that had `rows`, usable or not. A full ring may have lost frames before its first. */

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from harness import ROOT
-from standin.device import APP, CPU, LAYER, put
+from standin.device import APP, CPU, put
 from standin.recorded import PERFETTO, SIMPLEPERF, SYSFS, files, samples
 
 
@@ -104,7 +104,9 @@ def test_ftrace_stands_in_for_perfetto_and_is_set_back(sppipe, trace, device, fo
 def test_the_sources_about_one_app(trace, device, folder, api_level):
     device.set(api_level=api_level, window_frames=12)
     trace("frames,memory(500ms),heap,timers,hotspots", "--app", APP)
-    for name, about in [("gfxinfo", APP), ("meminfo", APP), ("surfaceflinger", LAYER)]:
+    layer = (f"SurfaceView[{APP}/{APP}.Main](BLAST)#214" if api_level > 30
+             else f"SurfaceView - {APP}/{APP}.Main#0")
+    for name, about in [("gfxinfo", APP), ("meminfo", APP), ("surfaceflinger", layer)]:
         text = (folder / "dumpsys" / f"{name}.txt").read_text()
         polls = re.findall(r"^# poll \d+ (.*)", text, re.M)
         assert text.startswith("# poll") and len(polls) >= 2 and set(polls) == {about}

@@ -8,7 +8,6 @@ import time
 HOME = os.environ["STANDIN"]
 ROOT = f"{HOME}/root"
 APP = "com.example.game"
-LAYER = f"SurfaceView[{APP}/{APP}.Main](BLAST)#214"
 
 
 def read(path):
