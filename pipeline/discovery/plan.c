@@ -1,7 +1,6 @@
 #include "pipeline/discovery/plan.h"
 
 #include "base/files.h"
-#include "base/output_file.h"
 #include "pipeline/config/labels.h"
 #include "pipeline/discovery/benchmarks.h"
 #include "pipeline/discovery/file_groups.h"
@@ -27,20 +26,6 @@ static void planned_run_free(gpointer data) {
     g_free(run->benchmark);
     g_clear_pointer(&run->traced_benchmarks, g_ptr_array_unref);
     g_free(run);
-}
-
-/* One run can lie inside another, so no part may be named like a run's own files. */
-static char *output_folder_of(const char *name) {
-    GString *folder = g_string_new("runs");
-    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
-    for (char **part = parts; *part; part++) {
-        gboolean reserved = g_str_equal(*part, "charts") || g_str_equal(*part, "capture.db") ||
-                            g_str_has_prefix(*part, "report.");
-        g_autofree char *text = g_strconcat(*part, reserved && part != parts ? "/" : "", NULL);
-        g_autofree char *safe = output_file_name(text);
-        g_string_append_printf(folder, "/%s", safe);
-    }
-    return g_string_free(folder, FALSE);
 }
 
 /* Folders of one name under different roots are told apart by their roots. */
@@ -89,7 +74,7 @@ static void add_runs(Planner *planner, const RunFolder *folder, GTree *labels,
         *entry = (RunEntry){.name = g_strdup(name),
                             .origin = g_strdup(origin),
                             .labels = g_tree_ref(labels),
-                            .folder = output_folder_of(name)};
+                            .folder = run_output_folder(name)};
         PlannedRun *run = g_new(PlannedRun, 1);
         *run = (PlannedRun){entry, repeat ? g_ptr_array_ref(repeat->recordings) : g_ptr_array_new(),
                             g_ptr_array_ref(folder->unreadable),

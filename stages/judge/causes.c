@@ -300,6 +300,31 @@ static void name_labels(const CauseSearch *search) {
             name_label(search, g_tree_node_key(node));
 }
 
+static double overall_value(const CauseSearch *search, const Build *build, const char *metric) {
+    const Subject *subject =
+        history_subject(search->judge->history, metric, "", search->rule->phase);
+    return subject ? runs_value(search->judge, search->rule, subject, build->runs, NULL).value
+                   : NAN;
+}
+
+/* A time that was added up over the whole span cannot be shared among the frames of a part of it.
+ */
+static double frames_filling_span(const CauseSearch *search, const Build *build) {
+    const double leeway = 0.05;
+    double frames = overall_value(search, build, "frames.count");
+    double seconds = frames / overall_value(search, build, "frames.fps");
+    return fabs(seconds / overall_value(search, build, PHASE_LENGTH_METRIC) - 1) <= leeway ? frames
+                                                                                           : NAN;
+}
+
+static void count_frames(const CauseSearch *search) {
+    double sum = 0;
+    for (guint i = 0; i < search->baseline->len; i++)
+        sum += frames_filling_span(search, search->baseline->pdata[i]);
+    search->check->frames = frames_filling_span(search, search->build);
+    search->check->baseline_frames = sum / search->baseline->len;
+}
+
 void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtrArray *baseline,
                   Check *check) {
     CauseSearch search = {judge, rule,
@@ -312,4 +337,5 @@ void judge_causes(Judge *judge, const Rule *rule, const Build *build, const GPtr
     name_conditions(&search);
     name_labels(&search);
     name_phases(&search);
+    count_frames(&search);
 }

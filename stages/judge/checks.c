@@ -98,6 +98,33 @@ static Finding judge_watch(Judge *judge, const Case *one, Timeline *timeline, Be
     return regression_judge(&watch, (BuildPoint *)timeline->points->data, timeline->points->len);
 }
 
+/* The build's repeat whose value is nearest to `value`; "" when none has one. */
+static const char *typical_run(Judge *judge, const Case *one, const Build *build, double value) {
+    const PastRun *nearest = build->runs->len == 1 ? build->runs->pdata[0] : NULL;
+    double least = INFINITY;
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    for (guint i = 0; build->runs->len > 1 && i < build->runs->len; i++) {
+        g_ptr_array_set_size(alone, 0);
+        g_ptr_array_add(alone, build->runs->pdata[i]);
+        double distance =
+            fabs(runs_value(judge, &one->rule, one->subject, alone, NULL).value - value);
+        if (distance < least) {
+            least = distance;
+            nearest = build->runs->pdata[i];
+        }
+    }
+    return nearest ? verdicts_keep(judge->verdicts, nearest->name) : "";
+}
+
+static void name_trend_runs(Judge *judge, const Case *one, const Timeline *timeline) {
+    GArray *trend = one->check->trend;
+    for (guint i = 0; i < trend->len; i++) {
+        TrendPoint *point = &g_array_index(trend, TrendPoint, i);
+        const Build *build = timeline->builds->pdata[timeline->builds->len - trend->len + i];
+        point->run = typical_run(judge, one, build, point->value);
+    }
+}
+
 static void judge_past(Judge *judge, Case *one, const Shape *shape) {
     Check *check = one->check;
     g_auto(Timeline) timeline =
@@ -111,6 +138,7 @@ static void judge_past(Judge *judge, Case *one, const Shape *shape) {
         check->value = newest_point(&timeline)->value;
         check->verdict = finding.verdict;
         check->baseline = finding.baseline;
+        check->drifted = finding.drifted;
         check->detectable = finding.detectable;
         check->band_low = finding.baseline - finding.detectable;
         check->band_high = finding.baseline + finding.detectable;
@@ -121,6 +149,7 @@ static void judge_past(Judge *judge, Case *one, const Shape *shape) {
         one->newly_failed = finding.is_new && !check->stale;
     }
     timeline_describe(&timeline, judge->verdicts, check);
+    name_trend_runs(judge, one, &timeline);
     if (check->verdict == VERDICT_SUSPECT)
         retakes_await(judge, one->candidate->build, one->subject);
     if (check_is_bad(check))

@@ -235,6 +235,8 @@ static void add_up_threads(Walk *walk) {
         Timer *timer = walk->tally->by_thread->pdata[i];
         Timer *total = walk->totals[names_find(walk->names->names, text_of(timer->name))];
         timer->self_ns = MAX(timer->self_ns, 0);
+        if (timer->count)
+            total->only_thread = total->count ? NULL : timer->thread;
         total->count += timer->count;
         total->total_ns += timer->total_ns;
         total->self_ns += timer->self_ns;

@@ -17,6 +17,7 @@ typedef struct {
     double longest_ns;
     double hang_ns; /* of the longest slice that hangs (open_slices.h), or 0 */
     const char *hung_thread;
+    const char *only_thread; /* in a total: the thread that had all its slices, or NULL */
 
     Durations durations;
     guint open; /* slices of this name on the stack that is being walked */

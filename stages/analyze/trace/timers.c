@@ -83,6 +83,7 @@ static void add_timer(Analysis *analysis, const Timer *timer) {
         analysis_add_metric(analysis, timer->source, metrics[figure].name, timer->name,
                             figure_of(timer, figure), timer->coverage,
                             .headline = hang && figure == LONGEST,
+                            .owner = figure == SELF ? timer->only_thread : NULL,
                             .caveat = figure == LONGEST ? hang : NULL);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/output_file.h"
 #include "stages/store/model/issue.h"
 #include "stages/store/model/schema.h"
 #include "stages/store/model/unread.h"
@@ -127,6 +128,20 @@ static RunResult *failed_result(const RunEntry *entry, const char *reason) {
     g_array_append_val(result->issues, issue);
     g_tree_foreach(entry->labels, copy_label, result);
     return result;
+}
+
+/* One run can lie inside another, so no part may be named like a run's own files. */
+char *run_output_folder(const char *name) {
+    GString *folder = g_string_new("runs");
+    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
+    for (char **part = parts; *part; part++) {
+        gboolean reserved = g_str_equal(*part, "charts") || g_str_equal(*part, "capture.db") ||
+                            g_str_has_prefix(*part, "report.");
+        g_autofree char *text = g_strconcat(*part, reserved && part != parts ? "/" : "", NULL);
+        g_autofree char *safe = output_file_name(text);
+        g_string_append_printf(folder, "/%s", safe);
+    }
+    return g_string_free(folder, FALSE);
 }
 
 RunResult *run_entry_load(const RunEntry *entry) {

@@ -68,6 +68,8 @@ typedef struct {
     gboolean cached; /* its database was found made, so no capture was parsed */
 } RunEntry;
 
+/* Where the files of a run of that name go, relative to the output folder. */
+char *run_output_folder(const char *name);
 /* Never NULL: a run that has no readable database gives a failed result that says why. */
 RunResult *run_entry_load(const RunEntry *entry);
 /* Only its RunResult.unread_line. */

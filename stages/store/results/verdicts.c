@@ -58,7 +58,7 @@ Check *verdicts_add_check(Verdicts *verdicts, CheckKind kind) {
     check->series = check->build = check->metric = check->scope = check->phase = check->unit = "";
     check->since = check->last_good = check->reason = "";
     check->value = check->baseline = check->min = check->max = check->detectable = NAN;
-    check->band_low = check->band_high = NAN;
+    check->band_low = check->band_high = check->frames = check->baseline_frames = NAN;
     g_ptr_array_add(verdicts->checks, check);
     return check;
 }

@@ -33,6 +33,7 @@ typedef struct {
     const char *build;
     double value; /* NaN when the build has no usable one */
     gboolean failed;
+    const char *run; /* of its repeats, the one nearest to the value; can be empty */
 } TrendPoint;
 
 typedef struct Check {
@@ -59,6 +60,11 @@ typedef struct Check {
     const char *last_good; /* and the one before it; can be empty */
     const char *reason;    /* one line: why no data or baseline, a restart, drift; can be empty */
     GArray *causes;        /* Cause, the likeliest first */
+    gboolean drifted;      /* it crept, so that no one build is to blame */
+    /* The frames in the span that its causes add up over, and their mean in the baseline. NaN
+     * unless frames filled that span. */
+    double frames;
+    double baseline_frames;
 
     /* Checks that went bad together, for one cause, are one finding. The worst speaks for it. */
     const struct Check *leader; /* NULL for the worst */
