@@ -1,5 +1,5 @@
 /* capture.db as a file. Its tables are declared beside their writers (declared_table.h), and
- * docs/database.md describes them for users. */
+ * docs/tables.md describes them for users. */
 #pragma once
 
 #include "stages/store/db/file_format.h"
