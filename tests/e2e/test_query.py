@@ -30,12 +30,26 @@ def test_a_capture_is_queried_in_each_format(sppipe):
     ) == [{"time": 1000, "n": None}]
 
 
+def test_the_table_is_for_people_and_the_other_formats_are_exact(sppipe):
+    name = "game::Scene::" + "x" * 200 + "::Draw(int)"
+    sql = (f"SELECT '{name}' AS name, 100.0 / 3 AS value, '{name}' AS last UNION ALL"
+           " SELECT 'b', column1, '' FROM (VALUES (27250000.0), (0.000123456), (-1.5), (7))")
+    header, *lines = sppipe("query", NAMES, sql).stdout.splitlines()
+    assert lines[0].startswith("game::Scene::x") and lines[0][:60].endswith("x::Draw(int)")
+    assert [line[62:].rstrip() for line in lines] == [
+        "      33.333      " + name, "27250000", "       0.0001235", "      -1.5", "       7"]
+    assert header.split() == ["name", "value", "last"]
+    first = json.loads(sppipe("query", NAMES, sql, "--format=json").stdout)[0]
+    assert (first["name"], first["value"]) == (name, 33.3333333333333)
+    assert f"{name},33.3333333333333," in sppipe("query", NAMES, sql, "--format=csv").stdout
+
+
 def test_databases_are_read_and_never_changed(sppipe):
     database = sppipe.out / sppipe.analyse(busy_for(1))["database"]
     before = database.read_bytes()
     sql = "SELECT value FROM metric WHERE name = 'cpu_load.avg' AND scope = 'all'"
     for path in (database, database.parent):
-        assert sppipe("query", path, sql).stdout.split() == ["value", "25.0"]
+        assert sppipe("query", path, sql).stdout.split() == ["value", "25"]
     assert sppipe(
         "query", sppipe.out / "history.db", "SELECT count(*) > 0 AS any FROM metric"
     ).stdout.split() == ["any", "1"]

@@ -1,5 +1,8 @@
 #include "stages/report/text/query_output.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/csv_writer.h"
 #include "base/json_writer.h"
 #include "stages/report/text/printable.h"
@@ -53,44 +56,88 @@ static void write_json(Query *query, FILE *stream, GError **error) {
     json_finish(&json);
 }
 
-typedef struct {
-    guint width;
-    gboolean numeric;
-} ColumnShape;
-
-static void hold_cell(GPtrArray *cells, ColumnShape *shape, const char *text) {
-    char *cell = printable_text(text ? text : "");
-    shape->width = MAX(shape->width, printable_width(cell));
-    g_ptr_array_add(cells, cell);
+/* Three decimals, which keep a time's milliseconds, or four digits of a smaller number. */
+static char *real_text(double value) {
+    double size = fabs(value);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (size < 1 || size >= 1e15)
+        return g_strdup(g_ascii_formatd(text, sizeof text, "%.4g", value));
+    gsize length = strlen(g_ascii_formatd(text, sizeof text, "%.3f", value));
+    while (text[length - 1] == '0')
+        length--;
+    return g_strndup(text, length - (text[length - 1] == '.'));
 }
 
-static void print_cells(GPtrArray *cells, const ColumnShape *shapes, guint columns, FILE *stream) {
+typedef struct {
+    char *text;
+    int fraction; /* a number's width from its point on; -1 for a text */
+} Cell;
+
+typedef struct {
+    guint width;
+    guint whole; /* of its numbers, which line up on the point */
+    guint fraction;
+} ColumnShape;
+
+static void cell_clear(gpointer cell) {
+    g_free(((Cell *)cell)->text);
+}
+
+/* One long name would push every later column off the screen. The last pushes nothing. */
+static Cell text_cell(const char *text, gboolean is_last) {
+    enum { WIDEST_TEXT = 60 };
+    return (Cell){is_last ? printable_text(text) : printable_within(text, WIDEST_TEXT), -1};
+}
+
+static Cell read_cell(Query *query, int column) {
+    int type = sqlite3_column_type(query, column);
+    char *text = type == SQLITE_FLOAT ? real_text(sqlite3_column_double(query, column))
+                                      : cell_text(query, column);
+    if (type == SQLITE_FLOAT || type == SQLITE_INTEGER)
+        return (Cell){text, (int)strlen(text + strcspn(text, ".e"))};
+    Cell cell = text_cell(text ? text : "", column == sqlite3_column_count(query) - 1);
+    g_free(text);
+    return cell;
+}
+
+static void hold_cell(GArray *cells, ColumnShape *shape, Cell cell) {
+    guint width = printable_width(cell.text);
+    if (cell.fraction >= 0) {
+        shape->whole = MAX(shape->whole, width - cell.fraction);
+        shape->fraction = MAX(shape->fraction, (guint)cell.fraction);
+        width = shape->whole + shape->fraction;
+    }
+    shape->width = MAX(shape->width, width);
+    g_array_append_val(cells, cell);
+}
+
+static void print_cells(GArray *cells, const ColumnShape *shapes, guint columns, FILE *stream) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < cells->len; i++) {
         const ColumnShape *shape = &shapes[i % columns];
-        append_column(line, cells->pdata[i], shape->width, shape->numeric);
+        const Cell *cell = &g_array_index(cells, Cell, i);
+        int after = cell->fraction < 0 ? 0 : (int)shape->fraction - cell->fraction;
+        append_column(line, cell->text, shape->width - after, shape->whole > 0);
+        g_string_append_printf(line, "%*s", after, "");
         if ((i + 1) % columns == 0) {
             fprintf(stream, "%s\n", g_strchomp(line->str));
             g_string_truncate(line, 0);
         }
     }
-    g_ptr_array_set_size(cells, 0);
+    g_array_set_size(cells, 0);
 }
 
 static void write_table(Query *query, FILE *stream, GError **error) {
     enum { FITTED_ROWS = 1000 };
     int columns = sqlite3_column_count(query);
     g_autofree ColumnShape *shapes = g_new0(ColumnShape, columns);
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    g_array_set_clear_func(cells, cell_clear);
     for (int i = 0; i < columns; i++)
-        hold_cell(cells, &shapes[i], sqlite3_column_name(query, i));
+        hold_cell(cells, &shapes[i], text_cell(sqlite3_column_name(query, i), FALSE));
     for (gint64 row = 1; user_query_next(query, error); row++) {
-        for (int i = 0; i < columns; i++) {
-            int type = sqlite3_column_type(query, i);
-            shapes[i].numeric |= type == SQLITE_INTEGER || type == SQLITE_FLOAT;
-            g_autofree char *text = cell_text(query, i);
-            hold_cell(cells, &shapes[i], text);
-        }
+        for (int i = 0; i < columns; i++)
+            hold_cell(cells, &shapes[i], read_cell(query, i));
         if (row >= FITTED_ROWS)
             print_cells(cells, shapes, columns, stream);
     }
