@@ -5,6 +5,7 @@
 static void series_free(gpointer data) {
     Series *series = data;
     g_free(series->name);
+    g_free(series->unit);
     g_array_unref(series->points);
     g_free(series);
 }
@@ -103,6 +104,20 @@ void chart_add_shade(Chart *chart, Shade shade) {
 void series_add(Series *series, double x, double y) {
     ChartPoint point = {x, y};
     g_array_append_val(series->points, point);
+}
+
+guint64 chart_count_points(const Chart *chart) {
+    guint64 count = 0;
+    for (guint i = 0; i < chart->series->len; i++)
+        count += ((const Series *)chart->series->pdata[i])->points->len;
+    return count;
+}
+
+guint chart_heat_rows(const Chart *chart) {
+    guint count = chart->series->len;
+    return count > MAX_OWN_SCALE_ROWS && ((const Series *)chart->series->pdata[0])->unit
+               ? MAX_OWN_SCALE_ROWS
+               : count;
 }
 
 gboolean chart_prune(Chart *chart) {

@@ -31,6 +31,8 @@ typedef struct {
     SeriesStyle style;
     int axis;          /* index into Chart.y */
     gboolean thinned;  /* the points are fewer than the data; see thinning.h */
+    double stretch;    /* if thinned: the width of its columns, where they are aligned; else 0 */
+    char *unit;        /* of a heat map's row that is coloured within its own range; else NULL */
     gboolean alarming; /* drawn in the colour of failure */
     gboolean filled;   /* a SERIES_STEP that is painted down to the axis, behind earlier series */
     GArray *points;    /* ChartPoint, by rising x */
@@ -123,6 +125,12 @@ Series *chart_new_series(Chart *chart, const char *name, SeriesStyle style);
 /* Copies the name. */
 void chart_add_shade(Chart *chart, Shade shade);
 void series_add(Series *series, double x, double y);
+
+guint64 chart_count_points(const Chart *chart);
+
+enum { MAX_OWN_SCALE_ROWS = 24 };
+/* How many of a heat map's series are drawn. A page offers the rest as lines. */
+guint chart_heat_rows(const Chart *chart);
 
 /* Removes the series that have no point. Returns whether anything is left to draw. */
 gboolean chart_prune(Chart *chart);

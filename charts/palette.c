@@ -8,6 +8,10 @@ enum { BAND_BLUE = 0xd3e3f0, ALARMING_BAND_PINK = 0xf8d7d5 };
 /* Okabe and Ito's colours without their yellow, which is lost on white, then four of Paul Tol's. */
 static const guint32 COLOURS[] = {0x0072b2, 0xe69f00, 0x009e73, 0xd55e00, 0x56b4e9,
                                   0xcc79a7, 0x332288, 0x999933, 0x882255, 0x222222};
+/* Their hues again. Merely lightened, the two blues would meet, and so would the two pinks. */
+static const guint32 ON_DARK[G_N_ELEMENTS(COLOURS)] = {0x3d8bff, 0xf0b429, 0x2ec495, 0xf2703a,
+                                                       0xa5e6f7, 0xf5b0d7, 0xa78bfa, 0xb4c93c,
+                                                       0xd1478c, 0xf4f4f4};
 /* Samples of viridis and of ColorBrewer's YlGnBu. */
 static const guint32 RAMP[] = {0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
                                0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
@@ -60,6 +64,15 @@ guint32 block_colour(BlockKind kind, gboolean on_path) {
 
 gboolean colour_is_dark(guint32 colour) {
     return 0.299 * (colour >> 16) + 0.587 * ((colour >> 8) & 0xff) + 0.114 * (colour & 0xff) < 140;
+}
+
+guint32 colour_on_dark(guint32 colour) {
+    for (guint i = 0; i < G_N_ELEMENTS(COLOURS); i++)
+        if (COLOURS[i] == colour)
+            return ON_DARK[i];
+    if (colour == ALARM_COLOUR)
+        return 0xff5c57;
+    return blend((guint32[]){colour, 0xffffff}, 2, colour == RULE_GREY ? 0.6 : 0.2);
 }
 
 /* 0 for a series that takes the next colour in turn. */

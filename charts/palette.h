@@ -23,3 +23,5 @@ guint32 name_colour(const char *name);
 /* A state is pale off the path. */
 guint32 block_colour(BlockKind kind, gboolean on_path);
 gboolean colour_is_dark(guint32 colour);
+/* What takes the place of a series' colour on a dark page. */
+guint32 colour_on_dark(guint32 colour);

@@ -7,7 +7,7 @@
 enum { ROW_HEIGHT = 34, MIN_ROWS = 5, BAR_WIDTH = 16, BAR_GAP = 24, MAX_NAME_WIDTH = 320 };
 
 double plot_heat_map_height(const Chart *chart) {
-    return MAX(chart->series->len, MIN_ROWS) * ROW_HEIGHT + X_TICKS_HEIGHT + AXIS_TITLE_SIZE +
+    return MAX(chart_heat_rows(chart), MIN_ROWS) * ROW_HEIGHT + X_TICKS_HEIGHT + AXIS_TITLE_SIZE +
            shades_height(chart);
 }
 
@@ -31,15 +31,26 @@ static void find_peaks(const Series *series, const Scale *x, double *peaks, int 
     }
 }
 
+static Scale own_scale(const Series *series) {
+    Scale scale = {.min = NAN, .max = NAN};
+    for (guint i = 0; i < series->points->len; i++) {
+        scale.min = fmin(scale.min, g_array_index(series->points, ChartPoint, i).y);
+        scale.max = fmax(scale.max, g_array_index(series->points, ChartPoint, i).y);
+    }
+    scale.max += scale.min == scale.max;
+    return scale;
+}
+
 /* A row is one line of pixels, repeated down its box. */
 static void draw_row(Canvas *canvas, const Series *series, Box row, const Scale *x,
-                     const Scale *colours) {
+                     const Scale *shared) {
+    Scale colours = series->unit ? own_scale(series) : *shared;
     int width = (int)fmax(box_width(row), 1);
     g_autofree double *peaks = g_new(double, width);
     g_autofree guint32 *pixels = g_new(guint32, width);
     find_peaks(series, x, peaks, width);
     for (int i = 0; i < width; i++)
-        pixels[i] = isnan(peaks[i]) ? PAPER : heat_colour(scale_fraction(colours, peaks[i]));
+        pixels[i] = isnan(peaks[i]) ? PAPER : heat_colour(scale_fraction(&colours, peaks[i]));
 
     cairo_surface_t *line = cairo_image_surface_create_for_data(
         (guint8 *)pixels, CAIRO_FORMAT_RGB24, width, 1, width * (int)sizeof *pixels);
@@ -61,7 +72,7 @@ static void draw_colour_bar(Canvas *canvas, const Scale *colours, Box bar) {
 
 void plot_heat_map(Canvas *canvas, const Chart *chart, Box area) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (guint i = 0; i < chart->series->len; i++)
+    for (guint i = 0; i < chart_heat_rows(chart); i++)
         g_ptr_array_add(names, ((const Series *)chart->series->pdata[i])->name);
     double names_width = axis_names_width(canvas, names, MAX_NAME_WIDTH);
     Range values = chart_y_range(chart, 0);

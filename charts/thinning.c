@@ -13,6 +13,21 @@ void thinning_start(Thinning *thinning, Series *series, double x_min, double x_m
     };
 }
 
+void thinning_start_aligned(Thinning *thinning, Series *series, double length, guint columns,
+                            guint exact_points) {
+    double width = length > 0 ? exp2(ceil(log2(length / columns))) : 1;
+    thinning_start(thinning, series, 0, fmax(width, series->stretch), 1);
+    thinning->aligned = TRUE;
+    thinning->exact_points = exact_points;
+}
+
+void thinning_start_stored(Thinning *thinning, const Chart *chart, Series *series, double length) {
+    enum { COLUMNS = 2048, MAX_EXACT_POINTS = 100000, CHART_POINTS = 3 * MAX_EXACT_POINTS };
+    gint64 room = CHART_POINTS - (gint64)chart_count_points(chart);
+    thinning_start_aligned(thinning, series, length, COLUMNS,
+                           (guint)CLAMP(room, (gint64)KEPT * COLUMNS, MAX_EXACT_POINTS));
+}
+
 void thinning_finish(Thinning *thinning) {
     int first = thinning->kept_at[LOWEST] <= thinning->kept_at[HIGHEST] ? LOWEST : HIGHEST;
     const int order[KEPT] = {first, LOWEST + HIGHEST - first, LAST};
@@ -28,6 +43,8 @@ void thinning_finish(Thinning *thinning) {
         thinning->kept_at[slot] = 0;
     }
     thinning->series->thinned |= written < thinning->seen;
+    if (thinning->aligned && written < thinning->seen)
+        thinning->series->stretch = thinning->column_width;
     thinning->seen = 0;
 }
 
@@ -36,7 +53,7 @@ static void keep(Thinning *thinning, int slot, ChartPoint point) {
     thinning->kept_at[slot] = thinning->seen;
 }
 
-void thinning_add(Thinning *thinning, double x, double y) {
+static void add_to_column(Thinning *thinning, double x, double y) {
     if (x >= thinning->column_end) {
         thinning_finish(thinning);
         double column = floor((x - thinning->x_min) / thinning->column_width);
@@ -51,4 +68,24 @@ void thinning_add(Thinning *thinning, double x, double y) {
         keep(thinning, LOWEST, point);
     if (!thinning->kept_at[HIGHEST] || y > thinning->kept[HIGHEST].y)
         keep(thinning, HIGHEST, point);
+}
+
+static void thin_points_so_far(Thinning *thinning) {
+    g_autoptr(GArray) all = thinning->series->points;
+    thinning->series->points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
+    thinning->exact_points = 0;
+    for (guint i = 0; i < all->len; i++) {
+        ChartPoint point = g_array_index(all, ChartPoint, i);
+        add_to_column(thinning, point.x, point.y);
+    }
+}
+
+void thinning_add(Thinning *thinning, double x, double y) {
+    if (!thinning->exact_points) {
+        add_to_column(thinning, x, y);
+        return;
+    }
+    series_add(thinning->series, x, y);
+    if (thinning->series->points->len > thinning->exact_points)
+        thin_points_so_far(thinning);
 }

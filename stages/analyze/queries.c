@@ -99,10 +99,11 @@ static void add_table(Analysis *analysis, const Rows *rows, const char *name) {
     table_create(table);
 }
 
-static gboolean add_line(Series *series, const Rows *rows, guint column, GError **error) {
+static gboolean add_line(const Chart *chart, Series *series, const Rows *rows, guint column,
+                         GError **error) {
     Thinning thinning;
-    thinning_start(&thinning, series, number_at(rows, 0, 0),
-                   number_at(rows, row_count(rows) - 1, 0), THINNING_COLUMNS);
+    thinning_start_stored(&thinning, chart, series,
+                          number_at(rows, row_count(rows) - 1, 0) - number_at(rows, 0, 0));
     for (guint row = 0; row < row_count(rows); row++) {
         double x = number_at(rows, row, 0);
         if (!isfinite(x) || (row && x < number_at(rows, row - 1, 0)))
@@ -136,7 +137,7 @@ static gboolean add_chart(Analysis *analysis, const Rows *rows, const char *name
                          *query->unit ? query->unit : NULL);
         for (guint row = 0; row < chart->categories->len; row++)
             series_add(series, row, number_at(rows, row, column));
-        if (!bars && !add_line(series, rows, column, error))
+        if (!bars && !add_line(chart, series, rows, column, error))
             return FALSE;
     }
     if (!chart->series->len)

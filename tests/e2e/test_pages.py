@@ -2,6 +2,7 @@
 import json
 import random
 import re
+from itertools import accumulate
 
 import pytest
 from selenium.webdriver import Keys
@@ -26,6 +27,12 @@ def page_of(run):
 def content_of(page):
     text = page.read_text(encoding="utf-8")
     return json.loads(re.search(r'type="application/json">(.*?)</script>', text, re.S)[1])
+
+
+def points_of(series):
+    """A series of a page as (x, y) pairs."""
+    return list(zip(series.get("x") or [ns / 1e9 for ns in accumulate(series["gaps_ns"])],
+                    series["y"]))
 
 
 def blocks_of(page):

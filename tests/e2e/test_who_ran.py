@@ -5,7 +5,7 @@ from pytest import approx
 
 from synth import perfetto
 from synth.kernel import MS, Kernel, Task, at
-from test_pages import MARKUP, blocks_of, page_of
+from test_pages import MARKUP, blocks_of, page_of, points_of
 
 TASKS = [Task(MARKUP, 99, 99, MARKUP),
          *(Task(f"app{pid}", pid, pid, f"app{pid}") for pid in range(100, 120))]
@@ -77,7 +77,7 @@ def test_the_chart_has_a_line_for_the_rest(sppipe):
     run = sppipe.analyse(crowd(20), "--set", "outputs=[html]", "--set", "window=1s")
     chart = next(block for block in blocks_of(page_of(run)) if block.get("name") == "app_load")
     assert [series["name"] for series in chart["series"]][6:] == ["other"]
-    loads = [[y for x, y in zip(each["x"], each["y"]) if x <= 7][-1] for each in chart["series"]]
+    loads = [[y for x, y in points_of(each) if x <= 7][-1] for each in chart["series"]]
     assert sum(loads) * 10 == approx(sum(recorded(run, "process", 7, 8).values()), rel=1e-4)
 
 

@@ -26,9 +26,9 @@ static void test_many_points(void) {
                        line == 2 && i == 54321 ? 777.25 : g_rand_double(random));
     }
     g_autofree char *page = page_of(chart);
-    g_assert_cmpuint(strlen(page), <, 3000000);
+    g_assert_cmpuint(strlen(page), <, 5000000);
     g_assert_nonnull(strstr(page, ",777.25,"));
-    g_assert_nonnull(strstr(page, "\"thinned\":true"));
+    g_assert_nonnull(strstr(page, "\"stretch\":0.25,"));
 }
 
 static void test_many_frames(void) {

@@ -15,6 +15,7 @@ static void copy_series(Chart *chart, const Series *series, const char *side) {
     g_autofree char *name = g_strdup_printf("%s, %s", series->name, side);
     Series *copy = chart_new_series(chart, name, series->style);
     copy->thinned = series->thinned;
+    copy->stretch = series->stretch;
     g_array_append_vals(copy->points, series->points->data, series->points->len);
 }
 

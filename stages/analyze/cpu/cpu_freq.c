@@ -1,4 +1,5 @@
 /* cpu_freq and cpu_freq2: each CPU's frequency over time. */
+#include "stages/analyze/cpu/domains.h"
 #include "stages/analyze/cpu/frequency_source.h"
 #include "stages/analyze/cpu/grid.h"
 #include "stages/analyze/time/time_chart.h"
@@ -15,23 +16,54 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-/* The mean of the group's CPUs, at each instant. */
-static void plot_group(Chart *chart, const FrequencySource *frequency, const CpuGroup *group) {
+/* How many of the group's CPUs, from that one on, share a clock. */
+static guint count_sharing_clock(const GArray *domains, const CpuGroup *group, guint first) {
+    guint end = first + 1;
+    for (guint i = 0; i < domains->len; i++) {
+        ClockDomain domain = g_array_index(domains, ClockDomain, i);
+        while (cpu_group_at(group, first) >= domain.first_cpu && end < group->cpus->len &&
+               cpu_group_at(group, end) <= domain.last_cpu)
+            end++;
+    }
+    return end - first;
+}
+
+/* The CPUs of one clock are logged one after another, so the latest record speaks for them all.
+ * Their mean would pass through frequencies that never were. */
+static double clock_khz(const Steps *cpus, guint count) {
+    const Steps *latest = cpus;
+    for (const Steps *cpu = cpus + 1; cpu < cpus + count; cpu++)
+        if (isnan(latest->value) ||
+            (!isnan(cpu->value) && cpu->time.start_ns > latest->time.start_ns))
+            latest = cpu;
+    return latest->value;
+}
+
+/* The frequency of the group's clock at each instant. With several clocks, the mean of its CPUs. */
+static void plot_group(Chart *chart, const FrequencySource *frequency, const GArray *domains,
+                       const CpuGroup *group) {
     guint count = group->cpus->len;
     g_autofree Steps *cpus = g_new(Steps, count);
-    for (guint i = 0; i < count; i++)
+    g_autofree guint *sharing = g_new(guint, count);
+    for (guint i = 0; i < count; i++) {
         cpus[i] = frequency_source_steps(frequency, cpu_group_at(group, i));
+        sharing[i] = count_sharing_clock(domains, group, i);
+    }
+    if (count && sharing[0] < count) {
+        g_autofree char *note = g_strdup_printf("%s is the mean of several clocks", group->name);
+        chart_extend_note(chart, note);
+    }
     StepPlot plot = step_plot_start(chart, group->name, frequency->span);
     for (gint64 now_ns = -TIME_LIMIT_NS;;) {
         Interval time = INTERVAL_ALL;
-        Average mean = AVERAGE_EMPTY;
         guint i = 0;
-        for (; i < count && (cpus[i].time.end_ns > now_ns || steps_next(&cpus[i])); i++) {
+        for (; i < count && (cpus[i].time.end_ns > now_ns || steps_next(&cpus[i])); i++)
             time = interval_overlap(time, cpus[i].time);
-            average_add(&mean, cpus[i].value, 1);
-        }
         if (i < count)
             break;
+        Average mean = AVERAGE_EMPTY;
+        for (i = 0; i < count; i += sharing[i])
+            average_add(&mean, clock_khz(&cpus[i], sharing[i]), sharing[i]);
         step_plot_add(&plot, time, average_mean(&mean) * mhz_per_khz);
         now_ns = time.end_ns;
     }
@@ -52,8 +84,9 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
                                   frequency.polls_only ? "CPU frequency, sampled" : "CPU frequency",
                                   frequency.span, "CPU frequency", "MHz");
     chart->y[0].min = 0;
+    const GArray *domains = analysis_clock_domains(analysis, frequency.source);
     for (guint i = 0; i < groups->len; i++)
-        plot_group(chart, &frequency, groups->pdata[i]);
+        plot_group(chart, &frequency, domains, groups->pdata[i]);
     return chart;
 }
 

@@ -92,7 +92,7 @@ Chart *fps_chart(Analysis *analysis, const GPtrArray *streams) {
 static void mark_janks(Chart *chart, const Pacing *pacing) {
     Series *series = chart_new_series(chart, "Jank", SERIES_MARKS);
     Thinning thinning;
-    thinning_start(&thinning, series, chart->x.min, chart->x.max, THINNING_COLUMNS);
+    thinning_start_stored(&thinning, chart, series, chart->x.max - chart->x.min);
     for (guint i = 0; i < pacing->times->len; i++) {
         const FrameTime *frame = &g_array_index(pacing->times, FrameTime, i);
         Interval shown = interval_overlap(frame->time, pacing->span->whole);
@@ -120,7 +120,7 @@ static guint mark_late(Chart *chart, const Pacing *pacing) {
     series->alarming = TRUE;
     g_autoptr(GArray) frames = pacing_judge(pacing);
     Thinning thinning;
-    thinning_start(&thinning, series, chart->x.min, chart->x.max, THINNING_COLUMNS);
+    thinning_start_stored(&thinning, chart, series, chart->x.max - chart->x.min);
     guint count = 0;
     for (guint i = 0; i < frames->len; i++) {
         const JudgedFrame *judged = &g_array_index(frames, JudgedFrame, i);

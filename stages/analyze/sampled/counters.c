@@ -44,30 +44,31 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters,
     return chart_of(analysis, module, *parameters ? chosen : all);
 }
 
-static void scale_to_own_range(Series *series, const Sampled *counter) {
-    for (guint i = 0; i < series->points->len; i++) {
-        ChartPoint *point = &g_array_index(series->points, ChartPoint, i);
-        point->y = 100 * (point->y - counter->min) / (counter->max - counter->min);
-    }
-}
-
-/* Counters have unlike units, so each row is coloured within its own range. */
+/* Counters have unlike units, so each row is coloured within its own range. A page can show those
+ * past the last row as lines, so they come along up to a number of samples. */
 static Chart *heat_map(Analysis *analysis, const GPtrArray *liveliest) {
-    enum { ROWS = 24 };
+    enum { MAX_SAMPLES = 100000 };
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    for (guint i = 0; i < MIN(liveliest->len, ROWS); i++) {
+    gint64 samples = 0;
+    for (guint i = 0; i < liveliest->len; i++) {
         Sampled *counter = liveliest->pdata[i];
-        if (counter->min < counter->max)
-            g_ptr_array_add(rows, counter);
+        gboolean has_room = samples + counter->samples <= MAX_SAMPLES;
+        if (!(counter->min < counter->max) || (rows->len >= MAX_OWN_SCALE_ROWS && !has_room))
+            continue;
+        samples += rows->len >= MAX_OWN_SCALE_ROWS ? counter->samples : 0;
+        g_ptr_array_add(rows, counter);
     }
     if (rows->len < 2)
         return NULL;
     Chart *chart =
         sampled_chart(analysis, rows, "counters_heat_map", "Counters", "Of its own range", "%", 1);
-    chart->kind = CHART_HEAT_MAP;
-    chart_set_note(chart, "The %u of %u with the most samples", rows->len, liveliest->len);
     for (guint i = 0; i < rows->len; i++)
-        scale_to_own_range(chart->series->pdata[i], rows->pdata[i]);
+        ((Series *)chart->series->pdata[i])->unit = g_strdup(unit_of(rows->pdata[i]));
+    chart->kind = CHART_HEAT_MAP;
+    chart->y[0].min = 0;
+    chart->y[0].max = 100;
+    chart_set_note(chart, "The %u of %u with the most samples", chart_heat_rows(chart),
+                   liveliest->len);
     return chart;
 }
 

@@ -19,9 +19,8 @@ void time_chart_include(Chart *chart, const Span *span) {
 
 StepPlot step_plot_start(Chart *chart, const char *name, const Span *span) {
     StepPlot plot = {.span = span, .value = NAN};
-    thinning_start(&plot.thinning, chart_new_series(chart, name, SERIES_STEP),
-                   span_seconds(span, span->whole.start_ns), span_seconds(span, span->whole.end_ns),
-                   THINNING_COLUMNS);
+    thinning_start_stored(&plot.thinning, chart, chart_new_series(chart, name, SERIES_STEP),
+                          (double)interval_length(span->whole) / NS_PER_S);
     return plot;
 }
 

@@ -9,8 +9,8 @@ Chart *time_chart_new(const char *name, const char *title, const Span *span, con
 /* Widens the time axis to hold another span. */
 void time_chart_include(Chart *chart, const Span *span);
 
-/* Draws stretches that each have one value as a thinned step series, with gaps between those that
- * do not touch. */
+/* Draws stretches that each have one value as a step series, with gaps between those that do not
+ * touch. It is thinned only if it grows long. */
 typedef struct {
     const Span *span;
     Thinning thinning;

@@ -1,41 +1,13 @@
 #include "stages/report/html/chart_block.h"
 
-#include <math.h>
-
 #include "charts/flame_tree.h"
 #include "charts/palette.h"
 #include "charts/shades.h"
-#include "charts/thinning.h"
 #include "stages/report/html/pages.h"
 #include "stages/report/html/timeline_block.h"
 #include "stages/report/text/json_lists.h"
 
-/* A point takes up to 20 bytes. */
-enum { MAX_PAGE_POINTS = 120000, MIN_ALLOWANCE = 30 };
-enum { X_DIGITS = 9, Y_DIGITS = 6, RAMP_STEPS = 32, POINTS_PER_COLUMN = 3 };
-
-static guint64 count_points(const GPtrArray *charts, guint allowance) {
-    guint64 count = 0;
-    for (guint i = 0; i < charts->len; i++) {
-        const Chart *chart = charts->pdata[i];
-        for (guint j = 0; j < chart->series->len; j++)
-            count += MIN(((const Series *)chart->series->pdata[j])->points->len, allowance);
-    }
-    return count;
-}
-
-guint chart_block_allowance(const GPtrArray *charts) {
-    guint allowance = MAX_PAGE_POINTS;
-    while (allowance > MIN_ALLOWANCE && count_points(charts, allowance) > MAX_PAGE_POINTS)
-        allowance -= allowance / 8;
-    return allowance;
-}
-
-static void put_colour(JsonWriter *json, guint32 colour) {
-    char text[8];
-    g_snprintf(text, sizeof text, "#%06x", colour);
-    json_put_string(json, text);
-}
+enum { FLAME_DIGITS = 9, RAMP_STEPS = 32 };
 
 static void put_axis(JsonWriter *json, const ChartAxis *axis) {
     json_open_object(json);
@@ -43,50 +15,6 @@ static void put_axis(JsonWriter *json, const ChartAxis *axis) {
     json_put_string(json_key(json, "unit"), axis->unit);
     json_put_real(json_key(json, "min"), axis->min);
     json_put_real(json_key(json, "max"), axis->max);
-    json_close_object(json);
-}
-
-static void thin(const GArray *points, guint allowance, Series *thinned) {
-    const ChartPoint *point = (const ChartPoint *)points->data;
-    Thinning thinning;
-    thinning_start(&thinning, thinned, point[0].x, point[points->len - 1].x,
-                   allowance / POINTS_PER_COLUMN);
-    for (guint i = 0; i < points->len; i++)
-        thinning_add(&thinning, point[i].x, point[i].y);
-    thinning_finish(&thinning);
-}
-
-static void put_points(Page *page, const GArray *points) {
-    json_open_array(json_key(&page->json, "x"));
-    for (guint i = 0; i < points->len; i++)
-        page_put_rounded(page, g_array_index(points, ChartPoint, i).x, X_DIGITS);
-    json_close_array(&page->json);
-    json_open_array(json_key(&page->json, "y"));
-    for (guint i = 0; i < points->len; i++)
-        page_put_rounded(page, g_array_index(points, ChartPoint, i).y, Y_DIGITS);
-    json_close_array(&page->json);
-}
-
-static void put_series(Page *page, const Chart *chart, guint index, guint allowance) {
-    static const char *const styles[] = {"line", "step", "marks", "rule", "band"};
-    JsonWriter *json = &page->json;
-    Series series = *(const Series *)chart->series->pdata[index];
-    const GArray *points = series.points;
-    g_autoptr(GArray) fewer = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
-    gboolean continuous = chart->kind == CHART_XY || chart->kind == CHART_HEAT_MAP;
-    if (continuous && series.style != SERIES_BAND && points->len > allowance) {
-        series.points = fewer;
-        thin(points, allowance, &series);
-    }
-    json_open_object(json);
-    json_put_string(json_key(json, "name"), series.name ? series.name : "");
-    json_put_string(json_key(json, "style"), styles[series.style]);
-    json_put_int(json_key(json, "axis"), series.axis);
-    json_put_bool(json_key(json, "thinned"), series.thinned);
-    json_put_bool(json_key(json, "filled"), series.filled);
-    put_colour(json_key(json, "colour"), series_colour(chart, index));
-    json_put_int(json_key(json, "pattern"), series_pattern(chart, index));
-    put_points(page, series.points);
     json_close_object(json);
 }
 
@@ -100,7 +28,7 @@ static void put_shades(Page *page, const GArray *shades) {
         json_put_real(json_key(json, "start"), shade->start);
         json_put_real(json_key(json, "end"), shade->end);
         json_put_int(json_key(json, "row"), shade->row);
-        put_colour(json_key(json, "colour"), shade_colour(shade));
+        page_put_colour(json_key(json, "colour"), shade_colour(shade));
         json_close_object(json);
     }
     json_close_array(json);
@@ -109,7 +37,7 @@ static void put_shades(Page *page, const GArray *shades) {
 static void put_ramp(JsonWriter *json, guint32 (*colour_at)(double), double from) {
     json_open_array(json_key(json, "ramp"));
     for (int i = 0; i <= RAMP_STEPS; i++)
-        put_colour(json, colour_at(from + (1 - from) * i / RAMP_STEPS));
+        page_put_colour(json, colour_at(from + (1 - from) * i / RAMP_STEPS));
     json_close_array(json);
 }
 
@@ -135,10 +63,10 @@ static void put_flame(Page *page, const Chart *chart) {
     for (guint i = 0; i < boxes->len; i++) {
         const FlameBox *box = &g_array_index(boxes, FlameBox, i);
         json_open_array(json);
-        page_put_rounded(page, box->width, X_DIGITS);
+        page_put_rounded(page, box->width, FLAME_DIGITS);
         json_put_int(json, box->depth);
         json_put_int(json, box->name < chart->categories->len ? (gint64)box->name : -1);
-        page_put_rounded(page, box->change, X_DIGITS);
+        page_put_rounded(page, box->change, FLAME_DIGITS);
         json_close_array(json);
     }
     json_close_array(json);
@@ -146,7 +74,7 @@ static void put_flame(Page *page, const Chart *chart) {
     put_libraries(json, chart->libraries);
     json_open_array(json_key(json, "colours"));
     for (guint i = 0; i < chart->categories->len; i++)
-        put_colour(json, name_colour(chart->categories->pdata[i]));
+        page_put_colour(json, name_colour(chart->categories->pdata[i]));
     json_close_array(json);
     put_ramp(json, change_colour, -1);
 }
@@ -163,10 +91,7 @@ void page_add_chart(Page *page, const Chart *chart, guint allowance, const GPtrA
     put_axis(json, &chart->y[0]);
     put_axis(json, &chart->y[1]);
     json_close_array(json);
-    json_open_array(json_key(json, "series"));
-    for (guint i = 0; i < chart->series->len; i++)
-        put_series(page, chart, i, allowance);
-    json_close_array(json);
+    page_put_series(page, chart, allowance);
     put_shades(page, chart->shades);
     json_put_strings(json_key(json, "links"), links);
     if (chart->kind == CHART_FLAME)
@@ -175,8 +100,10 @@ void page_add_chart(Page *page, const Chart *chart, guint allowance, const GPtrA
         page_put_timeline(page, chart);
     else
         json_put_strings(json_key(json, "categories"), chart->categories);
-    if (chart->kind == CHART_HEAT_MAP)
+    if (chart->kind == CHART_HEAT_MAP) {
+        json_put_int(json_key(json, "rows"), chart_heat_rows(chart));
         put_ramp(json, heat_colour, 0);
+    }
     json_close_object(json);
 }
 

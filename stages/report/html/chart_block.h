@@ -3,10 +3,8 @@
 
 #include "charts/chart.h"
 #include "stages/report/html/page.h"
+#include "stages/report/html/series_block.h"
 
-/* The most points that one series may keep, so that these charts (Chart *) fit on one page. */
-guint chart_block_allowance(const GPtrArray *charts);
-
-/* A series with more than `allowance` points is thinned, and keeps its spikes. `links` has an
- * address or NULL for each category, and can itself be NULL. */
+/* `allowance` is from chart_block_allowance(). `links` has an address or NULL for each category, or
+ * that for each of the first few series in turn. It can itself be NULL. */
 void page_add_chart(Page *page, const Chart *chart, guint allowance, const GPtrArray *links);

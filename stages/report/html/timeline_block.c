@@ -2,13 +2,12 @@
 
 #include "charts/palette.h"
 #include "charts/timeline.h"
+#include "stages/report/html/series_block.h"
 
 enum { TIME_DIGITS = 7 };
 
 static void put_item(Page *page, const Chart *chart, const TimelineBlock *block) {
     JsonWriter *json = &page->json;
-    char colour[8];
-    g_snprintf(colour, sizeof colour, "#%06x", block_colour(block->kind, block->on_path));
     json_open_object(json);
     json_put_string(json_key(json, "kind"), block->kind == BLOCK_MOMENT  ? "moment"
                                             : block->kind == BLOCK_SLICE ? "slice"
@@ -22,7 +21,7 @@ static void put_item(Page *page, const Chart *chart, const TimelineBlock *block)
     page_put_rounded(page, block->end, TIME_DIGITS);
     json_put_int(json_key(json, "lane"), block->lane);
     json_put_int(json_key(json, "row"), block->row);
-    json_put_string(json_key(json, "colour"), colour);
+    page_put_colour(json_key(json, "colour"), block_colour(block->kind, block->on_path));
     if (block->on_path)
         json_put_bool(json_key(json, "on_path"), TRUE);
     if (block->label)

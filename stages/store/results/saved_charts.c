@@ -8,7 +8,7 @@ DECLARE_TABLE(view_chart,
 DECLARE_TABLE(view_axis, "chart INT, axis INT, label TEXT, unit TEXT, min REAL, max REAL");
 DECLARE_TABLE(view_category, "chart INT, name TEXT, library TEXT");
 DECLARE_TABLE(view_series, "chart INT, name TEXT, style INT, axis INT, thinned INT, points BLOB, "
-                           "alarming INT, filled INT");
+                           "alarming INT, filled INT, stretch REAL, unit TEXT");
 DECLARE_TABLE(
     view_block,
     "chart INT, kind INT, start REAL, stop REAL, lane INT, depth INT, on_path INT, label TEXT");
@@ -31,7 +31,8 @@ void chart_save(Database *database, const Chart *chart) {
     for (guint i = 0; i < chart->series->len; i++) {
         const Series *series = chart->series->pdata[i];
         table_insert(database, &view_series_table, id, series->name, series->style, series->axis,
-                     series->thinned, series->points, series->alarming, series->filled);
+                     series->thinned, series->points, series->alarming, series->filled,
+                     series->stretch, series->unit);
     }
     for (guint i = 0; i < chart->blocks->len; i++) {
         const TimelineBlock *block = &g_array_index(chart->blocks, TimelineBlock, i);
@@ -70,7 +71,7 @@ static void load_data(Database *database, gint64 id, Chart *chart) {
 
     g_autoptr(Query) rows = database_query(database,
                                            "SELECT name, style, axis, thinned, points, alarming, "
-                                           "filled FROM view_series WHERE chart = ?",
+                                           "filled, stretch, unit FROM view_series WHERE chart = ?",
                                            id);
     while (database_next(database, rows)) {
         Series *series = chart_new_series(chart, query_text(rows, 0), sqlite3_column_int(rows, 1));
@@ -79,6 +80,8 @@ static void load_data(Database *database, gint64 id, Chart *chart) {
         append_blob(series->points, rows, 4);
         series->alarming = sqlite3_column_int(rows, 5);
         series->filled = sqlite3_column_int(rows, 6);
+        series->stretch = sqlite3_column_double(rows, 7);
+        series->unit = g_strdup(query_text(rows, 8));
     }
 }
 

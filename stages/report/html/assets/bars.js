@@ -27,7 +27,7 @@ function barElement({series, value, from}, [low, high]) {
     const percent = 100 / (high - low || 1);
     element.style.left = `${(Math.min(from, from + value) - low) * percent}%`;
     element.style.width = `${Math.abs(value) * percent}%`;
-    element.style.backgroundColor = visibleColour(series.colour);
+    element.style.backgroundColor = colourOf(series);
     return element;
 }
 
@@ -45,7 +45,7 @@ function barTracks(chart, bars, span) {
     if (chart.type === 'bars') return bars.map(bar => track([barElement(bar, span)], bar.value));
     return [track(bars.map(bar => {
         const element = barElement(bar, span);
-        element.style.color = lightness(bar.series.colour) < 140 ? '#fff' : '#000';
+        element.style.color = lightness(colourOf(bar.series)) < 140 ? '#fff' : '#000';
         if (Math.abs(bar.value) > (span[1] - span[0]) * 0.08) element.append(bar.series.name);
         return element;
     }), bars.reduce((sum, bar) => sum + bar.value, 0))];
@@ -61,14 +61,16 @@ function barsView(chart) {
     function explain(category, x, y) {
         const bars = groups[category].filter(bar => bar.value || chart.type === 'bars');
         showTip(x, y, chart.categories[category], bars.map(({series, value}) =>
-            ({name: series.name, colour: visibleColour(series.colour), text: quantity(value, chart.y[0].unit)})));
+            ({name: series.name, colour: colourOf(series), text: quantity(value, chart.y[0].unit)})));
     }
     function fill() {
         groups = barsByCategory(chart, shown);
         const span = extent([[0, chart.y[0].max], groups.flat().map(bar => bar.from + bar.value)]);
-        list.replaceChildren(...groups.map((bars, category) => make('div',
-            {className: 'row', onmousemove: event => explain(category, event.clientX, event.clientY)},
-            make('span', {}, chart.categories[category]), make('div', {}, ...barTracks(chart, bars, span)))));
+        list.replaceChildren(...groups.map((bars, category) => {
+            const point = (/** @type {MouseEvent} */ event) => explain(category, event.clientX, event.clientY);
+            return make('div', {className: 'row', onmousemove: point, onclick: point},
+                make('span', {}, chart.categories[category]), make('div', {}, ...barTracks(chart, bars, span)));
+        }));
     }
     /** @param {number} direction */
     function step(direction) {
@@ -80,8 +82,7 @@ function barsView(chart) {
     }
     takeKeys(list, chart.title, {ArrowDown: () => step(1), ArrowUp: () => step(-1)});
     list.onmouseleave = list.onblur = hideTip;
-    darkScheme.addEventListener('change', fill);
-    fill();
+    keepPainted(fill);
     return figure(chart, remark([heading(chart.y[0]), heading(chart.x)].filter(Boolean).join(' by ')), list,
         chart.series.length > 1 ? seriesSwitches(chart.series, shown, fill) : null);
 }

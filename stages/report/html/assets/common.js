@@ -11,7 +11,6 @@ const VIEWS = {};
  * @type {(() => void)[]}
  */
 const whenPlaced = [];
-const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 const naturalOrder = new Intl.Collator('en', {numeric: true}).compare;
 const FEW_DIGITS = new Intl.NumberFormat('en', {maximumSignificantDigits: 4});
 const WHOLE = new Intl.NumberFormat('en', {maximumFractionDigits: 0});
@@ -87,15 +86,6 @@ function lightness(colour) {
     return 0.299 * red + 0.587 * green + 0.114 * blue;
 }
 
-/**
- * The colour, lightened if it would be lost on a dark page.
- * @param {string} colour
- */
-function visibleColour(colour) {
-    if (!darkScheme.matches || lightness(colour) > 90) return colour;
-    return `rgb(${channels(colour).map(value => Math.round(value * 0.6 + 102)).join()})`;
-}
-
 /** @param {string[]} ramp @param {number} fraction */
 function rampColour(ramp, fraction) {
     return ramp[Math.round(clamp(fraction || 0, 0, 1) * (ramp.length - 1))];
@@ -141,25 +131,6 @@ function swatch(colour) {
     return element;
 }
 
-/**
- * A switch for each series; with Shift, it shows that one alone.
- * @param {Series[]} series @param {boolean[]} shown @param {() => void} changed
- */
-function seriesSwitches(series, shown, changed) {
-    const switches = series.map((one, index) => make('button', {
-        type: 'button',
-        ariaPressed: 'true',
-        title: 'Switch on or off. With Shift: show alone',
-        onclick: event => {
-            if (event.shiftKey) shown.fill(false);
-            shown[index] = !shown[index];
-            switches.forEach((each, at) => each.setAttribute('aria-pressed', String(shown[at])));
-            changed();
-        },
-    }, swatch(visibleColour(one.colour)), one.name, one.axis ? ' (right)' : null));
-    return make('div', {className: 'legend'}, ...switches);
-}
-
 /** @param {ChartBlock} chart @param {(Node | null)[]} parts */
 function figure(chart, ...parts) {
     const element = make('figure', {}, make('h3', {}, chart.title), remark(chart.note), ...parts);
@@ -185,12 +156,15 @@ function takeKeys(element, label, actions) {
 }
 
 const tip = make('div', {id: 'tip', hidden: true, ariaLive: 'polite'});
+let scrollAtTip = 0;
 
 /** @param {number} x @param {number} y @param {string} title @param {Reading[]} readings */
 function showTip(x, y, title, readings) {
     tip.replaceChildren(make('b', {}, title), ...readings.map(({name, text, colour}) =>
         make('div', {}, colour ? swatch(colour) : null, make('span', {}, name), make('b', {}, text))));
     tip.hidden = false;
+    tip.style.left = '0';
+    scrollAtTip = scrollY;
     const fits = x + tip.offsetWidth + 32 < innerWidth;
     tip.style.left = `${Math.max(fits ? x + 16 : x - 16 - tip.offsetWidth, 0)}px`;
     tip.style.top = `${Math.max(Math.min(y + 12, innerHeight - tip.offsetHeight - 4), 0)}px`;
@@ -199,3 +173,7 @@ function showTip(x, y, title, readings) {
 function hideTip() {
     tip.hidden = true;
 }
+
+// A tip must not outstay what it explains, and a finger never leaves as a mouse does.
+addEventListener('scroll', () => scrollY === scrollAtTip || hideTip());
+addEventListener('pointerdown', event => event.pointerType === 'touch' && hideTip(), {capture: true});

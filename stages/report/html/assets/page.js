@@ -28,11 +28,7 @@ function showPage() {
         make('main', {}, ...filled.map((section, at) => make('section', {id: `s${at}`},
             section.title && make('h2', {}, section.title), ...section.blocks.map(block => VIEWS[block.type](block))))),
         tip);
-    if (plots.length)
-        document.querySelectorAll('header')[0].append(make('p', {className: 'remark'},
-            'In a chart: drag to zoom, Shift-drag to pan, double-click to reset. ',
-            'Keys: + − 0, ← → for values, Shift ← → to pan.',
-            plots.some(plot => plot.chart.links.length) ? ' A click or Enter opens a build’s run.' : null));
+    if (plots.length) document.querySelectorAll('header')[0].append(plotHelp());
     whenPlaced.forEach(finish => finish());
 }
 

@@ -1,7 +1,7 @@
 // A plot over a numeric x, on dygraphs: zoom, pan and the cursor. Plots with the same x axis move
 // together. dygraphs takes labels as HTML, so it gets no user's text but through asHtml().
 
-const AXIS_WIDTH = 84;
+const MAX_READINGS = 24;
 const CURSOR_STEPS = 100;
 
 /** @type {Plot[]} */
@@ -13,18 +13,29 @@ function asHtml(text) {
 }
 
 /**
- * The last index whose value is at most `x`, or -1.
- * @param {number[]} values
- * @param {number} x
+ * Wide plots keep room for an axis on both sides, so that they line up.
+ * @param {ChartBlock} chart
  */
-function indexBefore(values, x) {
-    let low = -1, high = values.length;
-    while (high - low > 1) {
-        const middle = (low + high) >> 1;
-        if (values[middle] <= x) low = middle;
-        else high = middle;
-    }
-    return low;
+function axisWidth(chart) {
+    return isNarrow() || chart.links.length ? 44 : 84;
+}
+
+/** @param {ChartBlock} chart */
+function rightMargin(chart) {
+    return chart.links.length ? 30 : isNarrow() ? 12 : axisWidth(chart) + 11;
+}
+
+/** @param {ChartBlock} chart */
+function failureMarks({series}) {
+    return series.filter(({alarming, style}) => alarming && style === 'marks');
+}
+
+/**
+ * The rows of a plot that paints itself.
+ * @param {Span} span
+ */
+function noRows(span) {
+    return span.map(x => [x, null]);
 }
 
 /** @param {ChartBlock} chart @returns {Span} */
@@ -57,9 +68,10 @@ class Plot {
         this.whole = wholeSpan(chart);
         /** The span to show, which a plot out of sight draws later. */
         this.span = this.whole;
-        this.drawn = this.whole;
+        this.isStale = true;
         this.inSight = false;
-        this.cursor = NaN;
+        /** @type {Cursor | null} */
+        this.cursor = null;
         /** @type {Dygraph | null} */
         this.graph = null;
         this.surface = make('div', {className: 'surface'});
@@ -69,6 +81,8 @@ class Plot {
         this.strip = new ShadeStrip(chart.shades, span => this.moveTo(span));
         this.range = liveLine('range');
         this.reset = button('Reset zoom', () => this.moveTo(this.whole));
+        /** The way to a tapped build's run. */
+        this.opener = make('a', {hidden: true});
         /** @type {(span: Span) => void} */
         this.onFollow = () => {};
         this.follow(this.whole);
@@ -79,12 +93,10 @@ class Plot {
     element() {
         const {chart} = this;
         const titles = chart.type === 'lines' ? chart.y.map(axis => make('span', {}, heading(axis))) : [];
-        const thinned = chart.series.some(series => series.thinned);
         const element = figure(chart, make('div', {className: 'ends remark'}, ...titles),
             this.strip.element, this.frame,
-            make('div', {className: 'tools under remark'}, heading(chart.x), this.range, this.reset),
-            this.kind.legend,
-            remark(thinned ? 'Thinned to the lowest, highest and last value of each short stretch.' : null));
+            make('div', {className: 'tools under remark'}, heading(chart.x), this.range, this.reset, this.opener),
+            this.kind.legend, thinningRemark(chart));
         element.classList.toggle('half', chart.links.length > 0);
         return element;
     }
@@ -95,15 +107,9 @@ class Plot {
             this.inSight = entries[entries.length - 1].isIntersecting;
             this.draw();
         }, {rootMargin: '400px'}).observe(frame);
-        new ResizeObserver(() => this.graph && this.graph.resize()).observe(frame);
-        darkScheme.addEventListener('change', () => this.restyle());
-        frame.onmousemove = event => this.pointAt(event);
-        frame.onmouseleave = frame.onblur = () => this.dropCursor();
-        frame.addEventListener('wheel', event => {
-            if (!event.ctrlKey) return;
-            event.preventDefault();
-            this.zoom(event.deltaY < 0 ? 0.8 : 1.25);
-        }, {passive: false});
+        new ResizeObserver(() => this.graph && this.restyle()).observe(frame);
+        frame.onblur = () => this.dropCursor();
+        new Gestures(this);
         takeKeys(frame, this.chart.title, {
             '+': () => this.zoom(0.5),
             '=': () => this.zoom(0.5),
@@ -111,12 +117,20 @@ class Plot {
             '0': () => this.moveTo(this.whole),
             ArrowLeft: event => event.shiftKey ? this.pan(-0.25) : this.stepCursor(-1),
             ArrowRight: event => event.shiftKey ? this.pan(0.25) : this.stepCursor(1),
-            Enter: () => this.openLink(),
+            Enter: () => this.link() && location.assign(this.link()),
         });
     }
 
+    remove() {
+        plots.splice(plots.indexOf(this), 1);
+        this.inSight = false;
+        if (this.graph) this.graph.destroy();
+        this.graph = null;
+    }
+
     restyle() {
-        if (this.graph) this.graph.updateOptions(this.options());
+        this.isStale = true;
+        this.draw();
     }
 
     options() {
@@ -124,7 +138,8 @@ class Plot {
         const {categories} = this.chart;
         options.axes.x = categories.length
             ? {ticker: categoryTicker(categories), drawGrid: false, axisLabelWidth: 90}
-            : {axisLabelFormatter: (/** @type {number} */ x) => String(Number(x.toPrecision(10)))};
+            : {axisLabelFormatter: (/** @type {number} */ x) => String(Number(x.toPrecision(13))),
+                pixelsPerLabel: Math.max(isNarrow() ? 45 : 70, 10 * decimalsFor(this.span) + 15), axisLabelWidth: 90};
         const {underlayCallback} = options;
         return Object.assign(options, {
             /** @param {CanvasRenderingContext2D} canvas @param {Area} area @param {Dygraph} graph */
@@ -136,29 +151,21 @@ class Plot {
             highlightCircleSize: 0,
             drawHighlightPointCallback: () => {},
             axisLabelFontSize: 12,
-            gridLineColor: darkScheme.matches ? '#555c66' : '#b8bec6',
+            gridLineColor: isDark() ? '#555c66' : '#b8bec6',
             axisLineColor: '#8a919b',
-            panEdgeFraction: 1e-9,
             dateWindow: this.span.slice(),
-            drawCallback: (/** @type {Dygraph} */ graph) => this.noticeDrag(graph.xAxisRange()),
-            // A drag up or down would zoom y, which the other plots cannot follow.
-            zoomCallback: () => this.restyle(),
-            clickCallback: () => this.openLink(),
+            interactionModel: {},
         });
     }
 
     draw() {
-        if (!this.inSight || (this.graph && this.drawn === this.span)) return;
-        this.drawn = this.span;
-        if (this.graph) this.graph.updateOptions({dateWindow: this.span.slice()});
-        else this.graph = new Dygraph(this.surface, this.kind.rows, this.options());
-    }
-
-    /** @param {Span} span What dygraphs has just drawn. */
-    noticeDrag([low, high]) {
-        if (low === this.drawn[0] && high === this.drawn[1]) return;
-        this.drawn = /** @type {Span} */ ([low, high]);
-        this.moveTo(this.drawn);
+        if (!this.isStale || !(this.inSight || isPrinting)) return;
+        this.isStale = false;
+        const rows = this.kind.rows(this.span, this.surface.clientWidth);
+        if (this.graph) {
+            this.graph.resize();
+            this.graph.updateOptions({...this.options(), file: rows});
+        } else this.graph = new Dygraph(this.surface, rows, this.options());
     }
 
     peers() {
@@ -171,6 +178,8 @@ class Plot {
     moveTo(span) {
         const isWhole = span[1] - span[0] >= (this.whole[1] - this.whole[0]) * (1 - 1e-6);
         for (const plot of this.peers()) plot.follow(isWhole ? plot.whole : span);
+        // The cursor keeps its place on the screen, and reads what has come under it.
+        if (this.cursor) this.putCursor({...this.cursor, x: this.span[0] + this.cursor.share * this.width()});
     }
 
     /** @param {Span} span */
@@ -178,14 +187,19 @@ class Plot {
         this.span = span;
         this.reset.hidden = span === this.whole;
         const silent = span === this.whole || this.chart.categories.length;
-        this.range.textContent = silent ? '' : span.map(x => FINE.format(x)).join(' to ');
+        this.range.textContent = silent ? '' : spanText(span);
         this.hairline.hidden = true;
-        this.draw();
+        this.restyle();
         this.onFollow(span);
+    }
+
+    width() {
+        return this.span[1] - this.span[0];
     }
 
     /** @param {number} low @param {number} width */
     moveWithin(low, width) {
+        if (width < (this.chart.categories.length ? 1 : (this.whole[1] - this.whole[0]) * 1e-8)) return;
         const start = Math.max(Math.min(low, this.whole[1] - width), this.whole[0]);
         this.moveTo([start, start + width]);
     }
@@ -195,60 +209,102 @@ class Plot {
      * @param {number} factor
      */
     zoom(factor) {
-        const [low, high] = this.span;
-        const fixed = this.cursor >= low && this.cursor <= high ? this.cursor : (low + high) / 2;
-        if ((high - low) * factor > (this.whole[1] - this.whole[0]) * 1e-8)
-            this.moveWithin(fixed - (fixed - low) * factor, (high - low) * factor);
+        const share = this.cursor ? this.cursor.share : 0.5;
+        this.moveWithin(this.span[0] + share * this.width() * (1 - factor), this.width() * factor);
     }
 
     /** @param {number} share */
     pan(share) {
-        const [low, high] = this.span;
-        this.moveWithin(low + (high - low) * share, high - low);
+        this.moveWithin(this.span[0] + this.width() * share, this.width());
     }
 
-    /** @param {MouseEvent} event */
-    pointAt(event) {
-        if (!this.graph) return;
-        const box = this.frame.getBoundingClientRect();
-        const x = this.graph.toDataXCoord(event.clientX - box.left);
-        if (x < this.span[0] || x > this.span[1]) this.dropCursor();
-        else this.putCursor(x, this.graph.toDataYCoord(event.clientY - box.top), event.clientY);
+    /** @param {number} clientX */
+    xAt(clientX) {
+        return this.graph ? this.graph.toDataXCoord(clientX - this.frame.getBoundingClientRect().left) : NaN;
+    }
+
+    /** @param {number} x */
+    pixelOf(x) {
+        return this.graph ? this.graph.toDomXCoord(x) : 0;
+    }
+
+    /** @param {MouseEvent} event @param {boolean} isTouch The readout then goes clear of the finger. */
+    pointAt({clientX, clientY}, isTouch) {
+        const x = this.xAt(clientX), {top, bottom} = this.frame.getBoundingClientRect();
+        if (!this.graph || x < this.span[0] || x > this.span[1]) return this.dropCursor();
+        const tipTop = isTouch ? Math.min(bottom + 16, clientY + 200) : clientY;
+        this.putCursor({x, y: this.graph.toDataYCoord(clientY - top), tipTop});
+        if (!isTouch || !this.cursor) return;
+        Object.assign(this.opener,
+            {hidden: !this.link(), href: this.link(), textContent: `Open ${this.chart.categories[this.cursor.x]}`});
+    }
+
+    /** Of a trend, the latest build in sight that failed, or else the latest. */
+    firstStop() {
+        const [low, high] = this.span, {chart} = this;
+        if (!chart.categories.length) return (low + high) / 2;
+        const failures = failureMarks(chart).flatMap(({x}) => x).filter(x => x >= low && x <= high);
+        return failures.length ? Math.max(...failures) : high;
     }
 
     /** @param {number} direction */
     stepCursor(direction) {
-        const [low, high] = this.span;
-        const step = this.chart.categories.length ? 1 : (high - low) / CURSOR_STEPS;
-        const x = isNaN(this.cursor) ? (low + high) / 2 : this.cursor + direction * step;
-        this.putCursor(clamp(x, low, high), null, this.frame.getBoundingClientRect().top);
+        const step = this.chart.categories.length ? 1 : this.width() / CURSOR_STEPS;
+        const x = this.cursor ? this.cursor.x + direction * step : this.firstStop();
+        this.putCursor({x, y: null, tipTop: this.frame.getBoundingClientRect().top});
     }
 
-    /** @param {number} x @param {number | null} y @param {number} tipTop */
-    putCursor(x, y, tipTop) {
-        if (!this.graph) return;
-        const {categories, links} = this.chart;
-        const at = categories.length ? clamp(Math.round(x), 0, categories.length - 1) : x;
-        this.cursor = at;
-        for (const {graph, hairline, span, inSight} of this.peers()) {
-            hairline.hidden = !inSight || at < span[0] || at > span[1];
-            if (graph) hairline.style.left = `${graph.toDomXCoord(at)}px`;
+    /**
+     * The nearest category, or the x as it is printed: a readout is of the very instant that it names.
+     * @param {number} x
+     */
+    snap(x) {
+        const [low, high] = this.span;
+        if (this.chart.categories.length) return clamp(Math.round(x), Math.ceil(low), Math.floor(high));
+        return Number(clamp(x, low, high).toFixed(decimalsFor(this.span)));
+    }
+
+    /** @param {Omit<Cursor, 'share'>} aim */
+    putCursor({x: near, y, tipTop}) {
+        const x = this.snap(near), {categories} = this.chart;
+        this.cursor = {x, y, tipTop, share: (x - this.span[0]) / this.width()};
+        for (const plot of this.peers()) {
+            plot.hairline.hidden = !plot.inSight || x < plot.span[0] || x > plot.span[1];
+            plot.hairline.style.left = `${plot.pixelOf(x)}px`;
         }
-        this.frame.classList.toggle('linked', Boolean(links[at]));
-        showTip(this.frame.getBoundingClientRect().left + this.graph.toDomXCoord(at), tipTop,
-            categories.length ? categories[at]
-                : [`${FINE.format(at)} ${this.chart.x.unit || ''}`, ...this.strip.namesAt(at)].join(', '),
-            this.kind.read(at, y));
+        this.frame.classList.toggle('linked', Boolean(this.link()));
+        showTip(this.frame.getBoundingClientRect().left + this.pixelOf(x), tipTop,
+            categories.length ? categories[x]
+                : [`${placeText(x, this.span)} ${this.chart.x.unit || ''}`, ...this.strip.namesAt(x)].join(', '),
+            this.kind.read(x, y));
     }
 
     dropCursor() {
-        this.cursor = NaN;
+        if (!this.cursor) return;
+        this.cursor = null;
         for (const plot of this.peers()) plot.hairline.hidden = true;
         hideTip();
     }
 
-    openLink() {
-        const link = this.chart.links[this.cursor];
-        if (link) location.assign(link);
+    /** Where the cursor leads, if anywhere. */
+    link() {
+        return (this.cursor && this.kind.link && this.kind.link(this.cursor.x, this.cursor.y)) || '';
+    }
+
+    pick() {
+        if (this.kind.pick && this.cursor && this.cursor.y !== null) this.kind.pick(this.cursor.y);
     }
 }
+
+/** @param {ChartBlock} chart @param {() => HTMLElement} view */
+function plotView(chart, view) {
+    chart.series.forEach(unpackTimes);
+    return chart.series.some(series => series.y.some(value => value !== null))
+        ? view() : figure(chart, remark('No data.'));
+}
+
+whenLookChanges.push(() => plots.forEach(plot => plot.restyle()));
+// A finger never leaves a plot, as a mouse does.
+addEventListener('pointerdown', event => {
+    if (event.pointerType === 'touch') plots.forEach(plot => plot.dropCursor());
+}, {capture: true});

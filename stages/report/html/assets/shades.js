@@ -9,7 +9,7 @@ class ShadeStrip {
         this.shades = shades;
         this.labels = shades.map(shade => {
             const label = button(shade.name, () => zoomTo([shade.start, shade.end]));
-            label.title = `${shade.name}: ${FINE.format(shade.start)} to ${FINE.format(shade.end)} s`;
+            label.title = `${shade.name}: ${spanText([shade.start, shade.end])} s`;
             label.style.background = shade.colour;
             label.style.bottom = `${shade.row * SHADE_ROW_HEIGHT}px`;
             return label;
@@ -20,7 +20,7 @@ class ShadeStrip {
 
     /** @param {CanvasRenderingContext2D} canvas @param {Area} area @param {Dygraph} graph */
     draw(canvas, area, graph) {
-        canvas.globalAlpha = darkScheme.matches ? 0.09 : 0.25;
+        canvas.globalAlpha = isDark() ? 0.09 : 0.25;
         this.shades.forEach((shade, at) => {
             const left = Math.max(graph.toDomXCoord(shade.start), area.x);
             const width = Math.min(graph.toDomXCoord(shade.end), area.x + area.w) - left;

@@ -39,13 +39,13 @@ function clippedText(canvas, text, x, y, width) {
  */
 function paintTimeline(chart, tops, canvas, area, graph) {
     const xOf = (/** @type {number} */ x) => clamp(graph.toDomXCoord(x), area.x, area.x + area.w);
-    const ink = getComputedStyle(document.body).color;
+    const ink = inkColour();
     /** @param {TimelineItem} item */
     function paintItem(item) {
         const left = xOf(item.start), width = xOf(item.end) - left, [top, bottom] = rowOf(item, tops);
         const isThin = item.kind === 'state' && !item.on_path, inset = isThin ? LANE.thinInset : 0;
         canvas.fillStyle = item.colour;
-        canvas.globalAlpha = darkScheme.matches && !item.on_path ? (isThin ? 0.4 : 0.8) : 1;
+        canvas.globalAlpha = isDark() && !item.on_path ? (isThin ? 0.4 : 0.8) : 1;
         canvas.fillRect(left, area.y + top + inset, width - Number(item.kind === 'slice' && width > 2),
             bottom - top - 2 * inset);
         canvas.globalAlpha = 1;
@@ -67,7 +67,7 @@ function paintTimeline(chart, tops, canvas, area, graph) {
     for (const {start, colour, label = ''} of chart.items.filter(item => item.kind === 'moment')) {
         const x = xOf(start), isOnLeft = x < area.x + area.w / 2;
         if (x !== graph.toDomXCoord(start)) continue;
-        canvas.fillStyle = darkScheme.matches ? ink : colour;
+        canvas.fillStyle = isDark() ? ink : colour;
         for (let y = 0; y < area.h; y += 10) canvas.fillRect(x - 1, area.y + y, 2, 5);
         canvas.fillText(label, isOnLeft ? x + 4 : x - 4 - canvas.measureText(label).width, area.y + LANE.moments / 2);
     }
@@ -82,7 +82,7 @@ function paintTimeline(chart, tops, canvas, area, graph) {
 function timelineKind(chart) {
     const tops = laneTops(chart), height = tops[chart.lanes.length];
     return {
-        rows: wholeSpan(chart).map(x => [x, null]),
+        rows: noRows,
         height: height + 24,
         legend: make('div', {className: 'legend remark'},
             ...chart.series.map(({name, colour}) => make('span', {}, swatch(colour), name)),

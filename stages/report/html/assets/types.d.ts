@@ -35,10 +35,14 @@ interface Series {
     style: "line" | "step" | "marks" | "rule" | "band";
     filled: boolean;
     axis: number;
-    thinned: boolean;
+    alarming: boolean;
+    unit: string | null; // of a heat map's row that has a scale of its own
+    stretch: number; // the width of the columns that it was thinned to, or 0
     colour: string;
+    dark_colour: string;
     pattern: number;
     x: number[];
+    gaps_ns?: number[]; // in place of x, until unpacked
     y: (number | null)[]; // null starts a gap
 }
 interface Shade { name: string; start: number; end: number; row: number; colour: string }
@@ -52,9 +56,10 @@ interface ChartBlock {
     series: Series[];
     shades: Shade[];
     categories: string[];
-    links: (string | null)[]; // by category
+    links: (string | null)[]; // by category, or that for each line in turn
     ramp: string[]; // of a heat map, or of a flame graph's changes
 }
+interface HeatMapBlock extends ChartBlock { rows: number }
 /** Depth first. A name of -1 stands for callees that were too narrow to keep. */
 type FlameBox = [width: number, depth: number, name: number, change: number | null];
 interface FlameBlock extends ChartBlock {
@@ -83,13 +88,18 @@ interface Runner { name: string; time: number; atLeast: boolean }
 
 /** What tells a line chart, a heat map and a timeline apart. */
 interface PlotKind {
-    rows: (number | null)[][];
+    rows(span: Span, pixels: number): (number | null)[][];
     height: number;
     legend: HTMLElement;
     options(): Record<string, any>;
     /** The values under the cursor. `y` is null when the keyboard moves it. */
     read(x: number, y: number | null): Reading[];
+    link?(x: number, y: number | null): string | null;
+    /** Answers a click at that height. */
+    pick?(y: number): void;
 }
+/** `share` is how far across the plot it stands. */
+interface Cursor { x: number; y: number | null; share: number; tipTop: number }
 interface Reading { name: string; text: string; colour?: string }
 
 // As stages/store/ir_json.h describes them.
@@ -122,6 +132,7 @@ declare class Dygraph {
     constructor(element: HTMLElement, rows: (number | null)[][], options: Record<string, any>);
     updateOptions(options: Record<string, any>): void;
     resize(): void;
+    destroy(): void;
     xAxisRange(): Span;
     toDomXCoord(x: number): number;
     toDomYCoord(y: number, axis?: number): number;

@@ -87,7 +87,7 @@ VIEWS.who_ran = block => {
         const range = isWhole ? processes.whole : processes.snap(seconds);
         const busiest = processes.busiest(range);
         const total = quantity(busiest.reduce((sum, runner) => sum + runner.time, 0), 'ms');
-        const when = isWhole ? 'in all' : `from ${range.map(ms => FINE.format(ms / 1000)).join(' to ')} s`;
+        const when = isWhole ? 'in all' : `from ${spanText([range[0] / 1000, range[1] / 1000])} s`;
         title.textContent = `Who ran ${when}: ${total} of CPU time`;
         lists.replaceChildren(runnerList('Processes', busiest), runnerList('Threads', threads.busiest(range)));
     }
