@@ -15,7 +15,7 @@ PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs"
 # scripts/try-clean-debian.sh and try-slurm.sh run the first ones. adb needs a rooted phone.
 NOT_RUN = ("./dev ", "sudo ", "cp -r /usr/", "sppipe run examples/", "configs/ci/slurm.sh ", "adb ")
 TESTED = ["README.md", "compare.md", "database.md", "verdicts.md", "fitness.md", "recording.md",
-          "tracecat.md"]
+          "tracecat.md", "questions.md"]
 
 
 def blocks(page, language):
@@ -60,6 +60,7 @@ def test_the_example_job_and_what_reads_it(sppipe):
         {("synthetic-phone/battle", "b109", "com.example.game/RenderThread")}
     assert "RenderThread" in follow(sppipe, "compare.md")
     assert "RenderThread" in follow(sppipe, "database.md")
+    assert "Streamer, which waited for I/O" in follow(sppipe, "questions.md")
 
     (queries,) = blocks("database.md", "sql")
     for query in queries.split(";\n")[:-1]:
