@@ -25,8 +25,16 @@ class Browser:
         options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
         self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
                                        options=options)
+        self.is_phone = False
 
-    def open(self, path, scheme="light"):
+    def open(self, path, scheme="light", phone=False):
+        if phone != self.is_phone:
+            self.is_phone = phone
+            self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled",
+                                        {"enabled": phone, "maxTouchPoints": 2})
+            self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+                "width": 375 * phone, "height": 720 * phone, "deviceScaleFactor": 0,
+                "mobile": phone})
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {
             "features": [{"name": "prefers-color-scheme", "value": scheme}]})
         self.driver.get(path.as_uri())
@@ -74,6 +82,20 @@ class Browser:
     def mouse(self, element, right=0, down=0):
         """Actions that start this far from the element's middle."""
         return ActionChains(self.driver, 0).move_to_element_with_offset(element, right, down)
+
+    def touch(self, element, *fingers):
+        """Each finger's path is a list of offsets from the element's middle."""
+        x, y = self.driver.execute_script("""
+            const {x, y, width, height} = arguments[0].getBoundingClientRect();
+            return [x + width / 2, y + height / 2];""", element)
+        for step, places in enumerate([*zip(*fingers), []]):
+            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {
+                "type": "touchEnd" if not places else "touchMove" if step else "touchStart",
+                "touchPoints": [{"x": x + right, "y": y + down, "id": finger}
+                                for finger, (right, down) in enumerate(places)]})
+
+    def script(self, expression):
+        return self.driver.execute_script(f"return {expression}")
 
     def tip(self):
         return self.texts("#tip:not([hidden]) :is(b, span:not(.swatch))")
