@@ -1,18 +1,21 @@
 """The plots of a page: exact readouts, touch, keys, dark mode and print."""
+import base64
 import random
 import re
+import subprocess
 from bisect import bisect_right
-from itertools import combinations
+from itertools import combinations, groupby
 from math import dist
 
 import pytest
+from PIL import Image
 from selenium.webdriver import Keys
 
 from harness import Sppipe
 from synth import ftrace
 from synth.kernel import Event, Task, at
 from test_pages import FREQUENCY, blocks_of, frequency, page_of
-from test_verdict_reports import CALM, CHECKS, record
+from test_verdict_reports import BAND, CALM, CHECKS, record
 
 HEAT = "[data-chart=counters_heat_map]"
 ROW = "[data-chart=counters_heat_map_row]"
@@ -45,7 +48,7 @@ def index_page(tmp_path_factory):
     """More trends than a screen holds. The first one's last build, b8, fails."""
     sppipe = Sppipe(tmp_path_factory.mktemp("index"))
     for number in range(12):
-        record(sppipe, f"scene{number}", [*CALM, 130] if number == 0 else [50])
+        record(sppipe, f"scene{number}", [*CALM, 130] if number == 0 else CALM)
     config = sppipe.write("job.yaml", 'runs: runs\nlayout: "{scenario}/{build}"' + CHECKS)
     sppipe.runs(config, "--set", "outputs=[html]", code=1)
     return sppipe.out / "index.html"
@@ -181,14 +184,21 @@ def test_a_trend_resets_on_a_double_click_and_keys_start_at_the_failure(browser,
     assert browser.driver.current_url == index_page.as_uri() and not browser.all(reset)
 
 
-def test_print_draws_the_plots_that_were_never_in_sight(browser, index_page):
+def count_bands(page):
+    """The trends on a sheet of paper, by the colour that their baselines have on a light page."""
+    rows = [page.crop((0, y, page.width, y + 1)).tobytes().count(bytes(BAND)) > 100
+            for y in range(page.height)]
+    # The line of values runs through its band.
+    near = [any(rows[y:y + 20]) for y in range(page.height)]
+    return sum(is_band for is_band, _ in groupby(near))
+
+
+def test_print_draws_the_plots_that_were_never_in_sight(browser, index_page, tmp_path):
     browser.open(index_page, "dark")
-    drawn = "plots.filter(plot => plot.graph).length"
-    assert browser.script(drawn) < 12 <= browser.script("plots.length")
-    browser.script("""addEventListener('beforeprint', () => window.onPaper = plots.map(
-        ({graph}) => [graph.getArea().w > 500 && graph.getArea().w < 660, graph.getColors()[0]]))""")
-    browser.driver.print_page()
-    assert {tuple(each) for each in browser.script("onPaper")} == {(True, "#0072b2")}
+    assert browser.script("plots.filter(plot => plot.graph).length") < 12
+    pdf = base64.b64decode(browser.driver.print_page())
+    subprocess.run(["pdftoppm", "-r", "48", "-", tmp_path / "page"], input=pdf, check=True)
+    assert sum(count_bands(Image.open(page)) for page in tmp_path.glob("page*")) == 12
     assert browser.script("plots[0].surface.clientWidth") != 660
 
 

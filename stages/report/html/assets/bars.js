@@ -57,6 +57,7 @@ function barsView(chart) {
     /** @type {Bar[][]} */
     let groups = [];
     let current = -1;
+    list.classList.toggle('long-names', chart.categories.some(name => name.length > 14));
     /** @param {number} category @param {number} x @param {number} y */
     function explain(category, x, y) {
         const bars = groups[category].filter(bar => bar.value || chart.type === 'bars');

@@ -1,6 +1,7 @@
 // A plot over a numeric x, on dygraphs: zoom, pan and the cursor. Plots with the same x axis move
 // together. dygraphs takes labels as HTML, so it gets no user's text but through asHtml().
 
+const LONGEST_TICK = 12;
 const MAX_READINGS = 24;
 const CURSOR_STEPS = 100;
 
@@ -47,15 +48,25 @@ function wholeSpan(chart) {
 }
 
 /**
+ * Builds tend to differ at the end of their names, and commits at the start.
+ * @param {string} name
+ */
+function tickName(name) {
+    const letters = [...name], half = LONGEST_TICK / 2;
+    if (letters.length > LONGEST_TICK) letters.splice(half - 1, letters.length - LONGEST_TICK + 1, '…');
+    return letters.join('');
+}
+
+/**
  * As many of the names as fit.
  * @param {string[]} names
  */
 function categoryTicker(names) {
-    const width = 16 + 7 * Math.min(extent([names.map(name => name.length)])[1], 12);
+    const width = 16 + 7 * Math.min(extent([names.map(name => name.length)])[1], LONGEST_TICK);
     /** @param {number} low @param {number} high @param {number} pixels */
     return (low, high, pixels) => {
         const every = Math.max(Math.ceil((high - low) * width / pixels), 1);
-        return names.map((name, v) => ({v, label: asHtml(name)}))
+        return names.map((name, v) => ({v, label: asHtml(tickName(name))}))
             .filter(({v}) => v >= low && v <= high && (names.length - 1 - v) % every === 0);
     };
 }
@@ -137,9 +148,11 @@ class Plot {
         const options = this.kind.options();
         const {categories} = this.chart;
         options.axes.x = categories.length
-            ? {ticker: categoryTicker(categories), drawGrid: false, axisLabelWidth: 90}
+            ? {ticker: categoryTicker(categories), drawGrid: false}
             : {axisLabelFormatter: (/** @type {number} */ x) => String(Number(x.toPrecision(13))),
-                pixelsPerLabel: Math.max(isNarrow() ? 45 : 70, 10 * decimalsFor(this.span) + 15), axisLabelWidth: 90};
+                pixelsPerLabel: Math.max(isNarrow() ? 45 : 70, 10 * decimalsFor(this.span) + 15)};
+        // dygraphs pushes a wide label away from its tick at the edge, so labels overflow a narrow box.
+        options.axes.x.axisLabelWidth = 2;
         const {underlayCallback} = options;
         return Object.assign(options, {
             /** @param {CanvasRenderingContext2D} canvas @param {Area} area @param {Dygraph} graph */

@@ -89,7 +89,8 @@ function rowAsLine(chart, series) {
 /** @param {HeatMapBlock} chart */
 function heatMapWithLine(chart) {
     const byName = [...chart.series.entries()].sort((a, b) => naturalOrder(a[1].name, b[1].name));
-    const choice = make('select', {name: 'row', onchange: showChoice}, make('option', {value: '-1'}, 'none'),
+    const choice = make('select', {className: 'row-choice', ariaLabel: 'Show as a line', onchange: showChoice},
+        make('option', {value: '-1'}, 'Show one as a line, or click its row'),
         ...byName.map(([row, {name}]) => make('option', {value: String(row)}, name)));
     const holder = make('div', {className: 'row-line'});
     const map = new Plot(chart, () => heatKind(chart, row => {
@@ -106,8 +107,7 @@ function heatMapWithLine(chart) {
         if (line && map.span !== map.whole) line.follow(map.span);
     }
     const element = map.element();
-    element.append(make('div', {className: 'tools'}, make('label', {}, 'As a line:', choice),
-        make('span', {className: 'remark'}, 'or click a row')), holder);
+    element.append(make('div', {className: 'tools'}, choice), holder);
     return element;
 }
 
