@@ -55,7 +55,7 @@ def index_page(tmp_path_factory):
 
 
 def readouts(browser, low, high, count=200):
-    """Zooms, and points at many places. Gives each time, and the first frequency's name and text."""
+    """Zooms, and points at many places. Gives each time, and the first name and value read."""
     tips = browser.driver.execute_script("""
         const [frame, low, high, length] = arguments;
         const plot = plots.find(each => each.frame === frame);
