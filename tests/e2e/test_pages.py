@@ -238,7 +238,7 @@ def test_ir_viewer(browser, sppipe):
 
     node = browser.find(".node[data-id='5']")
     node.click()
-    assert browser.texts("aside h3")[0] == "5 RETURN"
+    assert browser.texts("aside h3")[0] == "5 RETURN (changed)"
     before = node.rect
     browser.mouse(graph).click_and_hold().move_by_offset(50, 0).release().perform()
     assert node.rect["x"] == pytest.approx(before["x"] + 50, abs=1)

@@ -46,9 +46,22 @@ static void test_many_frames(void) {
     g_assert_null(strstr(page, "narrow_leaf"));
 }
 
+/* The order in which a capture.db of version 1 has them. */
+static void test_frames_stored_caller_by_caller(void) {
+    g_autoptr(Chart) chart = chart_new(CHART_FLAME, "flame", "Flame");
+    guint name = chart_add_category(chart, "call");
+    const FlameBox boxes[] = {
+        {0, 4, 0, 0, name}, {4, 3, 0, 0, name}, {0, 2, 0, 1, name}, {4, 1, 0, 1, name}};
+    g_array_append_vals(chart->boxes, boxes, G_N_ELEMENTS(boxes));
+    g_autofree char *page = page_of(chart);
+    g_assert_nonnull(strstr(page, "[[4,0,0,0],[2,1,0,0],[3,0,0,0],[1,1,0,0]]"));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/chart_page/many_points", test_many_points);
     g_test_add_func("/chart_page/many_frames", test_many_frames);
+    g_test_add_func("/chart_page/frames_stored_caller_by_caller",
+                    test_frames_stored_caller_by_caller);
     return g_test_run();
 }

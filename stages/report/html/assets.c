@@ -7,7 +7,7 @@
     __asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ":\n" files                      \
             ".byte 0\n.popsection")
 
-EMBED(asset_style, OWN("page.css") OWN("charts.css"));
+EMBED(asset_style, OWN("page.css") OWN("charts.css") OWN("table.css") OWN("ir.css"));
 EMBED(asset_dygraphs, FILE_AT(DYGRAPHS "dygraph.min.js"));
 EMBED(asset_views, OWN("common.js") OWN("table.js") OWN("look.js") OWN("series.js")
                        OWN("gestures.js") OWN("shades.js") OWN("plot.js") OWN("plot_lines.js")

@@ -37,6 +37,7 @@ function button(text, onclick, title = '') {
 /** @param {string} label @param {(text: string) => void} changed Gets the text in lower case. */
 function searchBox(label, changed) {
     const input = make('input', {type: 'search', placeholder: label, ariaLabel: label});
+    input.autocomplete = 'off'; // or Back would restore its text, and not the result
     input.oninput = () => changed(input.value.trim().toLowerCase());
     return input;
 }

@@ -28,9 +28,8 @@ class Flame {
         return figure(chart,
             make('div', {className: 'tools'}, searchBox('Function or library', text => this.search(text)),
                 this.found, button('Reset zoom', () => this.zoom(this.root))),
-            this.place,
             this.frame, largestChange ? rampKey(chart.ramp, `${most} less`, `${most} more`) : null,
-            remark(this.vanished()));
+            this.place, remark(this.vanished()));
     }
 
     /** The heaviest functions that only the earlier profile has. They have no width, so nothing else shows them. */
@@ -62,7 +61,7 @@ class Flame {
             if (frame && event.pointerType !== 'touch') this.explain(frame, event.clientX, event.clientY);
             else hideTip();
         };
-        // A finger cannot hover, so the line above the graph reads the frame that it tapped.
+        // A finger cannot hover, so the line under the graph reads the frame that it tapped.
         canvas.onclick = event => this.zoom(this.frameAt(event) || this.zoomed);
         canvas.onpointerleave = this.frame.onblur = hideTip;
         takeKeys(this.frame, this.chart.title, {
@@ -104,9 +103,14 @@ class Flame {
         this.draw();
         if (!this.drawn.some(each => each.frame === frame)) this.zoom(frame);
         const {left = 0, top = 0} = this.drawn.find(each => each.frame === frame) || {};
-        this.frame.scrollTop = clamp(this.frame.scrollTop, top + FLAME_ROW - this.frame.clientHeight, top);
+        this.scrollTo(top, FLAME_ROW);
         const box = this.canvas.getBoundingClientRect();
         this.explain(frame, box.left + left, box.top + top + FLAME_ROW);
+    }
+
+    /** @param {number} top @param {number} height */
+    scrollTo(top, height) {
+        this.frame.scrollTop = clamp(this.frame.scrollTop, top + height - this.frame.clientHeight, top);
     }
 
     /** @param {number} width */
@@ -160,6 +164,8 @@ class Flame {
         this.found.textContent =
             text && (unseen ? `${result}. Narrow frames, ${this.amount(unseen)} in all, may hold more` : result);
         this.draw();
+        const [widest] = this.drawn.filter(({frame}) => frameMatches(frame, text)).sort((a, b) => b.width - a.width);
+        if (widest) this.scrollTo(widest.top, 3 * FLAME_ROW);
     }
 
     /**

@@ -43,6 +43,8 @@ class GraphCanvas {
         this.nodes = [];
         /** @type {[IrLink, Element][]} */
         this.links = [];
+        /** @type {Map<number, {x: number, y: number}>} */
+        this.pointers = new Map();
         this.left = this.top = 0;
         this.scale = 1;
         this.listen(picked);
@@ -52,14 +54,17 @@ class GraphCanvas {
     listen(picked) {
         const {element} = this;
         let dragged = 0;
-        element.onpointerdown = () => {
-            dragged = 0;
+        element.onpointerdown = ({pointerId, clientX, clientY, isPrimary}) => {
+            if (isPrimary) {
+                this.pointers.clear();
+                dragged = 0;
+            }
+            this.pointers.set(pointerId, {x: clientX, y: clientY});
         };
-        element.onpointermove = ({buttons, movementX, movementY}) => {
-            if (!buttons) return;
-            dragged += Math.abs(movementX) + Math.abs(movementY);
-            this.pan(movementX, movementY);
+        element.onpointermove = event => {
+            if (event.buttons) dragged += this.follow(event);
         };
+        element.onpointerup = element.onpointercancel = ({pointerId}) => this.pointers.delete(pointerId);
         element.onclick = event => {
             const node = /** @type {Element} */ (event.target).closest('.node');
             if (dragged < 4)
@@ -71,6 +76,24 @@ class GraphCanvas {
             const box = element.getBoundingClientRect();
             this.zoom(event.deltaY < 0 ? 1.2 : 1 / 1.2, event.clientX - box.left, event.clientY - box.top);
         }, {passive: false});
+    }
+
+    /**
+     * One pointer pans, and two also zoom about each other. Returns how far this one moved.
+     * @param {PointerEvent} event
+     */
+    follow({pointerId, clientX: x, clientY: y}) {
+        const last = this.pointers.get(pointerId), {size} = this.pointers;
+        if (!last) return 0;
+        const other = [...this.pointers.values()].find(each => each !== last);
+        this.pointers.set(pointerId, {x, y});
+        this.pan((x - last.x) / size, (y - last.y) / size);
+        if (other) {
+            const box = this.element.getBoundingClientRect();
+            const factor = Math.hypot(x - other.x, y - other.y) / Math.hypot(last.x - other.x, last.y - other.y);
+            this.zoom(factor || 1, (x + other.x) / 2 - box.left, (y + other.y) / 2 - box.top);
+        }
+        return Math.hypot(x - last.x, y - last.y);
     }
 
     /** @param {IrView} view */

@@ -17,24 +17,43 @@ function gateNode(gate, change) {
     return {id: gate.id, text: `${gate.id} ${gate.label}`, group: gate.class, change, facts: gate};
 }
 
+/** @param {IrEdge} edge */
+function edgeKey({from, to, kind, slot}) {
+    return `${from} ${to} ${kind} ${slot}`;
+}
+
+/** @param {IrEdge[]} edges @param {IrEdge[]} others */
+function edgesNotIn(edges, others) {
+    const known = new Set(others.map(edgeKey));
+    return edges.filter(edge => !known.has(edgeKey(edge)));
+}
+
 /**
- * Gates are the same across passes when their ids are. Removed ones come with their old edges.
+ * Gates are the same across passes when their ids are, and changed when their label or inputs differ. Removed gates
+ * and edges are in the view too.
  * @param {IrDump} dump @param {IrDump | undefined} earlier @returns {IrView}
  */
 function gateView(dump, earlier) {
     if (!earlier) return {nodes: dump.gates.map(gate => gateNode(gate, '')), links: dump.edges};
+    const lost = edgesNotIn(earlier.edges, dump.edges);
+    const rewired = new Set([...lost, ...edgesNotIn(dump.edges, earlier.edges)].map(edge => edge.to));
     const gone = new Map(earlier.gates.map(gate => [gate.id, gate]));
     const nodes = dump.gates.map(gate => {
         const was = gone.get(gate.id);
         gone.delete(gate.id);
         if (!was) return gateNode(gate, 'added');
-        return was.label === gate.label ? gateNode(gate, '') : gateNode({...gate, was: was.label}, 'changed');
+        const news = {was: was.label === gate.label ? '' : was.label, inputs: rewired.has(gate.id) ? 'rewired' : ''};
+        return gateNode({...gate, ...news}, news.was || news.inputs ? 'changed' : '');
     });
-    const lost = earlier.edges.filter(edge => gone.has(edge.from) || gone.has(edge.to));
     return {
         nodes: nodes.concat([...gone.values()].map(gate => gateNode(gate, 'removed'))),
         links: dump.edges.concat(lost.map(edge => ({...edge, removed: true}))),
     };
+}
+
+/** @param {IrView} view @returns {IrView} */
+function withoutRemoved({nodes, links}) {
+    return {nodes: nodes.filter(node => node.change !== 'removed'), links: links.filter(link => !link.removed)};
 }
 
 /**

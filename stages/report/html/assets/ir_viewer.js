@@ -5,7 +5,7 @@ const PAN_STEP = 80;
 
 /** @param {string} name @param {boolean} checked @param {(on: boolean) => void} changed */
 function checkBox(name, checked, changed, className = '') {
-    const input = make('input', {type: 'checkbox', name, checked});
+    const input = make('input', {type: 'checkbox', name, checked, autocomplete: 'off'});
     input.onchange = () => changed(input.checked);
     return make('label', {className}, input, name);
 }
@@ -35,7 +35,8 @@ class IrViewer {
     /** @param {IrDump[]} dumps */
     constructor(dumps) {
         this.dumps = dumps;
-        this.menus = ['file', 'function', 'pass'].map(name => make('select', {name, onchange: () => this.choose()}));
+        this.menus = ['file', 'function', 'pass'].map(name =>
+            make('select', {name, autocomplete: 'off', onchange: () => this.choose()}));
         /** @type {IrView} */
         this.view = {nodes: [], links: []};
         this.shown = this.view;
@@ -43,6 +44,11 @@ class IrViewer {
         this.selected = new Set();
         /** @type {Set<number>} */
         this.hidden = new Set();
+        /**
+         * An id means one gate, or one block, through a function's passes, and nothing outside them.
+         * @type {Map<string, Set<number>>}
+         */
+        this.hiddenBySubject = new Map();
         /** @type {Set<string>} */
         this.kindsOff = new Set();
         /** @type {string[]} */
@@ -50,10 +56,12 @@ class IrViewer {
         this.showsRemoved = true;
         this.sought = '';
         this.matchIndex = -1;
+        this.selectsMatches = false;
         this.canvas = new GraphCanvas((id, adding) => this.pick(id, adding));
         this.changes = liveLine('changes');
         this.found = liveLine('found');
-        this.details = make('aside', {ariaLive: 'polite'});
+        this.hiddenCount = liveLine('hidden-count remark');
+        this.details = make('aside', {ariaLive: 'polite', tabIndex: -1});
         whenPlaced.push(() => this.choose());
     }
 
@@ -89,12 +97,13 @@ class IrViewer {
             ArrowRight: () => canvas.pan(-PAN_STEP, 0),
             ArrowUp: () => canvas.pan(0, PAN_STEP),
             ArrowDown: () => canvas.pan(0, -PAN_STEP),
-            Escape: () => this.select([]),
+            Escape: () => this.pick(null, false),
         });
         return make('figure', {className: 'ir'},
             make('div', {className: 'tools'}, ...this.menus.map(menu => make('label', {}, menu.name, menu))),
             make('div', {className: 'tools'}, search, this.found,
-                ...commands.map(([label, key, action]) => button(label, action, `Key: ${key.toUpperCase()}`))),
+                ...commands.map(([label, key, action]) => button(label, action, `Key: ${key.toUpperCase()}`)),
+                this.hiddenCount),
             make('div', {className: 'tools'}, ...this.switches(), this.changes),
             make('div', {className: 'panes'}, canvas.element, this.details));
     }
@@ -124,9 +133,18 @@ class IrViewer {
         this.view = dump.gates.length ? gateView(dump, earlier) : blockView(dump);
         this.notes = dump.notes;
         this.describe(dump, earlier);
-        this.hidden.clear();
+        this.turnTo(JSON.stringify([dump.file, dump.function, dump.gates.length > 0]));
         this.draw();
-        if (this.selected.size) this.canvas.centre([...this.selected][0]);
+        if (this.selectsMatches) this.search(this.sought);
+        else if (this.selected.size) this.canvas.centre([...this.selected][0]);
+    }
+
+    /** @param {string} subject */
+    turnTo(subject) {
+        const hidden = this.hiddenBySubject.get(subject) || new Set();
+        this.hiddenBySubject.set(subject, hidden);
+        if (hidden !== this.hidden) this.selected.clear();
+        this.hidden = hidden;
     }
 
     /** @param {IrDump} dump @param {IrDump | undefined} earlier */
@@ -147,14 +165,16 @@ class IrViewer {
      * @param {Set<number>} hidden
      */
     available(hidden = new Set()) {
-        const removed = this.view.nodes.filter(node => node.change === 'removed' && !this.showsRemoved);
-        return filteredView(this.view, new Set([...hidden, ...removed.map(node => node.id)]), this.kindsOff);
+        return filteredView(this.showsRemoved ? this.view : withoutRemoved(this.view), hidden, this.kindsOff);
     }
 
     draw() {
         this.shown = this.available(this.hidden);
         this.canvas.show(this.shown);
         this.select([...this.selected]);
+        const hidden = this.view.nodes.filter(node => this.hidden.has(node.id)).length;
+        this.hiddenCount.textContent = hidden ? `${hidden} hidden` : '';
+        this.countMatches();
     }
 
     /** @param {number[]} ids */
@@ -166,7 +186,7 @@ class IrViewer {
             this.details.replaceChildren(...this.detailsOf(nodes[0]));
             return;
         }
-        const hint = 'Click a gate for its details; with Ctrl, to select several.';
+        const hint = 'Click or tap a gate for its details; with Ctrl, to select several.';
         const lines = nodes.length ? [`${nodes.length} selected`] : [hint, ...this.notes];
         this.details.replaceChildren(...lines.map(line => make('p', {className: 'remark'}, line)));
     }
@@ -176,6 +196,7 @@ class IrViewer {
      * @param {number[]} ids
      */
     include(ids) {
+        this.selectsMatches = false;
         if (ids.filter(id => this.hidden.delete(id)).length) this.draw();
         this.select(ids);
     }
@@ -188,6 +209,7 @@ class IrViewer {
 
     /** @param {number | null} id @param {boolean} adding */
     pick(id, adding) {
+        this.selectsMatches = false;
         const ids = new Set(adding ? this.selected : []);
         if (id !== null && !ids.delete(id)) ids.add(id);
         this.select([...ids]);
@@ -209,18 +231,24 @@ class IrViewer {
         this.draw();
     }
 
+    countMatches() {
+        const shown = findNodes(this.shown.nodes, this.sought).length;
+        const hidden = findNodes(this.view.nodes, this.sought).length - shown;
+        this.matchIndex = -1;
+        this.found.textContent = this.sought && `${shown} found${hidden ? `, and ${hidden} hidden` : ''}`;
+    }
+
     /** @param {string} text */
     search(text) {
-        const ids = findNodes(this.available().nodes, text).map(node => node.id);
         this.sought = text;
-        this.matchIndex = -1;
-        this.found.textContent = text && `${ids.length} found`;
-        this.reveal(ids);
+        this.countMatches();
+        this.reveal(findNodes(this.shown.nodes, text).map(node => node.id));
+        this.selectsMatches = text !== '';
     }
 
     /** @param {number} direction */
     nextMatch(direction) {
-        const matches = findNodes(this.available().nodes, this.sought);
+        const matches = findNodes(this.shown.nodes, this.sought);
         if (!matches.length) return;
         this.matchIndex = (Math.max(this.matchIndex + direction, -1) + matches.length) % matches.length;
         this.found.textContent = `${this.matchIndex + 1} of ${matches.length}`;
@@ -233,7 +261,10 @@ class IrViewer {
         /** @param {'from' | 'to'} near @param {'from' | 'to'} far */
         const neighbours = (near, far) => this.view.links.filter(link => link[near] === id).map(link =>
             make('div', {}, `${link.removed ? 'was ' : ''}${link.kind} ${link.slot} `,
-                button(names.get(link[far]) || `${link[far]} (not listed)`, () => this.reveal([link[far]]))));
+                button(names.get(link[far]) || `${link[far]} (not listed)`, () => {
+                    this.reveal([link[far]]);
+                    this.details.focus({preventScroll: true}); // as the button goes
+                })));
         const rows = Object.entries(facts)
             .map(([name, value]) => [name, factText(value)])
             .filter(([name, value]) => value && name !== 'id' && name !== 'label');
