@@ -32,9 +32,10 @@ def test_the_planted_thread_moved_most(sppipe):
     assert {"overview.png", "cpu_load.png", "threads.png", "residency_cpu_freq_cpu7.png"} <= {
         path.name for path in (out / "charts").iterdir()
     }
-    assert {"key_numbers", "threads", "changes"} <= set(
-        openpyxl.load_workbook(out / "report.xlsx").sheetnames
-    )
+    workbook = openpyxl.load_workbook(out / "report.xlsx")
+    assert {"key_numbers", "threads", "changes"} <= set(workbook.sheetnames)
+    overview = dict(workbook["Overview"].iter_rows(max_col=2, values_only=True))
+    assert overview["Status"] == "worse" and overview["Finding"].startswith("b109 looks worse")
     assert "RenderThread" in (out / "report.html").read_text(encoding="utf-8")
 
 

@@ -45,7 +45,11 @@ def test_each_verdict(sppipe):
     assert (time["before"], time["after"], time["n_before"], time["n_after"]) == (20, 22, 5, 5)
     # t(8) = 2.306, and the deviation is 0.19235.
     assert (time["low"], time["change"], time["high"]) == approx((1.7195, 2, 2.2805), abs=1e-3)
-    assert done.stdout.startswith("a → b\n  3 of 4 key numbers changed")
+    assert done.stdout.splitlines()[:3] == [
+        "a → b",
+        "  b is partly worse and partly better: time rose 10%, from 20 to 22, while fps rose"
+        " 10%, from 50 to 55.",
+        "  3 of 4 key numbers changed by more than their noise."]
     assert "repeats a side would show a 3% change" in done.stdout
     assert len(list((sppipe.folder / "sppipe-compare/charts").glob("repeats_*.png"))) == 4
 

@@ -15,6 +15,8 @@ static void add_table(const Comparison *comparison, const char *name, const char
         {"low", COLUMN_REAL, "%"}, {"high", COLUMN_REAL, "%"}, {"repeats_needed", COLUMN_INT}, {0}};
     g_autoptr(Table) table =
         table_new(comparison->store->database, name, name, title, TABLE_RANKED);
+    if (only_prominent)
+        table_add_column(table, "title", COLUMN_TEXT, "");
     table_add_columns(table, columns);
     if (comparison_has_repeats(comparison))
         table_add_columns(table, repeat_columns);
@@ -22,6 +24,9 @@ static void add_table(const Comparison *comparison, const char *name, const char
         const Change *change = &g_array_index(comparison->changes, Change, i);
         if (only_prominent && !change_is_prominent(change))
             continue;
+        g_autofree char *words = only_prominent ? change_title(change) : NULL;
+        if (words)
+            table_put_text(table, words);
         table_put_text(table, change->metric->name);
         table_put_text(table, change->metric->scope);
         for (int side = BEFORE; side < SIDES; side++)
@@ -66,7 +71,7 @@ static Chart *dot_chart(const Comparison *comparison, const Change *change) {
     const Metric *metric = change->metric;
     const char *scope = *metric->scope ? metric->scope : NULL;
     g_autofree char *name = g_strjoin("_", "repeats", metric->name, scope, NULL);
-    g_autofree char *title = g_strjoin(" ", metric->name, scope, NULL);
+    g_autofree char *title = change_title(change);
     g_autofree char *finding = change_describe(change);
     Chart *chart = chart_new(CHART_XY, name, title);
     chart_label_axis(&chart->x, "Repeat", NULL);

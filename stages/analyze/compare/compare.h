@@ -27,9 +27,22 @@ static inline gboolean comparison_has_repeats(const Comparison *comparison) {
 void comparison_add_chart(Comparison *comparison, const char *section, Chart *chart);
 /* Whether the findings and the charts of repeats are about it. */
 gboolean change_leads(const Comparison *comparison, const Change *change);
-/* "16.7 → 18.4 ms, +10.2% (+8.0% to +12.1%): worse" */
+/* Whether it could be compared, and whether it changed by enough to be told. */
+gboolean change_is_known(const Comparison *comparison, const Change *change);
+gboolean change_counts(const Comparison *comparison, const Change *change);
+/* Its metric's title, with a long scope shortened. */
+char *change_title(const Change *change);
+/* "16.7 ms → 18.4 ms, +10.2% (+8.0% to +12.1%): worse" */
 char *change_describe(const Change *change);
 
+typedef struct {
+    const char *word; /* a verdict's name, or "mixed" */
+    char *sentence;   /* the caller's to free; NULL when nothing changed */
+} Outcome;
+Outcome comparison_outcome(const Comparison *comparison);
+
+/* "thread game/Render (78% → 92%) and timer Draw (13 ms/frame → 17 ms/frame)". Can be empty. */
+char *comparison_work_movers(const Comparison *comparison);
 /* "Modem +514 mW, LDO +219 mW": the subsystems whose power moved most. Can be empty. */
 char *comparison_power_movers(const Comparison *comparison);
 

@@ -5,31 +5,15 @@
 #include "stages/analyze/analysis.h"
 #include "stages/analyze/compare/changes.h"
 #include "stages/analyze/compare/compare.h"
-#include "stages/store/results/shown_unit.h"
+#include "stages/store/results/metric_title.h"
 #include "stages/store/results/table.h"
 
-gboolean change_leads(const Comparison *comparison, const Change *change) {
-    return change->is_key || !comparison->has_key_numbers;
-}
-
-/* With enough digits to tell it from the other. */
-static char *value_beside(double value, double other) {
-    enum { FEWEST_DIGITS = 4, MOST_DIGITS = 12 };
-    double wanted =
-        fmax(log10(fabs(value)), value == other ? 0 : log10(fabs(value / (value - other))) + 1);
-    return g_strdup_printf("%.*g", (int)fmin(fmax(ceil(wanted), FEWEST_DIGITS), MOST_DIGITS),
-                           value);
-}
-
 char *change_describe(const Change *change) {
-    ShownUnit shown = shown_unit(change->metric->name, change->metric->unit);
-    const double medians[SIDES] = {change->median[BEFORE] * shown.scale,
-                                   change->median[AFTER] * shown.scale};
-    g_autofree char *before = value_beside(medians[BEFORE], medians[AFTER]);
-    g_autofree char *after = value_beside(medians[AFTER], medians[BEFORE]);
-    const char *unit = shown.unit;
+    const double *median = change->median;
+    g_autofree char *before = value_beside(median[BEFORE], median[AFTER], change->metric->unit);
+    g_autofree char *after = value_beside(median[AFTER], median[BEFORE], change->metric->unit);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s → %s%s%s", before, after, *unit ? " " : "", unit);
+    g_string_printf(text, "%s → %s", before, after);
     double percent = change_percent(change, change->amount);
     if (!isnan(percent))
         g_string_append_printf(text, ", %+.1f%%", percent);
@@ -47,6 +31,31 @@ static void G_GNUC_PRINTF(2, 3) add_finding(Table *table, const char *format, ..
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     table_put_text(table, text);
+    table_put_text(table, NULL);
+    table_put_text(table, NULL);
+}
+
+/* Only these rows have a metric, by which a page shows them as tiles. */
+static void add_change(Table *table, const Change *change) {
+    g_autofree char *title = change_title(change);
+    g_autofree char *description = change_describe(change);
+    g_autofree char *text = g_strconcat(title, ": ", description, NULL);
+    table_put_text(table, text);
+    table_put_text(table, change->metric->name);
+    table_put_text(table, change->metric->scope);
+}
+
+static void add_outcome(const Comparison *comparison, Table *table) {
+    Outcome outcome = comparison_outcome(comparison);
+    store_set_property(comparison->store, "outcome", outcome.word);
+    if (!outcome.sentence)
+        return;
+    add_finding(table, "%s", outcome.sentence);
+    store_set_property(comparison->store, "finding", outcome.sentence);
+    g_free(outcome.sentence);
+    g_autofree char *where = comparison_work_movers(comparison);
+    if (*where)
+        add_finding(table, "The work moved most in %s.", where);
 }
 
 static void add_moved(const Comparison *comparison, Table *table) {
@@ -58,9 +67,8 @@ static void add_moved(const Comparison *comparison, Table *table) {
     for (guint i = 0; i < comparison->changes->len; i++) {
         Change *change = &g_array_index(comparison->changes, Change, i);
         gboolean leads = change_leads(comparison, change);
-        gboolean counts = has_repeats ? change->verdict != CHANGE_UNKNOWN : !isnan(change->amount);
-        gboolean differs = has_repeats ? change->verdict < CHANGE_UNDETECTED : change->moved;
-        compared += leads && counts;
+        gboolean differs = change_counts(comparison, change);
+        compared += leads && change_is_known(comparison, change);
         others += !leads && differs;
         if (leads && differs)
             g_ptr_array_add(moved, change);
@@ -76,9 +84,7 @@ static void add_moved(const Comparison *comparison, Table *table) {
                     SMALL_CHANGE_PERCENT);
     for (guint i = 0; i < MIN(moved->len, MOST_NAMED); i++) {
         const Change *change = moved->pdata[i];
-        g_autofree char *text = change_describe(change);
-        add_finding(table, "%s%s%s: %s", change->metric->name, *change->metric->scope ? " " : "",
-                    change->metric->scope, text);
+        add_change(table, change);
         g_autofree char *where = g_str_equal(change->metric->name, "power.avg")
                                      ? comparison_power_movers(comparison)
                                      : NULL;
@@ -106,21 +112,25 @@ static void add_advice(const Comparison *comparison, Table *table) {
     g_array_sort(needed, order_doubles);
     double half = g_array_index(needed, double, (needed->len - 1) / 2);
     double all = noisiest->repeats_needed;
+    g_autofree char *title = change_title(noisiest);
     if (half == all)
         add_finding(table, "%.0f repeats a side would show a %d%% change.", all,
                     SMALL_CHANGE_PERCENT);
     else
         add_finding(table,
                     "%.0f repeats a side would show a %d%% change in half of the numbers; "
-                    "the noisiest, %s, needs %.0f.",
-                    half, SMALL_CHANGE_PERCENT, noisiest->metric->name, all);
+                    "the noisiest (%s) needs %.0f.",
+                    half, SMALL_CHANGE_PERCENT, title, all);
 }
 
 void compare_findings(Comparison *comparison) {
     const Side *sides = comparison->sides;
     g_autoptr(Table) table =
         table_new(comparison->store->database, "findings", "findings", "What moved", TABLE_RANKED);
-    table_add_column(table, "finding", COLUMN_TEXT, "");
+    table_add_columns(
+        table, (const Column[]){
+                   {"finding", COLUMN_TEXT}, {"metric", COLUMN_TEXT}, {"scope", COLUMN_TEXT}, {0}});
+    add_outcome(comparison, table);
     add_moved(comparison, table);
     if (sides_lone_phase(sides))
         add_finding(table,

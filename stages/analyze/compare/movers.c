@@ -4,12 +4,14 @@
 #include <math.h>
 
 #include "base/order.h"
+#include "base/short_names.h"
 #include "stages/analyze/analysis.h"
 #include "stages/analyze/compare/compare.h"
 #include "stages/analyze/compare/lengths.h"
 #include "stages/analyze/module.h"
 #include "stages/analyze/ranking_chart.h"
 #include "stages/store/model/issue.h"
+#include "stages/store/results/metric_title.h"
 #include "stages/store/results/table.h"
 
 /* A timer that only waits takes up whatever time is left over, and would hide the work. */
@@ -286,9 +288,12 @@ static void add_frame_time(Comparison *comparison) {
         table_put_int(table, llround(mean_of(&sides[side], engine_ticks)));
 }
 
+static Divisor divisor_for(const Side *sides, const Kind *kind) {
+    return kind->unit ? (Divisor){one, kind->unit} : divisor_for_timers(sides);
+}
+
 static void add_movers(Comparison *comparison, const Kind *kind) {
-    Divisor divisor =
-        kind->unit ? (Divisor){one, kind->unit} : divisor_for_timers(comparison->sides);
+    Divisor divisor = divisor_for(comparison->sides, kind);
     g_autoptr(GPtrArray) movers = find_movers(comparison->sides, kind, divisor);
     if (!movers->len)
         return;
@@ -300,10 +305,14 @@ static double self_times_of(const ComparedRun *run) {
     return (double)database_int(run->database, "SELECT count(self) FROM timers");
 }
 
+/* Those that work, then those that wait. */
+static const Kind *timer_kinds(const Side *sides) {
+    return all_have(sides, self_times_of) ? by_self_time : by_total_time;
+}
+
 static void add_timers(Comparison *comparison) {
-    const Kind *kinds = all_have(comparison->sides, self_times_of) ? by_self_time : by_total_time;
     for (guint i = 0; i < G_N_ELEMENTS(by_self_time); i++)
-        add_movers(comparison, &kinds[i]);
+        add_movers(comparison, &timer_kinds(comparison->sides)[i]);
 }
 
 static void add_functions(Comparison *comparison) {
@@ -336,6 +345,32 @@ char *comparison_power_movers(const Comparison *comparison) {
         const Mover *mover = movers->pdata[i];
         g_string_append_printf(text, "%s%s %+.0f mW", i ? ", " : "", mover->name, change_of(mover));
     }
+    return g_string_free(text, FALSE);
+}
+
+static void append_top_mover(GString *text, const Side *sides, const Kind *kind) {
+    enum { NAME_LETTERS = 48 };
+    Divisor divisor = divisor_for(sides, kind);
+    g_autoptr(GPtrArray) movers = find_movers(sides, kind, divisor);
+    const Mover *top = movers->len ? movers->pdata[0] : NULL;
+    if (!top || fabs(change_of(top)) <= top->cost[BEFORE] * SMALL_CHANGE_PERCENT / 100)
+        return;
+    g_autofree char *name = short_name(top->name, NAME_LETTERS);
+    g_autofree char *before = value_beside(top->cost[BEFORE], top->cost[AFTER], divisor.unit);
+    g_autofree char *after = value_beside(top->cost[AFTER], top->cost[BEFORE], divisor.unit);
+    g_string_append_printf(text, "%s%s %s (%s → %s)", text->len ? " and " : "", kind->subject, name,
+                           before, after);
+}
+
+char *comparison_work_movers(const Comparison *comparison) {
+    const Side *sides = comparison->sides;
+    GString *text = g_string_new(NULL);
+    if (sides_have(sides, "thread_load"))
+        append_top_mover(text, sides, &threads);
+    if (sides_have(sides, "timers"))
+        append_top_mover(text, sides, timer_kinds(sides));
+    else if (sides_have(sides, "hotspots"))
+        append_top_mover(text, sides, &functions);
     return g_string_free(text, FALSE);
 }
 

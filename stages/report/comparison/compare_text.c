@@ -26,8 +26,9 @@ static gboolean print_table(Database *database, const TableInfo *table, FILE *st
     enum { KEY_ROWS = 24, OTHER_ROWS = 8, OTHER_COLUMNS = 7 };
     gboolean is_key = g_str_equal(table->name, "key_numbers");
     sqlite3_str *sql = sqlite3_str_new(NULL);
-    for (guint i = 0; i < table->columns->len && (is_key || i < OTHER_COLUMNS); i++) {
-        sqlite3_str_appendall(sql, i ? ", " : "SELECT ");
+    guint first = is_key; /* the findings have the titles, which would make the lines too long */
+    for (guint i = first; i < table->columns->len && (is_key || i < OTHER_COLUMNS); i++) {
+        sqlite3_str_appendall(sql, i > first ? ", " : "SELECT ");
         append_column_sql(sql, &g_array_index(table->columns, Column, i));
     }
     sqlite3_str_appendf(sql, " FROM \"%w\" %s LIMIT %d", table->name,

@@ -21,9 +21,19 @@ GPtrArray *outline_modules(const GArray *tables, const GPtrArray *charts) {
     return modules;
 }
 
+const char *outline_outcome(const RunResult *run) {
+    return key_values_find(run->properties, "outcome");
+}
+
+const char *outline_status(const RunResult *run) {
+    const char *outcome = outline_outcome(run);
+    return outcome && run->status != RUN_FAILED ? outcome : run_status_name(run->status);
+}
+
 GArray *outline_settings(const RunResult *run) {
-    /* The name is the title already, and the others are hashes. */
-    static const char *const hidden[] = {"name", "content", "cache_key", "report_key", NULL};
+    /* The first three head the report, and the others are hashes. */
+    static const char *const hidden[] = {"name",      "outcome",    "finding", "content",
+                                         "cache_key", "report_key", NULL};
     GArray *settings = g_array_new(FALSE, FALSE, sizeof(KeyValue));
     for (guint i = 0; i < run->properties->len; i++) {
         KeyValue pair = g_array_index(run->properties, KeyValue, i);

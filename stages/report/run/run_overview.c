@@ -75,13 +75,27 @@ static GArray *sources_of(GArray *files) {
     return sources;
 }
 
+static Tone status_tone(const RunResult *run) {
+    const char *status = outline_status(run);
+    if (!outline_outcome(run) || run->status == RUN_FAILED)
+        return run_status_tone(run->status);
+    if (g_str_equal(status, "worse") || g_str_equal(status, "better"))
+        return g_str_equal(status, "worse") ? TONE_BAD : TONE_GOOD;
+    return g_str_equal(status, "mixed") ? TONE_WARNING : TONE_NEUTRAL;
+}
+
 void overview_fill(Sheet *overview, const RunResult *run, const Chart *chart) {
     g_autoptr(GArray) settings = outline_settings(run);
     g_autoptr(GArray) sources = sources_of(run->files);
     sheet_add_title(overview, run->name);
     sheet_put_text(overview, "Status");
-    sheet_put_status(overview, run_status_name(run->status), run_status_tone(run->status));
+    sheet_put_status(overview, outline_status(run), status_tone(run));
     sheet_end_row(overview);
+    const char *finding = key_values_find(run->properties, "finding");
+    if (finding) {
+        sheet_put_text(overview, "Finding");
+        put_beside(overview, finding);
+    }
     if (run->unread_line) {
         sheet_put_text(overview, "Not read");
         put_beside(overview, run->unread_line);

@@ -3,6 +3,7 @@
 #include "stages/report/html/ir_block.h"
 #include "stages/report/html/pages.h"
 #include "stages/report/html/who_ran_block.h"
+#include "stages/report/run/page_lead.h"
 #include "stages/report/run/run_outline.h"
 #include "stages/report/text/table_excerpt.h"
 #include "stages/store/results/shown_unit.h"
@@ -17,6 +18,7 @@ typedef struct {
     const GArray *tables;    /* TableInfo */
     const GPtrArray *charts; /* Chart * */
     guint allowance;
+    gboolean is_comparison;
 } Contents;
 
 static void add_issues(Page *page, const RunResult *run) {
@@ -24,25 +26,6 @@ static void add_issues(Page *page, const RunResult *run) {
     for (guint i = 0; i < run->issues->len; i++) {
         g_autofree char *text = issue_describe(&g_array_index(run->issues, RunIssue, i));
         page_add_note(page, run->status == RUN_FAILED ? "failed" : "degraded", text);
-    }
-    page_close_section(page);
-}
-
-static void add_key_numbers(Page *page, const GArray *metrics) {
-    page_open_section(page, "Key numbers");
-    for (guint i = 0; i < metrics->len; i++) {
-        const Metric *metric = &g_array_index(metrics, Metric, i);
-        if (!metric->headline)
-            continue;
-        JsonWriter *json = page_open_block(page, "number");
-        json_put_string(json_key(json, "name"), metric->name);
-        json_put_string(json_key(json, "scope"), metric->scope);
-        ShownUnit shown = shown_unit(metric->name, metric->unit);
-        json_put_real(json_key(json, "value"), metric->value * shown.scale);
-        json_put_string(json_key(json, "unit"), shown.unit);
-        g_autofree char *note = metric_remark(metric, 0.995);
-        json_put_string(json_key(json, "note"), note);
-        json_close_object(json);
     }
     page_close_section(page);
 }
@@ -86,9 +69,20 @@ static void add_table(const Contents *contents, const TableInfo *table) {
     page_close_table(page, note);
 }
 
+/* A run's modules go by the names that configs use. A comparison's are only words. */
+static char *section_title(const Contents *contents, const char *module) {
+    char *title = g_strdup(module ? module : "Charts");
+    if (contents->is_comparison) {
+        g_strdelimit(title, "_", ' ');
+        title[0] = g_ascii_toupper(title[0]);
+    }
+    return title;
+}
+
 /* The user's own charts have no module. */
 static void add_module(const Contents *contents, const char *module) {
-    page_open_section(contents->page, module ? module : "Charts");
+    g_autofree char *title = section_title(contents, module);
+    page_open_section(contents->page, title);
     for (guint i = 0; i < contents->charts->len; i++) {
         const Chart *chart = contents->charts->pdata[i];
         if (g_strcmp0(chart->module, module) != 0)
@@ -108,7 +102,8 @@ static void add_modules(const Contents *contents) {
     g_autoptr(GPtrArray) modules = outline_modules(contents->tables, contents->charts);
     add_module(contents, NULL);
     for (guint i = 0; i < modules->len; i++)
-        add_module(contents, modules->pdata[i]);
+        if (!contents->is_comparison || !g_str_equal(modules->pdata[i], FINDINGS_SECTION))
+            add_module(contents, modules->pdata[i]);
 }
 
 static void add_metrics(Page *page, const GArray *metrics) {
@@ -152,7 +147,7 @@ static void put_facts(JsonWriter *json, const char *kind, const GArray *pairs) {
 }
 
 static void add_facts(Page *page, const RunResult *run) {
-    page_open_section(page, "About the run");
+    page_open_section(page, outline_outcome(run) ? "About the runs" : "About the run");
     g_autofree char *unread =
         run->unread_line ? g_strconcat("Not read: ", run->unread_line, NULL) : NULL;
     page_add_note(page, NULL, unread);
@@ -171,16 +166,20 @@ static void add_facts(Page *page, const RunResult *run) {
 gboolean report_run_page(Database *database, const RunResult *run, const GPtrArray *charts,
                          const char *path, GError **error) {
     gboolean has_ir = run_has_ir(database);
-    g_autoptr(Page) page = page_new(path, run->name, run_status_name(run->status), has_ir, error);
+    g_autoptr(Page) page = page_new(path, run->name, outline_status(run), has_ir, error);
     if (!page)
         return FALSE;
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
     g_autoptr(GArray) tables = tables_load(database, texts);
+    const char *outcome = outline_outcome(run);
     add_issues(page, run);
-    add_key_numbers(page, run->metrics);
+    if (outcome)
+        page_add_findings(page, database, outcome);
+    page_add_key_numbers(page, run->metrics);
     if (has_ir)
         page_add_ir_section(page, database);
-    add_modules(&(Contents){page, database, tables, charts, chart_block_allowance(charts)});
+    add_modules(&(Contents){page, database, tables, charts, chart_block_allowance(charts),
+                            outcome != NULL});
     add_metrics(page, run->metrics);
     add_facts(page, run);
     return database_check(database, error) && page_commit(page, error);

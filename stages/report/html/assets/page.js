@@ -4,9 +4,12 @@
 VIEWS.note = ({status, text}) => make('p', {className: status ? `notice ${status}` : 'remark'}, text);
 
 /** @param {NumberBlock} metric */
-VIEWS.number = ({name, scope, value, unit, note}) => make('div', {className: 'tile'},
-    make('div', {}, name), make('b', {}, quantity(value, unit)), remark(scope),
-    remark(note));
+VIEWS.number = ({title, name, value, note, status}) => make('div', {className: `tile ${status || ''}`},
+    make('div', {}, title), make('b', {}, value), status && make('span', {}, status), remark(note), remark(name));
+
+/** @param {OutcomeBlock} comparison */
+VIEWS.outcome = ({status, sentences}) => make('div', {className: `outcome notice ${status}`},
+    ...sentences.map(sentence => make('p', {}, sentence)));
 
 /** @param {FailureBlock} failure */
 VIEWS.failure = ({series, text, verdict, onset, followers, causes, runs}) => make('div',

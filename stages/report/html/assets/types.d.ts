@@ -11,7 +11,8 @@ interface Content {
     sections: { title: string; blocks: { type: string }[] }[];
 }
 interface NoteBlock { status: string | null; text: string }
-interface NumberBlock { name: string; scope: string; value: number; unit: string; note: string }
+interface NumberBlock { title: string; name: string; value: string; note: string | null; status: string | null }
+interface OutcomeBlock { status: string; sentences: string[] }
 interface FailureBlock {
     series: string;
     text: string;
