@@ -214,3 +214,16 @@ def test_other_files_are_not_claimed(sppipe, text):
     sppipe.write("run/notes.txt", text)
     sppipe.write("run/counts.txt", per_core())
     assert [source["path"] for source in sppipe.run("run")["sources"]] == ["counts.txt"]
+
+
+def test_a_warning_that_cannot_be_in_the_file_is_presumed(sppipe):
+    def counts(events):
+        names = ["cpu-cycles", "instructions", *(f"raw-event-{n}" for n in range(events - 2))]
+        return block([f"10  {name}  #" for name in names], 1)
+
+    runs = run_each(sppipe, {
+        "few": counts(7), "many": counts(8), "logged": counts(8) + "# end of simpleperf's log\n",
+        "cut": counts(4) + counts(4)[:60]})
+    assert {name: (run.values("pmu.ipc"), len(run.issues("multiplexed")))
+            for name, run in runs.items()} == {
+        "few": ({"": 1}, 0), "many": ({}, 1), "logged": ({"": 1}, 0), "cut": ({}, 1)}

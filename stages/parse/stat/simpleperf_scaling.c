@@ -18,6 +18,16 @@ static gboolean is_software(const char *event) {
     return is_tracepoint;
 }
 
+guint simpleperf_events_without_shares(const Counts *counts) {
+    for (guint i = 0; i < counts->rows->len; i++)
+        if (!isnan(counts_row(counts, i)->share))
+            return 0;
+    guint count = 0;
+    for (NameId event = 1; event < names_bound(counts->events); event++)
+        count += !is_software(names_text(counts->events, event));
+    return count;
+}
+
 typedef struct {
     double sum;
     double rounding;

@@ -8,4 +8,7 @@ typedef struct {
     gboolean warned;       /* the log says that there were more events than counters */
 } SimpleperfHints;
 
+/* How many events need a hardware counter, if no row says how long it had one; else 0. */
+guint simpleperf_events_without_shares(const Counts *counts);
+
 void simpleperf_scale(Counts *counts, SimpleperfHints hints);

@@ -7,7 +7,8 @@
 #include "stages/parse/stat/simpleperf_scaling.h"
 
 #define BANNER "Performance counter statistics"
-#define START_UP_NS (27 * NS_PER_MS) /* tracecat's allowance between exec and counting */
+#define LOG_END "# end of simpleperf's log" /* as `sppipe trace` writes it */
+#define START_UP_NS (27 * NS_PER_MS)        /* tracecat's allowance between exec and counting */
 
 typedef struct {
     Counts *counts;
@@ -17,8 +18,9 @@ typedef struct {
     gint64 block_line; /* of the open block's banner; 0 between blocks */
     char separator;    /* of CSV; 0 in text */
     gboolean has_cpu;
-    gboolean in_log; /* a log message can go on over further lines */
-    int rows_scaled; /* by Android 6 */
+    gboolean in_log;  /* a log message can go on over further lines */
+    gboolean has_log; /* standard error was kept, so a warning would be there */
+    int rows_scaled;  /* by Android 6 */
 } Reader;
 
 /* `separator` is set to 0 for text. */
@@ -94,7 +96,9 @@ static void read_line(Reader *reader, const Line *line) {
                                 line->number);
         reader->block_line = 0;
     } else if (text_starts(text, TEXT("simpleperf ")) && text_find(text, TEXT(".cpp:"))) {
-        reader->in_log = TRUE;
+        reader->in_log = reader->has_log = TRUE;
+    } else if (text_starts(text, TEXT(LOG_END))) {
+        reader->has_log = TRUE;
     } else if (reader->block_line && text_strip(text, CSV_PADDING).size &&
                !read_row(reader, text) && !line->unterminated) {
         damage_in_line(source, UNREADABLE_ROWS, line->number, FALSE);
@@ -109,6 +113,17 @@ static gint64 find_start_ns(Source *source) {
         return exec_ns + START_UP_NS;
     source->clock = SOURCE_CLOCK_OWN;
     return 0;
+}
+
+/* The warning comes last, and on standard error. Where it cannot have reached the file, more events
+ * than most Arm cores count at once are taken for it; in a cut file, any that a vendor's driver can
+ * have left without a counter. */
+static gboolean may_lack_warning(const Reader *reader) {
+    enum { ARM_COUNTERS = 7, FEWEST_FREE_COUNTERS = 3 };
+    guint events = simpleperf_events_without_shares(reader->counts);
+    return !reader->hints.warned && !reader->rows_scaled &&
+           (reader->block_line ? events > FEWEST_FREE_COUNTERS
+                               : !reader->has_log && events > ARM_COUNTERS);
 }
 
 static gboolean finish_counts(Reader *reader, GError **error) {
@@ -130,10 +145,15 @@ static gboolean finish_counts(Reader *reader, GError **error) {
                          "counts that simpleperf scaled, as their events took turns on the "
                          "hardware counters: %d",
                          reader->rows_scaled);
+    gboolean presumed = may_lack_warning(reader);
+    reader->hints.warned |= presumed;
     simpleperf_scale(counts, reader->hints);
     counts_save(counts, find_start_ns(counts->source), TRUE,
-                "Totals are too low; estimates and ratios are given only where the time is known. "
-                "Count fewer events at once");
+                presumed ? "That is presumed from their number, as the file lacks the end of "
+                           "simpleperf's standard error, which would tell. Keep that, or "
+                           "count fewer events at once"
+                         : "Totals are too low; estimates and ratios are given only where the time "
+                           "is known. Count fewer events at once");
     return TRUE;
 }
 
