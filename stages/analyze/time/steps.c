@@ -15,6 +15,20 @@ static const Spool *samples_of(const Source *source, TrackKind kind, int cpu) {
     return track ? &track->samples : NULL;
 }
 
+/* The source's own, or else those of a sampler that ran beside it on the same clock. */
+static const Spool *polls_of(const Source *source, int cpu) {
+    const Spool *polls = samples_of(source, TRACK_CPU_FREQ_POLL, cpu);
+    const GPtrArray *sources = source->store->sources;
+    for (guint i = 0; !polls && source->clock == SOURCE_CLOCK_BOOT && i < sources->len; i++) {
+        const Source *other = sources->pdata[i];
+        const Spool *its = samples_of(other, TRACK_CPU_FREQ_POLL, cpu);
+        if (its && other->clock == SOURCE_CLOCK_BOOT &&
+            interval_length(interval_overlap(its->extent, source->extent)) > 0)
+            polls = its;
+    }
+    return polls;
+}
+
 static const GArray *losses_of(const Source *source, int cpu) {
     const CpuTimeline *timeline = source_find_cpu(source, cpu);
     return timeline && timeline->losses->len ? timeline->losses : NULL;
@@ -27,7 +41,7 @@ Steps steps_of_track(const Span *span, const Track *track) {
 Steps steps_of_frequency(const Span *span, const Source *source, int cpu, gboolean polls_only) {
     const Spool *events = polls_only ? NULL : samples_of(source, TRACK_CPU_FREQ, cpu);
     Steps steps = steps_over(span, events, READ_SAMPLE);
-    steps.filler = spool_cursor(samples_of(source, TRACK_CPU_FREQ_POLL, cpu));
+    steps.filler = spool_cursor(polls_of(source, cpu));
     steps.filler_until_ns = events ? events->extent.start_ns : TIME_LIMIT_NS;
     steps.blind = events && events->count ? losses_of(source, cpu) : NULL;
     return steps;
