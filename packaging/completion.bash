@@ -31,6 +31,7 @@ _sppipe() {
         2:trace | 2:parse | 2:chart)
             [[ $word != *,* ]] || done=${word%,*},
             words=$(_sppipe_names "$program" Modules)
+            [ "$before" != trace ] || words+=" game ftrace"
             ;;
         *:--metric) words=$(_sppipe_names "$program" Metrics) ;;
         *:--target) words="adb local ios" ;;

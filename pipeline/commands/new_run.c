@@ -10,7 +10,7 @@
 
 NewRun *new_run_new(void) {
     NewRun *run = g_new(NewRun, 1);
-    *run = (NewRun){NULL, labels_new(), labels_new(), g_date_time_new_now_local()};
+    *run = (NewRun){.labels = labels_new(), labels_new(), g_date_time_new_now_local()};
     return run;
 }
 
@@ -18,6 +18,7 @@ void new_run_free(NewRun *run) {
     if (!run)
         return;
     g_free(run->folder);
+    g_free(run->parent);
     g_tree_unref(run->labels);
     g_tree_unref(run->path_labels);
     g_date_time_unref(run->time);
@@ -30,7 +31,8 @@ static gboolean refuse_existing(const NewRun *run, GError **error) {
 }
 
 /* A run that `sppipe run` would skip or fail is refused before it is recorded. */
-static gboolean check_layout(NewRun *run, const Node *node, const char *name, GError **error) {
+static gboolean check_layout(NewRun *run, const Node *node, const char *name, gboolean repeated,
+                             GError **error) {
     const char *pattern = "";
     GError *cause = NULL;
     if (!node || !read_text(node, &pattern, error))
@@ -38,7 +40,10 @@ static gboolean check_layout(NewRun *run, const Node *node, const char *name, GE
     g_autoptr(Layout) layout = layout_new(pattern, &cause);
     if (!layout)
         return node_fail_from(node, error, cause);
-    if (!layout_apply(layout, name, run->path_labels))
+    /* A layout may or may not have a part for the repeats. */
+    g_autofree char *first = g_build_filename(name, repeated ? "r1" : NULL, NULL);
+    if (!layout_apply(layout, first, run->path_labels) &&
+        !layout_apply(layout, name, run->path_labels))
         return FAIL(error, ERROR_USAGE, "the run's name \"%s\" does not fit the layout %s", name,
                     pattern);
     for (guint i = 0; i < layout->keys->len; i++) {
@@ -50,7 +55,8 @@ static gboolean check_layout(NewRun *run, const Node *node, const char *name, GE
     return TRUE;
 }
 
-gboolean new_run_place(NewRun *run, const Node *root, const char *name, GError **error) {
+gboolean new_run_place(NewRun *run, const Node *root, const char *name, gboolean repeated,
+                       GError **error) {
     g_autofree char *chosen =
         name ? g_strdup(name) : g_date_time_format(run->time, "%Y%m%d_%H%M%S");
     if (g_str_has_suffix(chosen, "/"))
@@ -67,8 +73,24 @@ gboolean new_run_place(NewRun *run, const Node *root, const char *name, GError *
     if (root && !read_path(list_item(roots, 0), &runs, error))
         return FALSE;
     run->folder = g_build_filename(runs, chosen, NULL);
-    return check_layout(run, node_get(root, "layout"), chosen, error) &&
-           (!g_file_test(run->folder, G_FILE_TEST_EXISTS) || refuse_existing(run, error));
+    if (!check_layout(run, node_get(root, "layout"), chosen, repeated, error))
+        return FALSE;
+    if (g_file_test(run->folder, G_FILE_TEST_EXISTS))
+        return refuse_existing(run, error);
+    if (repeated && g_tree_lookup(run->labels, "repeat"))
+        return FAIL(error, ERROR_USAGE, "the repeats set the label \"repeat\" themselves");
+    if (repeated) {
+        run->parent = g_steal_pointer(&run->folder);
+        new_run_repeat(run);
+    }
+    return TRUE;
+}
+
+void new_run_repeat(NewRun *run) {
+    g_autofree char *name = g_strdup_printf("r%u", ++run->repeat);
+    g_free(run->folder);
+    run->folder = g_build_filename(run->parent, name, NULL);
+    g_tree_remove(run->labels, "repeat");
 }
 
 /* The user's labels and the layout's win. */
@@ -86,6 +108,8 @@ gboolean new_run_create(NewRun *run, const Target *target, GError **error) {
     add_fact(run, "device", target->device);
     add_fact(run, "os", target->os);
     add_fact(run, "time", time);
+    g_autofree char *repeat = g_strdup_printf("%u", run->repeat);
+    add_fact(run, "repeat", run->repeat ? repeat : "");
     g_autofree char *path = g_build_filename(run->folder, "run.yaml", NULL);
     return labels_write_file(run->labels, path, error);
 }
@@ -94,4 +118,6 @@ void new_run_remove(const NewRun *run) {
     g_autofree char *path = g_build_filename(run->folder, "run.yaml", NULL);
     g_unlink(path);
     g_rmdir(run->folder);
+    if (run->parent)
+        g_rmdir(run->parent);
 }

@@ -5,13 +5,17 @@
 #include "pipeline/config/capture_nodes.h"
 #include "pipeline/config/labels.h"
 #include "pipeline/config/values.h"
+#include "stages/capture/sources/text_proto.h"
 #include "stages/parse/input/container.h"
 
 static const char *const keys[] = {
-    "modules",  "duration", "sampling_period", "sampling_mode",   "execute_su",           "target",
-    "workload", "labels",   "nodes",           "perfetto_config", "instruments_template", NULL};
+    "modules",   "duration", "sampling_period", "sampling_mode",   "execute_su",           "target",
+    "workload",  "labels",   "nodes",           "perfetto_config", "instruments_template", "repeat",
+    "cool_down", NULL};
 
 enum { SHORTEST_MS = 1000, LONGEST_MS = 24 * 3600 * 1000, LONGEST_PERFETTO_CONF = 16 * 1024 };
+enum { GAME_MS = 60 * 1000, STARTUP_MS = 10 * 1000 };
+enum { MOST_REPEATS = 1000, COOL_DOWN_MS = 10 * 60 * 1000 };
 
 typedef struct {
     const Node *flags;
@@ -34,6 +38,10 @@ static gboolean keep_text(CaptureRequest *request, const Node *node, const char 
 static gboolean read_length(const Settings *settings, CaptureRequest *request, GError **error) {
     const Node *node = setting(settings, "duration");
     gint64 duration_ns = 0;
+    if (!node && (request->events & EVENTS_ENERGY || request->launch.wanted)) {
+        request->duration_ms = request->events & EVENTS_ENERGY ? GAME_MS : STARTUP_MS;
+        return TRUE;
+    }
     if (!node && settings->section)
         return read_required(settings->section, "duration", error) != NULL;
     if (!node)
@@ -43,6 +51,14 @@ static gboolean read_length(const Settings *settings, CaptureRequest *request, G
     request->duration_ms = duration_ns / 1000000;
     return (request->duration_ms >= SHORTEST_MS && request->duration_ms <= LONGEST_MS) ||
            node_fail(node, error, "a recording lasts from 1s to 24h");
+}
+
+static gboolean read_repeats(const Settings *settings, CaptureRequest *request, GError **error) {
+    gint64 cool_down_ns = (gint64)COOL_DOWN_MS * 1000000;
+    if (!read_duration(setting(settings, "cool_down"), &cool_down_ns, error))
+        return FALSE;
+    request->cool_down_ms = cool_down_ns / 1000000;
+    return read_count(setting(settings, "repeat"), 1, MOST_REPEATS, &request->repeats, error);
 }
 
 static gboolean read_target(const Node *node, CaptureRequest *request, GError **error) {
@@ -92,9 +108,11 @@ static gboolean load_perfetto_conf(const char *path, CaptureRequest *request, GE
     Text text = input_peek(input, LONGEST_PERFETTO_CONF + 1);
     if (text.size > LONGEST_PERFETTO_CONF)
         return FAIL(error, ERROR_USAGE, "%s is over %d KiB", path, LONGEST_PERFETTO_CONF / 1024);
-    if (text.size)
-        request->perfetto_conf = g_string_chunk_insert_len(request->strings, text.at, text.size);
-    return TRUE;
+    request->perfetto_conf =
+        g_string_chunk_insert_len(request->strings, text.size ? text.at : "", text.size);
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(ProtoField) parsed = text_proto_parse(request->perfetto_conf, &fault);
+    return parsed || FAIL(error, ERROR_USAGE, "%s:%s", path, fault->message);
 }
 
 static gboolean read_perfetto_conf(const Node *node, CaptureRequest *request, GError **error) {
@@ -139,14 +157,14 @@ CaptureRequest *capture_keys_read(const Node *root, const Node *flags, GTree *la
     const Settings settings = {flags, node_get(root, "capture")};
     const Node *app = node_get(node_get(flags, "app") ? flags : root, "app");
     g_autoptr(CaptureRequest) request = capture_request_new();
-    gboolean valid = (!root || read_required(root, "capture", error)) &&
-                     read_map(settings.section, keys, error) &&
-                     read_target(setting(&settings, "target"), request, error) &&
-                     read_modules(&settings, app, request, error) &&
-                     read_length(&settings, request, error) &&
-                     read_way(&settings, request, error) &&
-                     read_labels(setting(&settings, "labels"), labels, error) &&
-                     capture_nodes_read(setting(&settings, "nodes"), request, error) &&
-                     read_perfetto_conf(setting(&settings, "perfetto_config"), request, error);
+    gboolean valid =
+        (!root || read_required(root, "capture", error)) &&
+        read_map(settings.section, keys, error) &&
+        read_target(setting(&settings, "target"), request, error) &&
+        read_modules(&settings, app, request, error) && read_length(&settings, request, error) &&
+        read_repeats(&settings, request, error) && read_way(&settings, request, error) &&
+        read_labels(setting(&settings, "labels"), labels, error) &&
+        capture_nodes_read(setting(&settings, "nodes"), request, error) &&
+        read_perfetto_conf(setting(&settings, "perfetto_config"), request, error);
     return valid ? g_steal_pointer(&request) : NULL;
 }

@@ -7,6 +7,8 @@
 
 /* The frame buffers of dumpsys hold under a second at 144 Hz; a memory dump is costly. */
 enum { FRAMES_PERIOD_MS = 500, COUNTERS_PERIOD_MS = 500, MEMORY_PERIOD_MS = 2000 };
+/* Beside a trace, which has the peaks, the dumps are only for PSS. */
+enum { GAME_MEMORY_PERIOD_MS = 10000 };
 enum { MAX_PERIOD_MS = 3600 * 1000, MAX_ZONE = 1023 };
 enum { ANDROID = 1 << TARGET_ADB, LINUX = ANDROID | 1 << TARGET_LOCAL, IOS = 1 << TARGET_IOS };
 
@@ -182,6 +184,44 @@ static gboolean add_timers(RecipeCall *call, GError **error) {
            add_traced(call, error);
 }
 
+/* For a module that needs an app's sections. */
+static gboolean trace_app(RecipeCall *call, GError **error) {
+    CaptureRequest *request = call->request;
+    AppSource named = {0};
+    if (request->use_ftrace)
+        return FAIL(error, ERROR_USAGE, "%s needs Perfetto, so it cannot go with ftrace",
+                    call->recipe->name);
+    if (!claim_for_app(call, &named, 0, 1, error))
+        return FALSE;
+    if (!(request->events & EVENTS_SLICES))
+        request->slices_app = named.app;
+    if (request->slices_app && !g_str_equal(request->slices_app, named.app))
+        return FAIL(error, ERROR_USAGE, "a trace has the sections of one app, not of %s and %s",
+                    request->slices_app, named.app);
+    return add_traced(call, error);
+}
+
+static gboolean add_startup(RecipeCall *call, GError **error) {
+    return trace_app(call, error) && claim(call, &call->request->launch, app_of(call), error);
+}
+
+/* It fills in what no other module has asked for. */
+static gboolean add_game(RecipeCall *call, GError **error) {
+    static const NodeMetric metrics[] = {
+        NODE_GPU_FREQ,       NODE_DDR_FREQ,       NODE_THERMAL_ZONE,     NODE_CPU_FREQ_TABLE,
+        NODE_GPU_FREQ_TABLE, NODE_DDR_FREQ_TABLE, NODE_THERMAL_ZONE_NAME};
+    CaptureRequest *request = call->request;
+    if (!trace_app(call, error))
+        return FALSE;
+    for (guint i = 0; i < G_N_ELEMENTS(metrics); i++) {
+        request->can_lack[metrics[i]] |= !request->wants_metric[metrics[i]];
+        request->wants_metric[metrics[i]] = TRUE;
+    }
+    return (request->frames.wanted || add_frames(call, error)) &&
+           (request->memory.wanted ||
+            claim_for_app(call, &request->memory, GAME_MEMORY_PERIOD_MS, 1, error));
+}
+
 static gboolean add_counters(RecipeCall *call, GError **error) {
     AppSource *source = &call->request->counters;
     source->period_ms = COUNTERS_PERIOD_MS;
@@ -222,6 +262,11 @@ static const Recipe recipes[] = {
     {"frames", add_frames, "PACKAGE[|LAYER][|PERIOD]", ANDROID},
     {"memory", add_memory, "PACKAGE[|PERIOD]", ANDROID},
     {"heap", add_heap, "PACKAGE", ANDROID},
+    {"startup", add_startup, "PACKAGE", ANDROID,
+     EVENTS_SCHED | EVENTS_FREQ | EVENTS_SLICES | EVENTS_WAITS},
+    {"game", add_game, "PACKAGE", ANDROID,
+     EVENTS_SCHED | EVENTS_FREQ | EVENTS_IDLE | EVENTS_SLICES | EVENTS_WAITS | EVENTS_MEMORY |
+         EVENTS_ENERGY},
     {"profiler", add_profiler, NULL, ANDROID},
     {"ios_cpu_load", NULL, NULL, IOS},
     {"ios_app_load", NULL, NULL, IOS},

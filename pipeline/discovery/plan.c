@@ -54,21 +54,41 @@ static gboolean is_wanted(const Planner *planner, const char *name) {
     return !planner->only || path_matches(planner->only, name);
 }
 
+/* What a folder's captures are to the layout. */
+typedef enum { HOLDS_RUN, HOLDS_FILE_GROUP, HOLDS_REPEAT } Holding;
+
+/* `sppipe trace --repeat` writes RUN/r2 with the label `repeat: 2`. */
+static gboolean is_recorded_repeat(const RunFolder *folder) {
+    g_autoptr(GTree) labels = labels_new();
+    g_autofree char *name = g_path_get_basename(folder->name);
+    return *name == 'r' && folder->label_file &&
+           labels_add_file(labels, folder->label_file, NULL) &&
+           g_strcmp0(name + 1, g_tree_lookup(labels, "repeat")) == 0;
+}
+
+/* The name of the folder above `name`, which is the root's own at the top. */
+static char *parent_name(const RunFolder *folder, const char *name) {
+    g_autofree char *root = g_canonicalize_filename(folder->root, NULL);
+    return strchr(name, '/') ? g_path_get_dirname(name) : g_filename_display_basename(root);
+}
+
 static void add_runs(Planner *planner, const RunFolder *folder, GTree *labels,
-                     const GError *problem, gboolean is_file_group) {
-    g_autofree char *origin = distinct_name(planner, folder);
+                     const GError *problem, Holding holding) {
+    g_autofree char *own_name = distinct_name(planner, folder);
+    g_autofree char *origin =
+        holding == HOLDS_REPEAT ? parent_name(folder, own_name) : g_strdup(own_name);
     g_autoptr(GArray) repeats = recordings_sort(folder->captures);
     for (guint i = 0; i < MAX(repeats->len, 1); i++) {
         const Repeat *repeat = repeats->len ? &g_array_index(repeats, Repeat, i) : NULL;
         const char *suffix = repeat ? repeat->suffix : NULL;
-        if (!suffix && is_file_group)
+        if (!suffix && holding == HOLDS_FILE_GROUP)
             suffix =
                 ((const CaptureFile *)(repeat ? folder->captures : folder->unreadable)->pdata[0])
                     ->name;
         /* The members of a zip that is itself the run already start with its name. */
         if (suffix && g_str_has_prefix(suffix, folder->name) && suffix[strlen(folder->name)] == '/')
             suffix += strlen(folder->name) + 1;
-        g_autofree char *wanted = g_strjoin("/", origin, suffix, NULL);
+        g_autofree char *wanted = g_strjoin("/", own_name, suffix, NULL);
         g_autofree char *name = claim_name(planner, wanted);
         RunEntry *entry = g_new(RunEntry, 1);
         *entry = (RunEntry){.name = g_strdup(name),
@@ -84,25 +104,31 @@ static void add_runs(Planner *planner, const RunFolder *folder, GTree *labels,
 }
 
 static void label_and_add(Planner *planner, const RunFolder *folder, GTree *labels,
-                          gboolean is_file_group) {
+                          Holding holding) {
     g_autoptr(GError) problem = NULL;
     if (folder->label_file)
         labels_add_file(labels, folder->label_file, &problem);
     labels_add_pairs(labels, planner->labels, "--label", problem ? NULL : &problem);
-    add_runs(planner, folder, labels, problem, is_file_group);
+    add_runs(planner, folder, labels, problem, holding);
 }
 
 static void plan_folder(Planner *planner, const RunFolder *folder) {
     const Layout *layout = planner->config->layout;
     g_autoptr(GTree) labels = labels_new();
-    if (!layout || layout_apply(layout, folder->name, labels)) {
-        label_and_add(planner, folder, labels, FALSE);
+    gboolean fits = layout && layout_apply(layout, folder->name, labels);
+    g_autofree char *parent = parent_name(folder, folder->name);
+    if (!fits && is_recorded_repeat(folder) && (!layout || layout_apply(layout, parent, labels))) {
+        label_and_add(planner, folder, labels, HOLDS_REPEAT);
+        return;
+    }
+    if (fits || !layout) {
+        label_and_add(planner, folder, labels, HOLDS_RUN);
         return;
     }
     g_autoptr(GArray) groups = file_groups_find(planner->plan->walk, folder, layout);
     for (guint i = 0; i < groups->len; i++) {
         const FileGroup *group = &g_array_index(groups, FileGroup, i);
-        label_and_add(planner, group->folder, group->labels, TRUE);
+        label_and_add(planner, group->folder, group->labels, HOLDS_FILE_GROUP);
     }
     if (groups->len)
         return;

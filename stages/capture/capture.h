@@ -7,7 +7,9 @@
 
 typedef enum {
     CAPTURE_WHOLE,
-    CAPTURE_PARTIAL,     /* a source failed, or it was interrupted */
+    CAPTURE_REDUCED, /* the target lacks something that was not asked for by name */
+    CAPTURE_PARTIAL, /* a source failed */
+    CAPTURE_INTERRUPTED,
     CAPTURE_NOT_STARTED, /* no source could start, and the folder is still empty */
 } CaptureOutcome;
 

@@ -34,6 +34,14 @@ static void read_error_line(gpointer data, Text line) {
         process->changed(process->data);
         return;
     }
+    if (text_take(&line, TEXT("sppipe-note "))) {
+        process->recording->say("%.*s", (int)line.size, line.at);
+        return;
+    }
+    if (text_take(&line, TEXT("sppipe-lack "))) {
+        recording_lack(process->recording, "%.*s", (int)line.size, line.at);
+        return;
+    }
     const Text ending = TEXT("sppipe-ended ");
     const char *mark = text_find(line, ending);
     if (mark) {
@@ -81,7 +89,10 @@ static void report(JobProcess *process) {
         append_pull_command(problem, target, job);
     else if (!lost && job->hint)
         g_string_append_printf(problem, "; %s", job->hint);
-    recording_fail(process->recording, "%s %s", job->name, problem->str);
+    if (job->can_lack && !lost)
+        recording_lack(process->recording, "%s %s", job->name, problem->str);
+    else
+        recording_fail(process->recording, "%s %s", job->name, problem->str);
 }
 
 static void on_end(gpointer data, G_GNUC_UNUSED const GError *failure) {

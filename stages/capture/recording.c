@@ -3,13 +3,25 @@
 #include "base/output_file.h"
 #include "stages/capture/embedded.h"
 
+static G_GNUC_PRINTF(2, 0) void say_list(Say say, const char *format, va_list args) {
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    say("%s", text);
+}
+
 void recording_fail(Recording *recording, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    g_autofree char *problem = g_strdup_vprintf(format, args);
+    say_list(recording->say, format, args);
     va_end(args);
-    recording->say("%s", problem);
     recording->incomplete = TRUE;
+}
+
+void recording_lack(Recording *recording, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    say_list(recording->say, format, args);
+    va_end(args);
+    recording->reduced = TRUE;
 }
 
 /* A folder that cannot be made is reported when its file is opened. */
@@ -85,5 +97,5 @@ void append_quoted(GString *words, const char *word) {
 const char *recording_root_hint(const Recording *recording) {
     if (recording->target->kind != TARGET_ADB)
         return "it may need root";
-    return recording->target->become ? NULL : "on a rooted phone, try --execute-su";
+    return recording->target->is_root ? NULL : "on a rooted phone, try --execute-su";
 }

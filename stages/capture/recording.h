@@ -15,21 +15,25 @@ typedef struct {
 
     gboolean surrounds; /* it starts before the other jobs and is stopped after them */
     gboolean may_be_empty;
-    char *kept;       /* the file on the target that it sends at the end, or NULL */
-    const char *hint; /* optional: what to try when it fails */
+    gboolean can_lack; /* no module names it, so the recording is whole without it */
+    char *kept;        /* the file on the target that it sends at the end, or NULL */
+    const char *hint;  /* optional: what to try when it fails */
 } Job;
 
 typedef struct {
-    const CaptureRequest *request;
+    CaptureRequest *request; /* a shallow copy, which is fitted to the target */
     const Target *target;
     const char *folder;
     Say say;
     GPtrArray *jobs; /* Job * */
-    gboolean incomplete;
+    gboolean incomplete, reduced, interrupted;
+    char **phone_events; /* NULL until the phone is asked for them */
 } Recording;
 
 /* Says what is missing from the recording, which goes on. */
 void recording_fail(Recording *recording, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Says what the target cannot give. That is no failure, as nobody asked for it by name. */
+void recording_lack(Recording *recording, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The full path of a file of the run, whose folder is made. */
 char *recording_path(const Recording *recording, const char *name);

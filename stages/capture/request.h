@@ -53,6 +53,14 @@ typedef enum {
     EVENTS_FREQ = 1 << 1,
     EVENTS_IDLE = 1 << 2,
     EVENTS_SLICES = 1 << 3,
+    EVENTS_WAITS = 1 << 4, /* binder, locks, and the system's part in a launch */
+    EVENTS_MEMORY = 1 << 5,
+    EVENTS_ENERGY = 1 << 6,
+    /* No module names these; the phone decides. */
+    EVENTS_FRAME_TIMELINE = 1 << 7,
+    EVENTS_INTERRUPTS = 1 << 8,
+    EVENTS_GPU_FREQ = 1 << 9,
+    EVENTS_THERMAL = 1 << 10,
 } EventGroups;
 
 /* A source that can be about one app. */
@@ -71,18 +79,21 @@ typedef struct {
     gboolean online; /* sample with the device's shell */
     gint64 duration_ms;
     const char *workload; /* optional: a shell command for this machine */
+    guint repeats;        /* 0 for one recording, in the run's own folder */
+    gint64 cool_down_ms;  /* the longest wait between two */
 
     EventGroups events;
     gboolean use_ftrace;       /* in place of Perfetto */
     const char *slices_app;    /* NULL for every app */
-    const char *perfetto_conf; /* optional: the user's config, as text */
+    const char *perfetto_conf; /* optional: the user's config, as text that parses */
 
     GArray *nodes; /* DeviceNode, in the order to try them */
     gboolean wants_metric[NODE_METRIC_COUNT];
+    gboolean can_lack[NODE_METRIC_COUNT]; /* no module names it, so its lack is no failure */
     gint64 period_ms[NODE_METRIC_COUNT];
     GArray *zones; /* guint; empty for all */
 
-    AppSource counters, hotspots, frames, memory, heap;
+    AppSource counters, hotspots, frames, memory, heap, launch;
     gboolean profiler;
     const char *instruments_template;
 

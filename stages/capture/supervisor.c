@@ -75,6 +75,7 @@ static gboolean on_signal(gpointer data) {
     if (!supervisor->stopping)
         recording_fail(supervisor->recording,
                        "interrupted; keeping what was recorded (Ctrl-C again gives that up)");
+    supervisor->recording->interrupted = TRUE;
     stop_everything(supervisor);
     return G_SOURCE_CONTINUE;
 }

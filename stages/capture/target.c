@@ -88,13 +88,14 @@ static gboolean become_root(Target *target, GError **error) {
         target->become = *form;
         g_autofree char *user = target_ask(target, "id -u", NULL);
         if (user && g_str_equal(g_strstrip(user), "0"))
-            return TRUE;
+            return target->is_root = TRUE;
     }
     return FAIL(error, ERROR_IO, "su does not give root on %s", target->serial);
 }
 
 static gboolean describe_android(Target *target, GError **error) {
     g_autofree char *output = target_ask(target,
+                                         "id -u; getprop ro.debuggable;"
                                          "getprop ro.product.model; getprop ro.product.cpu.abi;"
                                          "getprop ro.build.version.sdk;"
                                          "getprop ro.build.version.release; getprop ro.build.id",
@@ -102,6 +103,8 @@ static gboolean describe_android(Target *target, GError **error) {
     if (!output)
         return FALSE;
     Text rest = text_of(output);
+    target->is_root = text_equal(text_trim(text_take_until(&rest, '\n')), TEXT("0"));
+    target->is_debug_build = text_equal(text_trim(text_take_until(&rest, '\n')), TEXT("1"));
     target->device = text_to_utf8(text_trim(text_take_until(&rest, '\n')));
     target->abi = text_to_utf8(text_trim(text_take_until(&rest, '\n')));
     Text level = text_take_until(&rest, '\n');

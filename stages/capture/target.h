@@ -5,15 +5,27 @@
 #include "base/text.h"
 #include "stages/capture/request.h"
 
+/* Android's versions, as API levels. */
+enum {
+    ANDROID_10 = 29,
+    ANDROID_11 = 30,
+    ANDROID_12 = 31,
+    ANDROID_13 = 33,
+    ANDROID_14 = 34,
+    ANDROID_15 = 35,
+};
+
 typedef struct {
     TargetKind kind;
     char *serial; /* NULL for this machine */
     char *device;
     char *os;
-    char *abi;          /* Android's */
-    int api_level;      /* Android's */
-    const char *become; /* what goes before a quoted script to run it as root, or NULL */
-    char *name;         /* "sppipe-" and something unique to this recording */
+    char *abi;               /* Android's */
+    int api_level;           /* Android's */
+    gboolean is_debug_build; /* Android's userdebug or eng */
+    gboolean is_root;        /* on Android, by `become` or by adb root */
+    const char *become;      /* what goes before a quoted script to run it as root, or NULL */
+    char *name;              /* "sppipe-" and something unique to this recording */
 } Target;
 
 Target *target_open(const CaptureRequest *request, GError **error);

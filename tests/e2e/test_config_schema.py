@@ -45,7 +45,7 @@ mail: {smtp: "smtp://localhost", from: a@example.com, to: [b@example.com], user:
        when: never, report_url: "https://example.com", ca_file: a.pem, timeout: 9s, retry_wait: 1s}
 capture: {modules: cpu_load, duration: 1min, sampling_period: 100ms, sampling_mode: online,
           execute_su: false, target: adb, workload: "true", labels: {os: 14}, nodes: empty,
-          perfetto_config: empty, instruments_template: System Trace}
+          perfetto_config: empty, instruments_template: System Trace, repeat: 3, cool_down: 5min}
 """
 
 

@@ -45,6 +45,8 @@ def test_the_manual_page_has_every_command_and_flag(sppipe, prefix):
 
 @pytest.mark.parametrize("line, offered", [
     ("ch", "check chart"),
+    ("trace gam", "game"),
+    ("trace game --c", "--cool-down --check"),
     ("run game.yaml --no-", "--no-record --no-mail"),
     ("run game.yaml --j", "--jobs"),
     ("export ", "chrome folded timing ir"),

@@ -6,12 +6,13 @@ import sys
 import time
 from pathlib import Path
 
+from standin import policy
 from synth import ftrace, perfetto
 from synth.kernel import SECOND, Kernel, Task
 
 TOYBOX = "cat chmod date grep printf rm sleep".split()
 HOST_TOOLS = "adb xcrun".split()
-DEVICE_TOOLS = "su perfetto simpleperf dumpsys am mkdir rmdir".split()
+DEVICE_TOOLS = "su perfetto simpleperf dumpsys am atrace cmd mkdir rmdir".split()
 API_LEVELS = {9: 28, 10: 29, 11: 30, 12: 31, 13: 33, 14: 34, 15: 35, 16: 36}
 APP = "com.example.game"
 CPU = "sys/devices/system/cpu"
@@ -62,8 +63,22 @@ def kernel_events():
     return kernel.events
 
 
+def driver_traces(start_ns):
+    """What Perfetto adds for each of these events, if it is on."""
+    gpu, thermal = Kernel(), Kernel()
+    for ts_ns in (start_ns, start_ns + SECOND):
+        gpu.log(ts_ns, 1, "gpu_frequency", gpu_id=0, state=587000)
+        thermal.log(ts_ns, 1, "thermal_temperature", id=7, temp=51000, temp_prev=50000,
+                    thermal_zone="BIG")
+    return {"power-gpu_frequency": perfetto.trace(perfetto.bundles(gpu.events)),
+            "thermal-thermal_temperature": perfetto.trace(perfetto.bundles(thermal.events))}
+
+
 class Device:
-    """A user build of that version of Android. With `root`, its shell is root's."""
+    """A user build of that version of Android. With `root`, its shell is root's.
+
+    The setting `app` is debuggable, profileable or release, and `debug_build` makes it userdebug.
+    """
 
     def __init__(self, home, android=14, root=True):
         self.home, self.root = home, home / "root"
@@ -71,13 +86,15 @@ class Device:
                     "ANDROID_SERIAL": ""}
         self.settings = {"devices": {"SYNTH01": "device"}, "shell_is_root": root, "su": ["-c"],
                          "malloc_debug": True, "abi": "arm64-v8a", "api_level": API_LEVELS[android],
-                         "window_frames": 0}
+                         "window_frames": 0, "app": "debuggable", "debug_build": False,
+                         "denied_nodes": policy.DENIED_NODES, "power_rails": True}
         events = kernel_events()
         put(home, {"perfetto.trace": perfetto.write(events), "ftrace.txt": ftrace.write(events),
                    "cpu_state.xml": CPU_STATE, "execs": "", "calls": ""})
         put(home / "buffer", TRACE_BUFFER)
         put(self.root, NODES)
-        put(self.root / "sys/kernel/tracing", {**TRACE_BUFFER, "trace_pipe": ftrace.write(events)})
+        put(home / "traces", driver_traces(events[0].ts_ns))
+        put(self.root / "sys/kernel/tracing", TRACE_BUFFER)
         for folder in ("data/local/tmp", "data/misc/perfetto-traces"):
             (self.root / folder).mkdir(parents=True)
         tools = f"exec {sys.executable} -I -S {Path(__file__).with_name('tools')}"
@@ -100,10 +117,30 @@ class Device:
                       if level <= self.settings["api_level"])
         answers = {"ro.product.model": "Synthetic Phone", "ro.build.version.release": release,
                    "ro.build.id": "SYN1", "ro.product.cpu.abi": self.settings["abi"],
-                   "ro.build.version.sdk": self.settings["api_level"]}
+                   "ro.build.version.sdk": self.settings["api_level"],
+                   "ro.debuggable": int(self.settings["debug_build"])}
         cases = " ".join(f"{key}) echo {value};;" for key, value in answers.items())
-        self.program("device-bin/getprop", f"case $1 in {cases} esac")
-        self.program("device-bin/id", '[ -n "$STANDIN_SU" ] && echo 0 || echo 2000')
+        (self.home / "properties").mkdir(exist_ok=True)
+        self.program("device-bin/getprop",
+                     f'case $1 in {cases} *) cat "$STANDIN/properties/$1" 2>&- || echo;; esac')
+        self.program("device-bin/setprop", 'echo "$2" >"$STANDIN/properties/$1"')
+        self.program("device-bin/id", "echo 0" if self.settings["shell_is_root"]
+                     else '[ -n "$STANDIN_SU" ] && echo 0 || echo 2000')
+        self.program("device-bin/service", "echo '0\tactivity: []'" + self.settings["power_rails"]
+                     * "; echo '1\tandroid.hardware.power.stats.IPowerStats/default: []'")
+        self.apply_policy()
+
+    def apply_policy(self):
+        """The main trace buffer has only the files that the shell may use. atrace.rc opens the
+        file `trace` to it, but not `trace_pipe`."""
+        tracing, debug = self.root / "sys/kernel/tracing", self.settings["debug_build"]
+        for event, since in policy.EVENTS.items():
+            put(tracing, {f"events/{event}/enable": "0\n"})
+            if since > self.settings["api_level"] and not debug:
+                (tracing / "events" / event / "enable").unlink()
+        (tracing / "trace_pipe").unlink(missing_ok=True)
+        if debug:
+            shutil.copy(self.home / "ftrace.txt", tracing / "trace_pipe")
 
     def make_unreadable(self, node):
         """Tests may run as root, whom no mode stops; nobody can read a folder."""

@@ -8,8 +8,15 @@
 # Starts, last and in the background, the command that records. That must end by itself in time.
 start() { sleep "$DURATION_S" & }
 
-# Runs after that command. A file that could not be sent stays on the target.
-finish() { [ ! -f "$KEPT" ] || { cat "$KEPT" && rm -f "$KEPT"; }; }
+# Runs after that command, whose exit code is in `status`.
+finish() { send_kept; }
+
+# A file that could not be sent stays on the target.
+send_kept() { [ ! -f "$KEPT" ] || { cat "$KEPT" && rm -f "$KEPT"; }; }
+
+# These tell the user how something is recorded, and what the target cannot give.
+note() { echo "sppipe-note $1" >&2; }
+lack() { echo "sppipe-lack $1" >&2; }
 
 record() {
     start || return

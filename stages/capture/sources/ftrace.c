@@ -1,29 +1,27 @@
 /* Kernel events as text: in place of Perfetto, and to put simpleperf's start on the boot clock. */
 #include "stages/capture/embedded.h"
+#include "stages/capture/sources/events.h"
 #include "stages/capture/sources/sources.h"
 #include "stages/capture/supervisor.h"
 
-const Tracepoint kernel_events[] = {
-    {"sched/sched_switch", EVENTS_SCHED, TRUE},
-    {"sched/sched_wakeup", EVENTS_SCHED},
-    {"sched/sched_wakeup_new", EVENTS_SCHED},
-    {"sched/sched_waking", EVENTS_SCHED},
-    {"sched/sched_blocked_reason", EVENTS_SCHED},
-    {"sched/sched_process_exit", EVENTS_SCHED},
-    {"sched/sched_process_free", EVENTS_SCHED},
-    {"task/task_newtask", EVENTS_SCHED},
-    {"task/task_rename", EVENTS_SCHED},
-    {"power/cpu_frequency", EVENTS_FREQ, TRUE},
-    {"power/cpu_frequency_limits", EVENTS_FREQ},
-    {"power/cpu_idle", EVENTS_IDLE, TRUE},
-    {"power/suspend_resume", EVENTS_SCHED | EVENTS_FREQ | EVENTS_IDLE},
-    {0},
-};
+/* For where the shell may not use the kernel's files itself. */
+static void set_up_atrace(const Recording *recording, Job *job, EventGroups wanted) {
+    const Target *target = recording->target;
+    g_auto(GStrv) names = atrace_categories(target->kind == TARGET_ADB ? wanted : 0, TRUE);
+    g_autofree char *categories = g_strjoinv(" ", names);
+    g_autofree char *dump = target_scratch_path(target, ".atrace");
+    const char *app = recording->request->slices_app;
+    job_set(job, "CATEGORIES", categories);
+    job_set(job, "DUMP", dump);
+    job_set(job, "SECTIONS_OF", !(wanted & EVENTS_SLICES) ? NULL : app ? app : "*");
+}
 
 void ftrace_add_job(Recording *recording) {
     const CaptureRequest *request = recording->request;
     EventGroups wanted = request->use_ftrace ? request->events : 0;
-    gboolean times_simpleperf = request->counters.wanted && request->target == TARGET_ADB;
+    /* A user build keeps sched_process_exec from the shell. */
+    gboolean times_simpleperf = request->counters.wanted &&
+                                (recording->target->is_root || recording->target->is_debug_build);
     if (!wanted && !times_simpleperf)
         return;
     g_autoptr(GString) events = g_string_new(times_simpleperf ? "sched/sched_process_exec" : "");
@@ -40,6 +38,7 @@ void ftrace_add_job(Recording *recording) {
     job_set(job, "EVENTS", events->str);
     job_set(job, "OPTIONAL_FILES", optional->str);
     job_set(job, "MAY_TAKE_MAIN", request->use_ftrace || !request->events ? "yes" : NULL);
+    set_up_atrace(recording, job, wanted);
     job->hint = recording_root_hint(recording);
     job->surrounds = times_simpleperf;
     if (job->surrounds)

@@ -3,23 +3,24 @@
 
 #include "stages/capture/recording.h"
 
+/* Changes the request to what this phone allows. */
+void fit_to_phone(Recording *recording);
+/* Has the trace record a metric whose nodes cannot be read. FALSE if the phone has no such event.
+ */
+gboolean fit_events(Recording *recording, NodeMetric metric, EventGroups group);
+
 void perfetto_add_job(Recording *recording);
 void ftrace_add_job(Recording *recording);
-/* simpleperf or perf, dumpsys, the heap dump and Instruments. */
+void simpleperf_add_jobs(Recording *recording);
+/* Stops the app at once, and launches it when the trace has begun. */
+void launch_add_job(Recording *recording);
+gboolean launch_stop_app(const Target *target, const char *app, GError **error);
+/* dumpsys, the heap dump and Instruments. */
 void tools_add_jobs(Recording *recording);
 /* In place of the thermal zones of sysfs. Returns whether the target has the service. */
 gboolean tools_add_thermal_service(Recording *recording);
 /* After the jobs have ended. */
 void tools_check_outputs(Recording *recording);
-
-typedef struct {
-    const char *name; /* "sched/sched_switch" */
-    EventGroups part_of;
-    gboolean essential; /* the rest add detail, and some kernels lack them */
-} Tracepoint;
-
-/* Ends with {0}. */
-extern const Tracepoint kernel_events[];
 
 /* procfs and sysfs. */
 typedef struct Sampling Sampling;

@@ -71,12 +71,26 @@ static void report_missing(Recording *recording, NodeMetric metric, const GStrin
                            const GString *silent) {
     const char *name = node_metrics[metric].name;
     const char *hint = recording_root_hint(recording);
-    if (silent->len)
+    if (recording->request->can_lack[metric])
+        recording_lack(recording, "left out: %s, as no known node can be read%s%s", name,
+                       hint ? "; " : "", hint ? hint : "");
+    else if (silent->len)
         recording_fail(recording, "%s is left out: permission is denied, or no value is in %s%s%s",
                        name, silent->str, hint ? "; " : "", hint ? hint : "");
     else
         recording_fail(recording, "%s is left out: no node is found at %s; --nodes adds others%s%s",
                        name, tried->str, hint ? ", and " : "", hint ? hint : "");
+}
+
+/* The thermal event and the service tell of different sensors, so both are taken; but the event is
+ * too rare for a trace of its own. Neither can stand for zones that were listed by number. */
+static gboolean use_other_means(Recording *recording, NodeMetric metric) {
+    if (metric != NODE_THERMAL_ZONE)
+        return metric == NODE_GPU_FREQ && fit_events(recording, metric, EVENTS_GPU_FREQ);
+    if (recording->request->zones->len)
+        return FALSE;
+    gboolean traced = recording->request->events && fit_events(recording, metric, EVENTS_THERMAL);
+    return tools_add_thermal_service(recording) || traced;
 }
 
 static void choose(Survey *survey, Recording *recording, NodeMetric metric) {
@@ -100,10 +114,7 @@ static void choose(Survey *survey, Recording *recording, NodeMetric metric) {
             return;
         }
     }
-    /* The service's sensors have no numbers, so they cannot stand for zones that were listed. */
-    if (metric == NODE_THERMAL_ZONE && !request->zones->len && tools_add_thermal_service(recording))
-        return;
-    if (sampled)
+    if (sampled && !use_other_means(recording, metric))
         report_missing(recording, metric, tried, silent);
 }
 

@@ -5,33 +5,6 @@
 static const char gfxinfo_file[] = "dumpsys/gfxinfo.txt";
 static const char layer_file[] = "dumpsys/surfaceflinger.txt";
 
-static const char *profiling_hint(const Recording *recording, const AppSource *source) {
-    return source->app && recording->target->kind == TARGET_ADB
-               ? "the app must be running, and debuggable or profileable"
-               : recording_root_hint(recording);
-}
-
-static void add_counters(Recording *recording, const AppSource *source) {
-    gboolean android = recording->target->kind == TARGET_ADB;
-    Job *job = recording_add_job(recording, android ? "simpleperf stat" : "perf stat",
-                                 android ? embedded_simpleperf_stat_sh : embedded_perf_stat_sh,
-                                 "simpleperf/simpleperf.data");
-    job_set(job, "APP", source->app);
-    job_set(job, "EVENTS", source->detail);
-    job_set_number(job, "PERIOD_MS", MIN(source->period_ms, recording->request->duration_ms));
-    job->hint = profiling_hint(recording, source);
-}
-
-static void add_hotspots(Recording *recording, const AppSource *source) {
-    gboolean android = recording->target->kind == TARGET_ADB;
-    Job *job = recording_add_job(recording, android ? "simpleperf record" : "perf record",
-                                 android ? embedded_simpleperf_record_sh : embedded_perf_record_sh,
-                                 "simpleperf/perf.data");
-    job_set(job, "APP", source->app);
-    job_keep(job, target_scratch_path(recording->target, ".data"));
-    job->hint = profiling_hint(recording, source);
-}
-
 static Job *add_dumpsys(Recording *recording, const AppSource *source, const char *name,
                         Text script, const char *output) {
     Job *job = recording_add_poller(recording, name, script, output, source->period_ms);
@@ -43,12 +16,12 @@ static Job *add_dumpsys(Recording *recording, const AppSource *source, const cha
 /* An app draws to its windows or to a SurfaceView, so either file is enough. */
 static void add_frames(Recording *recording, const AppSource *source) {
     /* From Android 15, SurfaceFlinger may keep only 64 frames: 267 ms at 240 Hz. */
-    enum { SHORT_RING_API_LEVEL = 35, SHORT_RING_PERIOD_MS = 200 };
+    enum { SHORT_RING_PERIOD_MS = 200 };
     Job *job = add_dumpsys(recording, source, "dumpsys gfxinfo", embedded_gfxinfo_sh, gfxinfo_file);
     job->may_be_empty = TRUE;
     job = add_dumpsys(recording, source, "dumpsys SurfaceFlinger", embedded_surfaceflinger_sh,
                       layer_file);
-    if (recording->target->api_level >= SHORT_RING_API_LEVEL && !source->period_given)
+    if (recording->target->api_level >= ANDROID_15 && !source->period_given)
         job_set_number(job, "PERIOD_MS", SHORT_RING_PERIOD_MS);
     job_set(job, "LAYER", source->detail);
     job->hint = "`adb shell dumpsys SurfaceFlinger --list` names the layers";
@@ -57,8 +30,8 @@ static void add_frames(Recording *recording, const AppSource *source) {
 
 gboolean tools_add_thermal_service(Recording *recording) {
     /* Each dump reads every sensor, and holds the service's lock meanwhile. */
-    enum { FIRST_API_LEVEL = 29, SHORTEST_PERIOD_MS = 1000 };
-    if (recording->target->kind != TARGET_ADB || recording->target->api_level < FIRST_API_LEVEL)
+    enum { SHORTEST_PERIOD_MS = 1000 };
+    if (recording->target->kind != TARGET_ADB || recording->target->api_level < ANDROID_10)
         return FALSE;
     gint64 period_ms = MAX(recording->request->period_ms[NODE_THERMAL_ZONE], SHORTEST_PERIOD_MS);
     recording->say("thermal_zone: sysfs cannot be read, so temperatures come from dumpsys "
@@ -67,16 +40,25 @@ gboolean tools_add_thermal_service(Recording *recording) {
     Job *job = recording_add_poller(recording, "dumpsys thermalservice", embedded_thermalservice_sh,
                                     "dumpsys/thermalservice.txt", period_ms);
     job->hint = recording_root_hint(recording);
+    job->can_lack = recording->request->can_lack[NODE_THERMAL_ZONE];
     return TRUE;
 }
+
+#define HEAP_HINT                                                                                  \
+    "the app must be debuggable, even for root, and be started with "                              \
+    "LIBC_DEBUG_MALLOC_OPTIONS=backtrace: by its wrap.sh, or as root by the property wrap.PACKAGE"
+#define ANDROID_12_HEAP_HINT                                                                       \
+    ", which on Android 12 needs `setprop dalvik.vm.force-java-zygote-fork-loop true; stop; "      \
+    "start`"
 
 static void add_heap(Recording *recording, const AppSource *source) {
     g_autofree char *dump = target_scratch_path(recording->target, ".heap");
     Job *job = recording_add_job(recording, "the heap dump", embedded_heap_sh, "dumpsys/heap.txt");
     job_set(job, "APP", source->app);
     job_set(job, "DUMP", dump);
-    job->hint = "the app must be started with malloc debug: as root, `setprop wrap.PACKAGE "
-                "'LIBC_DEBUG_MALLOC_OPTIONS=backtrace'`, then stop the app and start it again";
+    int api_level = recording->target->api_level;
+    job->hint = api_level >= ANDROID_12 && api_level < ANDROID_13 ? HEAP_HINT ANDROID_12_HEAP_HINT
+                                                                  : HEAP_HINT;
 }
 
 static void add_instruments(Recording *recording) {
@@ -91,10 +73,6 @@ static void add_instruments(Recording *recording) {
 
 void tools_add_jobs(Recording *recording) {
     const CaptureRequest *request = recording->request;
-    if (request->counters.wanted)
-        add_counters(recording, &request->counters);
-    if (request->hotspots.wanted)
-        add_hotspots(recording, &request->hotspots);
     if (request->frames.wanted)
         add_frames(recording, &request->frames);
     if (request->memory.wanted)

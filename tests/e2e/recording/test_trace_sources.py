@@ -1,6 +1,7 @@
 """What each source of `sppipe trace` records from a synthetic phone."""
 import json
 import re
+import shutil
 import time
 
 import pytest
@@ -43,7 +44,8 @@ def test_nodes_of_other_chips_and_the_users_own(sppipe, trace, device, folder):
 
 
 def test_what_is_missing_is_named_and_the_rest_goes_on(sppipe, trace, device, folder):
-    device.set(shell_is_root=False, malloc_debug=False)
+    device.set(shell_is_root=False, malloc_debug=False, denied_nodes="nothing")
+    shutil.rmtree(device.root / "sys/kernel/tracing/events/power/gpu_frequency")
     device.make_unreadable("sys/kernel/gpu/gpu_clock")
     (device.root / "sys/class/devfreq/ddrfreq/cur_freq").unlink()
     said = trace(f"cpu_load,gpu_freq,ddr_freq,thermal_zone(0,9),simpleperf(cpu-cycles),heap({APP}),"
@@ -52,7 +54,7 @@ def test_what_is_missing_is_named_and_the_rest_goes_on(sppipe, trace, device, fo
                     "ddr_freq is left out: no node is found at .*ddrfreq/cur_freq",
                     "frames recorded nothing; is com.example.absent running",
                     "thermal zone 9 is missing", "simpleperf stat failed: .*needs root",
-                    "ftrace.* permission denied", "heap dump failed.*LIBC_DEBUG_MALLOC_OPTIONS",
+                    "heap dump failed.*LIBC_DEBUG_MALLOC_OPTIONS",
                     "meminfo recorded nothing: No process found for: com.example.absent"]:
         assert re.search(problem, said)
     assert files(folder) == PERFETTO | SYSFS and not device.leftover_files()
@@ -77,7 +79,7 @@ def test_either_kind_of_su_gives_root(trace, device, folder, form):
     device.set(shell_is_root=False, su=form)
     trace("simpleperf(cpu-cycles,instructions|250ms),hotspots", "-su")
     assert files(folder) == SIMPLEPERF | {"simpleperf/perf.data"} and not device.leftover_files()
-    assert "stat -a --per-core -e cpu-cycles,instructions --interval 250 --duration 1.000" in map(
+    assert "stat -a --per-core -e cpu-cycles,instructions --interval 250 --duration 1.100" in map(
         " ".join, device.calls("simpleperf"))
     assert "filename=/system/bin/simpleperf" in (folder / "ftrace/ftrace.data").read_text()
 
@@ -91,7 +93,7 @@ def test_simpleperfs_counts_are_on_the_boot_clock(sppipe, trace, folder):
 
 @pytest.mark.parametrize("root", [True, False], ids=["own buffer", "main buffer"])
 def test_ftrace_stands_in_for_perfetto_and_is_set_back(sppipe, trace, device, folder, root):
-    device.set(shell_is_root=root)
+    device.set(shell_is_root=root, debug_build=True)
     trace("cpu_load,ftrace")
     assert files(folder) == {"ftrace/ftrace.data"} and not device.leftover_files()
     assert sppipe.run(folder).value("cpu_load.avg", "cpu0") == pytest.approx(25)
@@ -144,7 +146,7 @@ def test_the_users_perfetto_config_is_merged(sppipe, trace, folder, encoding):
     sppipe.write("configs/perfetto/perfetto.conf", text.replace("\n", "\r\n").encode(encoding))
     trace("cpu_idle")
     config = (folder / "perfetto/perfetto.config").read_text()
-    assert config.startswith("buffers { size_kb: 131072") and config.count("buffers") == 2
+    assert config.startswith("buffers {\n  size_kb: 131072") and config.count("buffers") == 2
     assert re.findall(r"(?:flush_period|duration)_ms: (\d+)", config) == ["99", "1000"]
     assert re.findall(r"power/\w+", config) == [
         "power/gpu_frequency", "power/cpu_idle", "power/suspend_resume"]

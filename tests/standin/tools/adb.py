@@ -14,6 +14,9 @@ def adb_shell(words):
     """As adbd does: the words are joined, and a lost host means SIGHUP and closed pipes."""
     _, words = options(words, "-n -T -t -x", "-e")
     script = re.sub(r"(?<![\w.}-])/(sys|data|proc/clk)/", rf"{ROOT}/\1/", " ".join(words))
+    if not SETTINGS["shell_is_root"] and not script.startswith("su "):
+        script = re.sub(rf"{re.escape(ROOT)}/(?={SETTINGS['denied_nodes']})", f"{ROOT}/denied/",
+                        script)
     shell = subprocess.Popen([f"{HOME}/device-bin/sh", "-c", script], start_new_session=True,
                              env={"PATH": f"{HOME}/device-bin", "STANDIN": HOME}, bufsize=0,
                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)

@@ -2,7 +2,7 @@
 import sys
 
 import surfaceflinger
-from phone import API_LEVEL, APP, HOME, SETTINGS, now, write
+from phone import API_LEVEL, APP, HOME, SETTINGS, now, read, write
 
 
 def app_has_died():
@@ -83,7 +83,17 @@ def thermalservice(_):
               "\tCoolingDevice{mValue=0, mType=2, mName=cpufreq-cpu0}", sep="\n")
 
 
+def battery(_):
+    """BatteryService.java, dumpInternal. The setting `battery_c` has a temperature for each dump,
+    of which the last stays."""
+    degrees = SETTINGS.get("battery_c", [30])
+    write(f"{HOME}/battery-dumps", ".", "a")
+    count = min(len(read(f"{HOME}/battery-dumps")), len(degrees))
+    print("Current Battery Service state:\n  USB powered: true\n  level: 80\n  scale: 100\n"
+          f"  voltage: 4100\n  temperature: {round(degrees[count - 1] * 10)}")
+
+
 def main(words):
     services = {"SurfaceFlinger": surfaceflinger.main, "gfxinfo": gfxinfo, "meminfo": meminfo,
-                "thermalservice": thermalservice}
+                "thermalservice": thermalservice, "battery": battery}
     services[words[0]](words[1:])

@@ -30,6 +30,11 @@ def now():
     return time.clock_gettime(time.CLOCK_BOOTTIME)
 
 
+def may_enable(event):
+    """Whether Perfetto can record the event, as Device.set() has worked out."""
+    return os.path.exists(f"{ROOT}/sys/kernel/tracing/events/{event}/enable")
+
+
 def options(words, switches="", valued=""):
     """The leading flags as a dict, and the words after them."""
     found, words = {}, list(words)

@@ -1,0 +1,94 @@
+"""`game`, `startup` and `--repeat`."""
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from harness import PROGRAM
+from standin.device import API_LEVELS, APP
+from standin.recorded import PERFETTO, SYSFS, files
+
+# What the pages on waits, late frames, energy and memory tell people to record.
+WANTED = """sched_switch sched_waking sched_blocked_reason symbolize_ksyms cpu_frequency cpu_idle
+cpu_frequency_limits cpufreq_period_ms binder_transaction binder_transaction_received dalvik gfx
+view am frametimeline collect_power_rails BATTERY_COUNTER_CURRENT BATTERY_COUNTER_VOLTAGE
+proc_stats_poll_ms scan_all_processes_on_start rss_stat gpu_mem_total android.gpu.memory
+meminfo_period_ms psi_period_ms ftrace/print mark_victim oom_score_adj_update lowmemory_kill
+lmkd gpu_frequency thermal_temperature""".split()
+
+
+def test_a_game_on_a_stock_phone(sppipe, trace, device, folder):
+    device.set(api_level=API_LEVELS[16], shell_is_root=False, app="release", power_rails=False)
+    shutil.rmtree(device.root / "sys/kernel/tracing/events/sched/sched_blocked_reason")
+    said = trace("game", "--app", APP)
+    assert re.findall(r"left out: (.*?),", said) == [
+        "which waits are I/O", "power rails", "the kernel functions that threads wait in",
+        "ddr_freq"]
+    config = (folder / "perfetto/perfetto.config").read_text()
+    assert [word for word in [*WANTED, APP] if not re.search(rf"\b{word}\b", config)] == []
+    assert files(folder) == PERFETTO | SYSFS | {
+        f"dumpsys/{name}.txt" for name in ("surfaceflinger", "meminfo", "thermalservice")}
+    run = sppipe.run(folder, "--set", "outputs=[]")
+    assert [run.value("frames.p50"), run.value("gpu_freq.avg"), run.value("memory.pss", APP)] == [
+        20, 587, 204800]
+
+
+def test_a_module_that_is_named_beside_game_must_work(trace, device):
+    device.set(shell_is_root=False)
+    said = trace("game,ddr_freq,memory(1s)", "--app", APP, "-sm", "online", code=3)
+    assert "ddr_freq is left out" in said
+
+
+def test_game_does_without_temperatures(trace, device):
+    device.set(shell_is_root=False, thermal_hal=False)
+    assert "dumpsys thermalservice recorded nothing" in trace("game", "--app", APP, "-sm", "online")
+
+
+def test_a_cold_launch_lies_in_the_trace_and_before_the_workload(trace, device, folder):
+    trace("startup", "--app", APP, "--workload", 'cp "$STANDIN/launches" "$SPPIPE_RUN/seen"',
+          "-d", "3s")
+    assert [call[0] for call in device.calls("am")] == ["force-stop", "start"]
+    assert (folder / "seen").read_text() == "True\n"
+    assert 'atrace_categories: "am"' in (folder / "perfetto/perfetto.config").read_text()
+
+
+@pytest.mark.parametrize("app, problem", [
+    (APP, "the launch failed: .*Status: timeout"),
+    ("com.example.absent", "com.example.absent cannot be launched: it is not installed")])
+def test_a_launch_that_fails_is_said(trace, device, app, problem):
+    device.set(launch="timeout")
+    assert re.search(problem, trace("startup", "--app", app, code=3))
+
+
+def test_repeats_wait_to_cool_and_are_judged_as_one_build(sppipe, trace, device, folder):
+    device.set(battery_c=[30, 35, 31.1, 31, 33])
+    said = trace(f"memory({APP})", "--repeat", "3", "--cool-down", "2s")
+    assert re.findall(r"sppipe: (recording|waiting|warning)(?:.* is at (\S+))?", said) == [
+        ("recording", ""), ("waiting", "35.0"), ("recording", ""), ("waiting", "33.0"),
+        ("warning", "33.0"), ("recording", "")]
+    assert sorted(path.name for path in folder.iterdir()) == ["r1", "r2", "r3"]
+    for root, layout in [("runs", ""), ("runs", "{scenario}"), ("runs", "{build}"),
+                         ("runs/test", "")]:
+        sppipe.write("job.yaml", json.dumps({
+            "runs": root, "outputs": [], "expect": {"repeats": 3},
+            **({"layout": layout} if layout else {}),
+            "budgets": [{"metric": "memory.pss", "scope": APP, "max": 300000}]}))
+        shutil.rmtree(sppipe.folder / "out", ignore_errors=True)
+        sppipe("run", "job.yaml", "--out", "out")
+        summary = json.loads((sppipe.folder / "out/summary.json").read_text())
+        assert len(summary["runs"]) == 3
+        assert [check["verdict"] for check in summary["checks"]] == ["pass"]
+
+
+def test_ctrl_c_ends_the_repeats(sppipe, device, folder):
+    program = subprocess.Popen([PROGRAM, "trace", "game", "test", "--app", APP, "--repeat=2"],
+                               cwd=sppipe.folder, env={**os.environ, **device.env}, text=True,
+                               stderr=subprocess.PIPE, start_new_session=True)
+    assert any(line.endswith(" for 60 s\n") for line in program.stderr)
+    os.killpg(program.pid, signal.SIGINT)
+    program.communicate(timeout=60)
+    assert program.returncode == 3 and [path.name for path in folder.iterdir()] == ["r1"]
