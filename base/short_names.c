@@ -1,9 +1,5 @@
 #include "base/short_names.h"
 
-#include <string.h>
-
-#include "base/text.h"
-
 #define ELLIPSIS "…"
 
 /* The kernel keeps this much of a thread's name. */
@@ -11,6 +7,19 @@ enum { COMM_BYTES = 15 };
 /* A longer text is only cut, which bounds the time. */
 enum { MAX_TRIMMED_BYTES = 2000 };
 enum { MIN_LETTERS = 8 };
+
+gboolean thread_is_cut_package(Text thread, Text process) {
+    return thread.size == COMM_BYTES && text_ends(process, thread);
+}
+
+const char *label_without_folder(const char *label) {
+    if (*label != '/')
+        return label;
+    const char *start = strrchr(label, '/');
+    while (start > label && start[-1] != '/')
+        start--;
+    return start;
+}
 
 static glong letters_of(const char *text) {
     return g_utf8_strlen(text, -1);
@@ -152,7 +161,8 @@ static char *cut(const char *name, guint room, glong kept) {
     }
     g_autofree char *start = g_utf8_substring(name, 0, head);
     g_autofree char *rest = g_utf8_substring(name, from, to);
-    return g_strconcat(start, ELLIPSIS, rest, to < length ? ELLIPSIS : "", NULL);
+    gboolean is_marked = g_str_has_suffix(start, ELLIPSIS) || g_str_has_prefix(rest, ELLIPSIS);
+    return g_strconcat(start, is_marked ? "" : ELLIPSIS, rest, to < length ? ELLIPSIS : "", NULL);
 }
 
 char *short_name(const char *name, guint letters) {

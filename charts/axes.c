@@ -102,9 +102,25 @@ double axis_names_width(Canvas *canvas, const GPtrArray *names, double at_most) 
     return floor(fmin(width, at_most));
 }
 
-GPtrArray *axis_short_names(const GPtrArray *names, double width) {
+/* The letters that the widest of the long names has room for, or `letters` if all fit. */
+static guint letters_that_fit(Canvas *canvas, const GPtrArray *names, guint letters, double width) {
+    guint fitting = letters;
+    for (guint i = 0; i < MIN(names->len, MEASURED_NAMES); i++) {
+        double length = (double)g_utf8_strlen(names->pdata[i], -1);
+        double taken =
+            length > 0.8 * letters ? canvas_text_width(canvas, FONT_BODY, names->pdata[i]) : 0;
+        if (taken > width)
+            fitting = MIN(fitting, (guint)fmax(length * width / taken - 1, 0.8 * letters));
+    }
+    return fitting;
+}
+
+GPtrArray *axis_short_names(Canvas *canvas, const GPtrArray *names, double width) {
     const double letter_width = 7.6; /* a little over the mean, in FONT_BODY */
-    return short_names(names, (guint)fmax(width / letter_width, 0));
+    guint letters = (guint)fmax(width / letter_width, 0);
+    g_autoptr(GPtrArray) shown = short_names(names, letters);
+    guint fitting = letters_that_fit(canvas, shown, letters, width);
+    return fitting == letters ? g_steal_pointer(&shown) : short_names(names, fitting);
 }
 
 static guint name_stride(const GPtrArray *names, double length, double pitch) {

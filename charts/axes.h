@@ -28,7 +28,7 @@ void axis_draw_y_grid(Canvas *canvas, const Scale *scale, Box plot);
 void axis_draw_x_grid(Canvas *canvas, const Scale *scale, Box plot);
 
 /* New names (char *), shortened to about that width so that they still differ. */
-GPtrArray *axis_short_names(const GPtrArray *names, double width);
+GPtrArray *axis_short_names(Canvas *canvas, const GPtrArray *names, double width);
 /* Names (char *) of equal rows or columns. Where they are crowded, only every nth is drawn. */
 double axis_names_width(Canvas *canvas, const GPtrArray *names, double at_most);
 void axis_draw_row_names(Canvas *canvas, const GPtrArray *names, Box plot, double width);

@@ -7,6 +7,7 @@ static void series_free(gpointer data) {
     g_free(series->name);
     g_free(series->unit);
     g_array_unref(series->points);
+    g_clear_pointer(&series->means, g_array_unref);
     g_free(series);
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     gboolean alarming; /* drawn in the colour of failure */
     gboolean filled;   /* a SERIES_STEP that is painted down to the axis, behind earlier series */
     GArray *points;    /* ChartPoint, by rising x */
+    GArray *means;     /* of thinned steps: ChartPoint, the mean of each column; can be NULL */
 } Series;
 
 typedef struct {

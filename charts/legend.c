@@ -38,16 +38,16 @@ static gboolean is_on_right(const Chart *chart, const Series *series) {
     return chart->kind == CHART_XY && series->axis == 1;
 }
 
-static GPtrArray *series_short_names(const Chart *chart) {
+static GPtrArray *series_short_names(Canvas *canvas, const Chart *chart) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; needs_legend(chart) && i < chart->series->len; i++)
         g_ptr_array_add(names, ((const Series *)chart->series->pdata[i])->name);
-    return axis_short_names(names, MAX_NAME_WIDTH);
+    return axis_short_names(canvas, names, MAX_NAME_WIDTH);
 }
 
 /* An Entry for each series that fits. If some do not, one more places their count. */
 static GArray *place_entries(Canvas *canvas, const Chart *chart, double width, guint *shown) {
-    g_autoptr(GPtrArray) names = series_short_names(chart);
+    g_autoptr(GPtrArray) names = series_short_names(canvas, chart);
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     Entry entry = {0, ROW_HEIGHT / 2.0, 0};
     for (*shown = 0; needs_legend(chart) && *shown < chart->series->len; ++*shown) {
@@ -99,7 +99,7 @@ static void draw_key(Canvas *canvas, const Chart *chart, guint index, double x, 
 }
 
 void legend_draw(Canvas *canvas, const Chart *chart, double left, double top, double width) {
-    g_autoptr(GPtrArray) names = series_short_names(chart);
+    g_autoptr(GPtrArray) names = series_short_names(canvas, chart);
     guint shown;
     g_autoptr(GArray) entries = place_entries(canvas, chart, width, &shown);
     for (guint i = 0; i < entries->len; i++) {

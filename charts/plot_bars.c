@@ -15,7 +15,7 @@ enum {
 };
 
 static const double FILLED_SHARE = 0.76; /* of a category's room */
-static const double NAMES_SHARE = 0.3;   /* of the width, at most */
+static const double NAMES_SHARE = 0.34;  /* of the width, at most */
 
 typedef struct {
     Canvas *canvas;
@@ -101,7 +101,7 @@ static void draw_horizontal_axes(Bars *bars, Range range) {
     const Chart *chart = bars->chart;
     Box *plot = &bars->plot;
     double room = box_width(*plot) * NAMES_SHARE;
-    g_autoptr(GPtrArray) shown = axis_short_names(chart->categories, room);
+    g_autoptr(GPtrArray) shown = axis_short_names(bars->canvas, chart->categories, room);
     double names = axis_names_width(bars->canvas, shown, room);
     plot->left += axis_title_size(&chart->x) + names + LABEL_GAP;
     plot->right -= VALUE_WIDTH;

@@ -71,9 +71,10 @@ static void draw_colour_bar(Canvas *canvas, const Scale *colours, Box bar) {
 }
 
 void plot_heat_map(Canvas *canvas, const Chart *chart, Box area) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) whole_names = g_ptr_array_new();
     for (guint i = 0; i < chart_heat_rows(chart); i++)
-        g_ptr_array_add(names, ((const Series *)chart->series->pdata[i])->name);
+        g_ptr_array_add(whole_names, ((const Series *)chart->series->pdata[i])->name);
+    g_autoptr(GPtrArray) names = axis_short_names(canvas, whole_names, MAX_NAME_WIDTH);
     double names_width = axis_names_width(canvas, names, MAX_NAME_WIDTH);
     Range values = chart_y_range(chart, 0);
 

@@ -1,6 +1,7 @@
 /* Series over numbers or categories, on up to two y axes. */
 #include "charts/axes.h"
 #include "charts/marks.h"
+#include "charts/mean_line.h"
 #include "charts/palette.h"
 #include "charts/plots.h"
 #include "charts/shades.h"
@@ -73,9 +74,11 @@ static GArray *points_to_trace(const Series *series, const Scale *x) {
     return thinned.points;
 }
 
-static void draw_line(Canvas *canvas, const Chart *chart, guint index, const PlotScales *frame,
-                      const Scale *x_scale) {
-    const Series *series = chart->series->pdata[index];
+typedef enum { LINE_PLAIN, LINE_UNDER_MEAN, LINE_MEAN } LineRole;
+
+/* Draws `series` in the colour of the chart's series `index`. */
+static void draw_line(Canvas *canvas, const Chart *chart, guint index, const Series *series,
+                      LineRole role, const PlotScales *frame, const Scale *x_scale) {
     const Scale *y_scale = &frame->y[series->axis];
     Pen pen = {series_colour(chart, index), 2, 1, series_pattern(chart, index)};
     g_autoptr(Stroke) stroke = stroke_new(frame->plot);
@@ -98,7 +101,10 @@ static void draw_line(Canvas *canvas, const Chart *chart, guint index, const Plo
             end_run(&tracer);
     }
     end_run(&tracer);
-    if (chart->series->len > 1 && stroke_mean_height(stroke) > NOISY_HEIGHT) {
+    if (role == LINE_UNDER_MEAN) {
+        pen = (Pen){pen.colour, 1, 0.25};
+    } else if (role == LINE_PLAIN && chart->series->len > 1 &&
+               stroke_mean_height(stroke) > NOISY_HEIGHT) {
         pen.width = 1.25;
         pen.opacity = 0.75;
     }
@@ -106,16 +112,29 @@ static void draw_line(Canvas *canvas, const Chart *chart, guint index, const Plo
 }
 
 static void draw_series(Canvas *canvas, const Chart *chart, guint index, const PlotScales *frame,
-                        const Scale *x) {
+                        const Scale *x, double mean_width) {
     const Series *series = chart->series->pdata[index];
     const Scale *y = &frame->y[series->axis];
     guint categories = chart->categories->len;
     gboolean dotted = series->style == SERIES_LINE && categories > 0 &&
                       box_width(frame->plot) / categories >= DOTTED_PITCH;
     if (series->style != SERIES_MARKS && series->style != SERIES_BAND && !series->filled)
-        draw_line(canvas, chart, index, frame, x);
+        draw_line(canvas, chart, index, series,
+                  mean_width > 0 && series->style == SERIES_STEP ? LINE_UNDER_MEAN : LINE_PLAIN,
+                  frame, x);
     if (series->style == SERIES_MARKS || dotted)
         marks_draw(canvas, series, x, y, series_colour(chart, index));
+}
+
+static void draw_means(Canvas *canvas, const Chart *chart, const PlotScales *frame, const Scale *x,
+                       double width) {
+    for (guint i = 0; i < chart->series->len; i++) {
+        Series mean = *(const Series *)chart->series->pdata[i];
+        g_autoptr(GArray) points = series_means(&mean, width);
+        mean.points = points;
+        if (points)
+            draw_line(canvas, chart, i, &mean, LINE_MEAN, frame, x);
+    }
 }
 
 static void draw_bands(Canvas *canvas, const Chart *chart, const PlotScales *frame,
@@ -135,7 +154,7 @@ static void draw_areas(Canvas *canvas, const Chart *chart, const PlotScales *fra
         if (!series->filled)
             continue;
         area_draw(canvas, series, x, &frame->y[series->axis], series_colour(chart, i));
-        draw_line(canvas, chart, i, frame, x);
+        draw_line(canvas, chart, i, series, LINE_PLAIN, frame, x);
     }
 }
 
@@ -199,7 +218,8 @@ static void draw_panel(Canvas *canvas, const Panel *panel, const PlotScales *fra
     }
     draw_areas(canvas, chart, frame, x);
     for (guint i = 0; i < chart->series->len; i++)
-        draw_series(canvas, chart, i, frame, x);
+        draw_series(canvas, chart, i, frame, x, panel->mean_width);
+    draw_means(canvas, chart, frame, x, panel->mean_width);
     if (!frame->has_data)
         plot_draw_no_data(canvas, plot);
 }

@@ -7,6 +7,7 @@
 typedef struct {
     const Chart *chart;
     Box area;
+    double mean_width; /* from chart_mean_width() */
 } Panel;
 
 /* Panels one above another, aligned over one x axis. Only the last labels it. */

@@ -5,6 +5,7 @@
 #include "charts/axes.h"
 #include "charts/encoding.h"
 #include "charts/legend.h"
+#include "charts/mean_line.h"
 #include "charts/plots.h"
 
 enum {
@@ -75,10 +76,19 @@ static double plot_height(const Chart *chart, double width) {
     return chart->kind != CHART_XY && chart->horizontal ? plot_bar_rows_height(chart) : PLOT_HEIGHT;
 }
 
-static void draw_plot(Canvas *canvas, const Chart *chart, Box area) {
+/* The chart's own, and what a mean line is. Can be NULL. */
+static char *note_of(const Chart *chart, double mean_width) {
+    if (mean_width <= 0)
+        return g_strdup(chart->note);
+    g_autofree char *width = mean_width_words(chart, mean_width);
+    return g_strdup_printf("%s%sMean of each %s; the pale line behind it has the lows and highs",
+                           chart->note ? chart->note : "", chart->note ? ". " : "", width);
+}
+
+static void draw_plot(Canvas *canvas, const Chart *chart, Box area, double mean_width) {
     switch (chart->kind) {
     case CHART_XY:
-        plot_line_panels(canvas, &(Panel){chart, area}, 1);
+        plot_line_panels(canvas, &(Panel){chart, area, mean_width}, 1);
         break;
     case CHART_BARS:
     case CHART_STACKED_BARS:
@@ -99,32 +109,38 @@ static void draw_plot(Canvas *canvas, const Chart *chart, Box area) {
 gboolean chart_write_png(const Chart *chart, const ChartPage *page, FILE *stream, GError **error) {
     g_autoptr(Canvas) canvas = canvas_new();
     double width = content_width(page);
-    double header = header_height(canvas, chart->note, page);
+    double mean_width = chart_mean_width(chart, width);
+    g_autofree char *note = note_of(chart, mean_width);
+    double header = header_height(canvas, note, page);
     double legend = legend_height(canvas, chart, width);
     double footer = (legend > 0 ? legend + LABEL_GAP : 0) + GAP;
     int height = page_height(page, header + plot_height(chart, width) + footer);
     if (!canvas_open(canvas, page->width, height, error))
         return FALSE;
     g_autofree char *title = short_name_uncut(chart->title, TITLE_LETTERS);
-    draw_header(canvas, title, chart->note, page);
-    draw_plot(canvas, chart, (Box){margin(page), header, margin(page) + width, height - footer});
+    draw_header(canvas, title, note, page);
+    draw_plot(canvas, chart, (Box){margin(page), header, margin(page) + width, height - footer},
+              mean_width);
     legend_draw(canvas, chart, margin(page), height - GAP - legend, width);
     return finish(canvas, stream, error);
 }
 
 /* A panel's title, note and legend, which stand above its plot. */
-static double heading_height(Canvas *canvas, const Chart *chart, double width) {
-    return HEADING_HEIGHT + canvas_paragraph_height(canvas, chart->note, width) +
-           legend_height(canvas, chart, width) + GAP;
+static double heading_height(Canvas *canvas, const Panel *panel, double width) {
+    g_autofree char *note = note_of(panel->chart, panel->mean_width);
+    return HEADING_HEIGHT + canvas_paragraph_height(canvas, note, width) +
+           legend_height(canvas, panel->chart, width) + GAP;
 }
 
-static void draw_heading(Canvas *canvas, const Chart *chart, const ChartPage *page, double top) {
+static void draw_heading(Canvas *canvas, const Panel *panel, const ChartPage *page, double top) {
+    const Chart *chart = panel->chart;
+    g_autofree char *note = note_of(chart, panel->mean_width);
     double width = content_width(page);
     canvas_text(canvas, chart->title, margin(page), top + HEADING_HEIGHT / 2.0,
                 (TextStyle){FONT_HEADING, INK, ALIGN_START, width});
     top += HEADING_HEIGHT;
-    canvas_paragraph(canvas, chart->note, margin(page), top, width);
-    top += canvas_paragraph_height(canvas, chart->note, width);
+    canvas_paragraph(canvas, note, margin(page), top, width);
+    top += canvas_paragraph_height(canvas, note, width);
     legend_draw(canvas, chart, margin(page), top, width);
 }
 
@@ -136,8 +152,11 @@ gboolean chart_write_stacked_png(const GPtrArray *charts, const char *title, con
     double x_axis = X_TICKS_HEIGHT + AXIS_TITLE_SIZE;
     double unplotted = top + x_axis;
     g_autofree double *headings = g_new(double, charts->len);
+    g_autofree Panel *panels = g_new(Panel, charts->len);
     for (guint i = 0; i < charts->len; i++) {
-        headings[i] = heading_height(canvas, charts->pdata[i], width);
+        panels[i] =
+            (Panel){charts->pdata[i], .mean_width = chart_mean_width(charts->pdata[i], width)};
+        headings[i] = heading_height(canvas, &panels[i], width);
         unplotted += headings[i] + GAP;
     }
     int height = page_height(page, unplotted + charts->len * PANEL_HEIGHT);
@@ -146,12 +165,11 @@ gboolean chart_write_stacked_png(const GPtrArray *charts, const char *title, con
     draw_header(canvas, title, NULL, page);
 
     double plot = fmax(floor((height - unplotted) / MAX(charts->len, 1)), LINE_HEIGHT);
-    g_autofree Panel *panels = g_new(Panel, charts->len);
     for (guint i = 0; i < charts->len; i++) {
-        draw_heading(canvas, charts->pdata[i], page, top);
+        draw_heading(canvas, &panels[i], page, top);
         top += headings[i];
         double bottom = top + plot + (i == charts->len - 1 ? x_axis : 0);
-        panels[i] = (Panel){charts->pdata[i], {margin(page), top, margin(page) + width, bottom}};
+        panels[i].area = (Box){margin(page), top, margin(page) + width, bottom};
         top = bottom + GAP;
     }
     plot_line_panels(canvas, panels, charts->len);

@@ -26,9 +26,10 @@ void thinning_start_stored(Thinning *thinning, const Chart *chart, Series *serie
     gint64 room = CHART_POINTS - (gint64)chart_count_points(chart);
     thinning_start_aligned(thinning, series, length, COLUMNS,
                            (guint)CLAMP(room, (gint64)KEPT * COLUMNS, MAX_EXACT_POINTS));
+    thinning->keeps_means = TRUE;
 }
 
-void thinning_finish(Thinning *thinning) {
+static void close_column(Thinning *thinning) {
     int first = thinning->kept_at[LOWEST] <= thinning->kept_at[HIGHEST] ? LOWEST : HIGHEST;
     const int order[KEPT] = {first, LOWEST + HIGHEST - first, LAST};
     guint written_at = 0;
@@ -48,6 +49,12 @@ void thinning_finish(Thinning *thinning) {
     thinning->seen = 0;
 }
 
+void thinning_finish(Thinning *thinning) {
+    close_column(thinning);
+    if (thinning->means.means)
+        mean_line_finish(&thinning->means);
+}
+
 static void keep(Thinning *thinning, int slot, ChartPoint point) {
     thinning->kept[slot] = point;
     thinning->kept_at[slot] = thinning->seen;
@@ -55,11 +62,13 @@ static void keep(Thinning *thinning, int slot, ChartPoint point) {
 
 static void add_to_column(Thinning *thinning, double x, double y) {
     if (x >= thinning->column_end) {
-        thinning_finish(thinning);
+        close_column(thinning);
         double column = floor((x - thinning->x_min) / thinning->column_width);
         thinning->column_end = thinning->x_min + (column + 1) * thinning->column_width;
     }
     ChartPoint point = {x, y};
+    if (thinning->means.means)
+        mean_line_add(&thinning->means, point);
     thinning->seen++;
     keep(thinning, LAST, point);
     if (isnan(y))
@@ -74,6 +83,10 @@ static void thin_points_so_far(Thinning *thinning) {
     g_autoptr(GArray) all = thinning->series->points;
     thinning->series->points = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
     thinning->exact_points = 0;
+    if (thinning->series->style == SERIES_STEP && thinning->keeps_means) {
+        thinning->series->means = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
+        thinning->means = mean_line_start(thinning->series->means, thinning->column_width);
+    }
     for (guint i = 0; i < all->len; i++) {
         ChartPoint point = g_array_index(all, ChartPoint, i);
         add_to_column(thinning, point.x, point.y);

@@ -3,7 +3,7 @@
  * are kept, so a sparse series stays exact. */
 #pragma once
 
-#include "charts/chart.h"
+#include "charts/mean_line.h"
 
 enum { THINNING_COLUMNS = 1200 }; /* about a PNG's plot width in pixels */
 
@@ -13,10 +13,12 @@ typedef struct {
     double column_width;
     double column_end;
     gboolean aligned;
-    guint exact_points; /* nothing is thinned until the series has more */
-    guint seen;         /* points in the open column */
-    ChartPoint kept[3]; /* lowest, highest, last */
-    guint kept_at[3];   /* their places among `seen`, from 1; 0 for none */
+    guint exact_points;   /* nothing is thinned until the series has more */
+    guint seen;           /* points in the open column */
+    ChartPoint kept[3];   /* lowest, highest, last */
+    guint kept_at[3];     /* their places among `seen`, from 1; 0 for none */
+    gboolean keeps_means; /* in Series.means, if steps grow too many to be kept whole */
+    MeanLine means;
 } Thinning;
 
 void thinning_start(Thinning *thinning, Series *series, double x_min, double x_max, guint columns);

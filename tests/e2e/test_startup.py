@@ -125,3 +125,6 @@ def test_the_pixel_6a_slept_for_100_ms(sppipe, captures):
     ((kind, time_ms, why),) = listed(run, "type, time, why")
     assert (kind, time_ms) == ("warm", approx(156.5, abs=.1))
     assert "the main thread slept for 100 ms in sleep" in why
+    told = sppipe("explain", run.out / run["database"]).stdout
+    assert why in told and "  sleeping  the main thread  in sleep\n" in told
+    assert not any(word in told for word in ("/bin/", "behind idle", "/enchmark.target"))

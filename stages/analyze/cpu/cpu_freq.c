@@ -91,14 +91,13 @@ static Chart *plot(Analysis *analysis, const Module *module, char **parameters, 
 }
 
 static void add_metrics(Analysis *analysis, const CpuGrid *grid, const CpuGroup *group,
-                        const FrequencySource *frequency) {
+                        const FrequencySource *frequency, gboolean is_key) {
     GroupAverage average = cpu_grid_average(grid, group);
     const double values[] = {average.mean, average.min, average.max};
     g_autofree char *basis = frequency_source_basis(frequency, group->basis);
     for (guint i = 0; i < G_N_ELEMENTS(values); i++)
         analysis_add_metric(analysis, grid->source, metrics[i].name, group->name, values[i],
-                            average.coverage, basis,
-                            .headline = i == 0 && group->kind == GROUP_CLUSTER);
+                            average.coverage, basis, .headline = i == 0 && is_key);
 }
 
 DEFINE_CACHE(CpuGrid, cached_grid, cpu_grid_free)
@@ -125,6 +124,19 @@ static GPtrArray *groups_of(Analysis *analysis, const CpuGrid *grid) {
     return groups;
 }
 
+/* A cluster, or a CPU that is in none of them, as a phone's one prime core is. */
+static gboolean is_key(const GPtrArray *groups, const CpuGroup *group) {
+    gboolean has_clusters = FALSE;
+    for (guint i = 0; group->kind == GROUP_CPU && i < groups->len; i++) {
+        const CpuGroup *cluster = groups->pdata[i];
+        has_clusters |= cluster->kind == GROUP_CLUSTER;
+        for (guint j = 0; cluster->kind == GROUP_CLUSTER && j < cluster->cpus->len; j++)
+            if (cpu_group_at(cluster, j) == cpu_group_at(group, 0))
+                return FALSE;
+    }
+    return has_clusters || group->kind == GROUP_CLUSTER;
+}
+
 static gboolean measure(Analysis *analysis, const Module *module, GError **error) {
     FrequencySource frequency;
     if (!frequency_source_for(analysis, module, &frequency))
@@ -132,7 +144,7 @@ static gboolean measure(Analysis *analysis, const Module *module, GError **error
     const CpuGrid *grid = grid_of(analysis, &frequency, error);
     g_autoptr(GPtrArray) groups = grid ? groups_of(analysis, grid) : NULL;
     for (guint i = 0; groups && i < groups->len; i++)
-        add_metrics(analysis, grid, groups->pdata[i], &frequency);
+        add_metrics(analysis, grid, groups->pdata[i], &frequency, is_key(groups, groups->pdata[i]));
     return grid != NULL;
 }
 
@@ -144,6 +156,8 @@ static gboolean present(Analysis *analysis, const Module *module, GError **error
     g_autoptr(Table) table =
         analysis_new_table(analysis, NULL, "Mean CPU frequency by window", TABLE_SERIES);
     cpu_grid_write(grid, groups, "MHz", table);
+    if (module->variant && !analysis_was_asked(analysis))
+        return TRUE; /* its chart would be a coarse copy of cpu_freq's */
     return analysis_add_plot(analysis, OVERVIEW_CPU_FREQ, error);
 }
 

@@ -182,6 +182,8 @@ static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED 
         if (group.coverage > 0)
             add_rows(table, &group);
     }
+    if (frequency.polls_only && !analysis_was_asked(analysis))
+        return TRUE; /* its charts would be coarse copies of cpu_freq_stat's */
     g_autoptr(GPtrArray) clusters =
         analysis_chosen_groups(analysis, frequency.cpu_count, NULL, NULL);
     for (guint i = 0; i < MIN(clusters->len, MAX_CHARTS); i++) {

@@ -96,7 +96,8 @@ gboolean cpu_load_present(Analysis *analysis, const Module *module, GError **err
     g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, grid->cpu_count);
     g_autoptr(Table) table = analysis_new_table(analysis, NULL, "CPU load by window", TABLE_SERIES);
     cpu_grid_write(grid, groups, "%", table);
-
+    if (module->variant && !analysis_was_asked(analysis))
+        return TRUE; /* its charts would be coarse copies of cpu_load's */
     if (!analysis_add_plot(analysis, OVERVIEW_LOAD, error) ||
         !load_grid_get(analysis, module->variant, TRUE, &grid, error))
         return FALSE;
@@ -126,11 +127,16 @@ static Chart *plot_summary(Analysis *analysis, const Module *module, char **para
         const CpuGroup *group = groups->pdata[i];
         LoadSummary summary = cpu_load_summarise(grid, group);
         g_autofree char *caveat = caveat_of(&summary);
-        if (caveat && summary.windows)
+        /* One window's "minimum" would stand over the average of the whole span. */
+        LoadFigure shown = summary.windows > 1 ? LOAD_FIGURES : 1;
+        if (summary.windows == 1)
+            chart_set_note(
+                chart, "Only the average, as there is one full window; lower `window` for more");
+        else if (caveat && summary.windows)
             chart_set_note(chart, "Each figure but the average %s; lower `window` for more",
                            caveat);
         chart_add_category(chart, group->name);
-        for (LoadFigure figure = 0; figure < LOAD_FIGURES; figure++)
+        for (LoadFigure figure = 0; figure < shown; figure++)
             series_add(chart->series->pdata[figure], i, summary.figures[figure]);
     }
     return chart;

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "base/short_names.h"
 #include "stages/analyze/frames/deadlines.h"
 #include "stages/analyze/frames/frame_path.h"
-#include "stages/analyze/waits/labels.h"
 #include "stages/analyze/waits/path_sum.h"
 
 char *ms_words(double ms) {

@@ -212,10 +212,15 @@ static gboolean present_main(Analysis *analysis, const Pacing *main, GError **er
     if (!windows_fit(main->drawn_ns, analysis_window_ns(analysis), 1, error))
         return FALSE;
     fps_table_write(analysis, main);
-    if (!analysis_add_plot(analysis, OVERVIEW_FRAMES, error))
+    /* A handful of frame times has no rate or spread to show, and one is all in the table. */
+    enum { MANY_TIMES = 10 };
+    gboolean has_many = main->times->len >= MANY_TIMES;
+    if (has_many && !analysis_add_plot(analysis, OVERVIEW_FRAMES, error))
         return FALSE;
-    analysis_add_chart(analysis, frame_time_chart(main));
-    analysis_add_chart(analysis, frame_histogram(main));
+    if (main->times->len > 1)
+        analysis_add_chart(analysis, frame_time_chart(main));
+    if (has_many)
+        analysis_add_chart(analysis, frame_histogram(main));
     return TRUE;
 }
 

@@ -61,8 +61,8 @@ static gboolean matches_any(char **patterns, const char *name) {
 
 Chart *memory_chart_of_traced(Analysis *analysis, const Source *source, char **patterns) {
     g_autoptr(GPtrArray) all = footprints_by_peak(analysis, source, MEMORY_RSS);
-    Chart *chart =
-        time_chart_new("memory", "Memory", analysis_span(analysis, source), "RSS", "MiB");
+    Chart *chart = time_chart_new("memory", "Memory by process", analysis_span(analysis, source),
+                                  "RSS", "MiB");
     chart->y[0].min = 0;
     for (guint i = 0; i < all->len && chart->series->len < MOST_LINES; i++) {
         const Footprint *process = all->pdata[i];

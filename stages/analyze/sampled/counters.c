@@ -32,9 +32,9 @@ static Chart *chart_of(Analysis *analysis, const Module *module, const GPtrArray
     const char *unit = unit_of(first);
     for (guint i = 1; i < counters->len; i++)
         unit = unit == unit_of(counters->pdata[i]) ? unit : "";
-    return sampled_chart(analysis, counters, module->name,
-                         counters->len > 1 ? "Counters" : first->name, "Value", *unit ? unit : NULL,
-                         1);
+    gboolean is_one = counters->len == 1;
+    return sampled_chart(analysis, counters, module->name, is_one ? first->name : "Counters",
+                         is_one ? first->name : "Each counter", *unit ? unit : NULL, 1);
 }
 
 static Chart *plot(Analysis *analysis, const Module *module, char **parameters,
@@ -67,9 +67,27 @@ static Chart *heat_map(Analysis *analysis, const GPtrArray *liveliest) {
     chart->kind = CHART_HEAT_MAP;
     chart->y[0].min = 0;
     chart->y[0].max = 100;
-    chart_set_note(chart, "The %u of %u with the most samples", chart_heat_rows(chart),
-                   liveliest->len);
+    chart_set_note(chart,
+                   "The %u of %u with the most samples. In a config's charts, counters(NAME) draws "
+                   "any as a line",
+                   chart_heat_rows(chart), liveliest->len);
     return chart;
+}
+
+/* How many of the first are drawn as lines: all that change, if they are few and can share an axis.
+ * Of many, any one would be arbitrary. */
+static guint count_comparable(const GPtrArray *liveliest) {
+    enum { MAX_LINES = 4 };
+    const char *unit = unit_of(liveliest->pdata[0]);
+    guint count = 0;
+    for (; count < liveliest->len; count++) {
+        const Sampled *counter = liveliest->pdata[count];
+        if (!(counter->min < counter->max))
+            break;
+        if (count == MAX_LINES || (count && (!*unit || unit_of(counter) != unit)))
+            return 0;
+    }
+    return count;
 }
 
 static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module,
@@ -96,7 +114,7 @@ static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED 
 
     g_ptr_array_sort(all, liveliest_first);
     analysis_add_chart(analysis, heat_map(analysis, all));
-    g_ptr_array_set_size(all, 1);
+    g_ptr_array_set_size(all, (gint)count_comparable(all));
     analysis_add_chart(analysis, chart_of(analysis, module, all));
     return TRUE;
 }

@@ -166,6 +166,9 @@ static void add_launch_rows(Analysis *analysis, Table *table, const GArray *list
 }
 
 static void add_stages(Analysis *analysis, const GArray *list) {
+    static const char *const titles[LAUNCH_STAGES] = {
+        "System",      "Process start", "Application bind", "Activity start", "Activity resume",
+        "First frame", "other"};
     g_autoptr(Table) table =
         analysis_new_table(analysis, "stages", "Stages of each launch", TABLE_RANKED);
     Chart *chart = ranking_chart_new("startup", "Stages of each launch", "Time", "ms", list->len);
@@ -173,7 +176,7 @@ static void add_stages(Analysis *analysis, const GArray *list) {
     table_add_column(table, "launch", COLUMN_INT, "");
     for (int stage = 0; stage < LAUNCH_STAGES; stage++) {
         table_add_column(table, launch_stage_name(stage), COLUMN_REAL, "ms");
-        chart_new_series(chart, launch_stage_name(stage), SERIES_LINE);
+        chart_new_series(chart, titles[stage], SERIES_LINE);
     }
     for (guint i = 0; i < list->len; i++) {
         const Listed *listed = &g_array_index(list, Listed, i);

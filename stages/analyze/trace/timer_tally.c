@@ -4,12 +4,14 @@
 
 #include "stages/analyze/time/span.h"
 #include "stages/analyze/trace/open_slices.h"
+#include "stages/analyze/trace/running_clock.h"
 #include "stages/analyze/trace/slice_reach.h"
 #include "stages/store/model/timer_summaries.h"
 
 typedef struct {
     Slice slice;
-    Timer *timer; /* NULL when another source has the name */
+    Timer *timer;         /* NULL when another source has the name */
+    gint64 ran_before_ns; /* the running clock at its start */
 } Enclosing;
 
 typedef struct {
@@ -22,6 +24,8 @@ typedef struct {
     /* The thread that is being walked. */
     const Source *source;
     double coverage;
+    const StateLog *states; /* can be NULL */
+    RunningClock clock;
     ThreadId thread;
     NameId label;    /* NAME_NONE between threads */
     Timer **current; /* by NameId */
@@ -69,20 +73,35 @@ static guint hash_key(gconstpointer key) {
     return (guint)(both >> 32) * 2654435761U + (guint)both;
 }
 
+static void add_running(Walk *walk, const Enclosing *ended, Timer *parent) {
+    gint64 end_ns = ended->slice.ts_ns + ended->slice.dur_ns;
+    double ran_ns = (double)(running_clock_read(&walk->clock, end_ns) - ended->ran_before_ns);
+    if (parent)
+        parent->self_running_ns -= ran_ns;
+    if (!ended->timer)
+        return;
+    ended->timer->self_running_ns += ran_ns;
+    ended->timer->running_ns += ended->timer->open ? 0 : ran_ns;
+}
+
 /* Returns the slice's parent, or NULL. */
-static const Enclosing *unwind(GArray *stack, const Slice *slice) {
+static const Enclosing *unwind(Walk *walk, const Slice *slice) {
+    GArray *stack = walk->stack;
     for (; stack->len; stack->len--) {
         const Enclosing *top = &g_array_index(stack, Enclosing, stack->len - 1);
         if (slice && slice_holds(&top->slice, slice))
             return top;
         if (top->timer)
             top->timer->open--;
+        if (walk->states)
+            add_running(walk, top, stack->len > 1 ? top[-1].timer : NULL);
     }
     return NULL;
 }
 
 static void leave_thread(Walk *walk) {
-    unwind(walk->stack, NULL);
+    unwind(walk, NULL);
+    running_clock_clear(&walk->clock);
     for (guint i = 0; i < walk->met->len; i++) {
         Timer *timer = g_steal_pointer(&walk->current[g_array_index(walk->met, NameId, i)]);
         durations_spill(&timer->durations, walk->analysis->store->scratch);
@@ -111,13 +130,15 @@ static void enter_thread(Walk *walk, ThreadId thread, NameId track) {
 }
 
 /* A slice is not its parent's own time, whichever source its name counts in. */
-static void nest(GArray *stack, Enclosing inner, gint64 kept_ns) {
-    const Enclosing *parent = unwind(stack, &inner.slice);
+static void nest(Walk *walk, Enclosing inner, gint64 kept_ns) {
+    const Enclosing *parent = unwind(walk, &inner.slice);
+    if (walk->states)
+        inner.ran_before_ns = running_clock_read(&walk->clock, inner.slice.ts_ns);
     if (parent && parent->timer)
         parent->timer->self_ns -= (double)kept_ns;
     if (inner.timer && !inner.timer->open++)
         inner.timer->total_ns += (double)kept_ns;
-    g_array_append_val(stack, inner);
+    g_array_append_val(walk->stack, inner);
 }
 
 static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
@@ -131,7 +152,7 @@ static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
         durations_add(&timer->durations, walk->analysis->store->scratch, kept_ns);
     }
     if (slice->depth != DEPTH_ASYNC)
-        nest(walk->stack, (Enclosing){*slice, timer}, kept_ns);
+        nest(walk, (Enclosing){*slice, timer}, kept_ns);
     else if (timer)
         timer->total_ns += (double)kept_ns;
 }
@@ -167,8 +188,12 @@ static inline void visit(Walk *walk, const Span *span, const SliceTrack *track,
     if (slice->dur_ns == SLICE_UNFINISHED || slice->depth == DEPTH_INSTANT)
         return;
     ThreadId thread = slice_track_thread(track, slice->ts_ns);
-    if (walk->label == NAME_NONE || thread != walk->thread)
+    if (walk->label == NAME_NONE || thread != walk->thread) {
         enter_thread(walk, thread, track->name);
+        gboolean is_own =
+            walk->states && track->kind == SLICE_TRACK_THREAD && track->name == NAME_NONE;
+        walk->clock = running_clock_start(span, is_own ? state_log_of(walk->states, thread) : NULL);
+    }
     add_slice(walk, span, slice);
 }
 
@@ -207,6 +232,11 @@ static void walk_near_span(Walk *walk, const Span *span, const Survey *survey) {
 static void add_slices(Walk *walk) {
     const Span *span = analysis_span(walk->analysis, walk->source);
     walk->coverage = analysis_recorded_share(walk->analysis, walk->source);
+    if (walk->source->slice_tracks->len) {
+        walk->states =
+            walk->tally->knows_running ? state_log_get(walk->analysis, walk->source) : NULL;
+        walk->tally->knows_running = walk->states != NULL;
+    }
     Cache *cache = walk->analysis->cache;
     CacheKey key = {walk->names, walk->source->id};
     const Survey *survey = cached_survey_find(cache, key);
@@ -240,6 +270,8 @@ static void add_up_threads(Walk *walk) {
         total->count += timer->count;
         total->total_ns += timer->total_ns;
         total->self_ns += timer->self_ns;
+        total->running_ns += timer->running_ns;
+        total->self_running_ns += MAX(timer->self_running_ns, 0);
         if (timer->count)
             durations_include(&total->durations, &timer->durations);
         if (timer->hang_ns > total->hang_ns) {
@@ -253,6 +285,7 @@ static void add_up_threads(Walk *walk) {
 
 static void add_summaries(Walk *walk) {
     g_autoptr(GArray) summaries = source_timer_summaries(walk->source);
+    walk->tally->knows_running &= !summaries->len;
     if (summaries->len)
         analysis_report_untrimmed(walk->analysis, walk->source, "a table of timer statistics");
     for (guint i = 0; i < summaries->len; i++) {
@@ -273,7 +306,8 @@ static void add_summaries(Walk *walk) {
 TimerTally *timer_tally_new(Analysis *analysis, const TimerNames *names) {
     TimerTally *tally = g_new(TimerTally, 1);
     *tally = (TimerTally){g_ptr_array_new_with_free_func(timer_free),
-                          g_ptr_array_new_with_free_func(timer_free), names_new()};
+                          g_ptr_array_new_with_free_func(timer_free), names_new(),
+                          !analysis->phase->name};
     g_autofree Timer **totals = g_new0(Timer *, names_bound(names->names));
     g_autofree Timer **current = g_new0(Timer *, names_bound(names->names));
     g_autoptr(GHashTable) by_thread = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);

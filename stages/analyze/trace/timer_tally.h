@@ -13,6 +13,8 @@ typedef struct {
     gint64 count;
     double total_ns;
     double self_ns;
+    double running_ns; /* of those two, the time on a CPU, if the tally knows it */
+    double self_running_ns;
     double percentiles_ns[DURATION_PERCENTILES];
     double longest_ns;
     double hang_ns; /* of the longest slice that hangs (open_slices.h), or 0 */
@@ -27,6 +29,7 @@ typedef struct {
     GPtrArray *by_name;   /* Timer * */
     GPtrArray *by_thread; /* Timer *; threads of one name add up */
     Names *threads;
+    gboolean knows_running; /* for every source that has timers; never in a named phase */
 } TimerTally;
 
 /* A name that several sources have counts only in the first, as they may hold the same slices. */

@@ -2,8 +2,7 @@
 #include <math.h>
 
 #include "base/order.h"
-#include "stages/analyze/ranking_chart.h"
-#include "stages/analyze/trace/timer_tally.h"
+#include "stages/analyze/trace/timer_chart.h"
 
 enum { COUNT, TOTAL, SELF, LONGEST = 6, FIGURES };
 
@@ -112,18 +111,6 @@ static void add_metrics(Analysis *analysis, GPtrArray *timers) {
     }
 }
 
-static Chart *chart_of(const Module *module, const GPtrArray *timers) {
-    Chart *chart = ranking_chart_new(module->name, "Timers", "Time", "ms", timers->len);
-    chart_new_series(chart, "Total", SERIES_LINE);
-    chart_new_series(chart, "Self", SERIES_LINE);
-    for (guint rank = 0; rank < timers->len; rank++) {
-        const Timer *timer = timers->pdata[rank];
-        ranking_chart_add(chart, timer->name,
-                          (double[]){figure_of(timer, TOTAL), figure_of(timer, SELF)});
-    }
-    return chart;
-}
-
 DEFINE_CACHE(TimerTally, cached_tally, timer_tally_free)
 
 static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
@@ -141,7 +128,7 @@ static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED 
     add_table(analysis, tally->by_name, FALSE);
     rank_by(tally->by_thread, TOTAL);
     add_table(analysis, tally->by_thread, TRUE);
-    analysis_add_chart(analysis, chart_of(module, tally->by_name));
+    analysis_add_chart(analysis, timer_chart(module->name, tally));
     return TRUE;
 }
 

@@ -1,8 +1,8 @@
 #include "stages/analyze/waits/path_chart.h"
 
 #include "base/order.h"
+#include "base/short_names.h"
 #include "charts/timeline.h"
-#include "stages/analyze/waits/labels.h"
 #include "stages/store/model/slices.h"
 
 enum { MAX_LANES = 7, MAX_PATH_BLOCKS = 1000, MAX_LANE_BLOCKS = 300 };
@@ -178,9 +178,11 @@ static void add_lane(Chart *chart, const Analysis *analysis, const Lane *lane) {
     }
     ProcessId process = store_thread(analysis->store, lane->thread)->process;
     const char *owner = analysis_process_name(analysis, process);
-    g_autofree char *name = g_strconcat(store_thread_name(analysis->store, lane->thread),
-                                        process == PROCESS_NONE ? NULL : LANE_OF,
-                                        *owner == '/' ? strrchr(owner, '/') + 1 : owner, NULL);
+    const char *thread = store_thread_name(analysis->store, lane->thread);
+    g_autofree char *name =
+        g_strconcat(thread_is_cut_package(text_of(thread), text_of(owner)) ? "main thread" : thread,
+                    process == PROCESS_NONE ? NULL : LANE_OF,
+                    *owner == '/' ? strrchr(owner, '/') + 1 : owner, NULL);
     timeline_add_lane(chart, name);
 }
 

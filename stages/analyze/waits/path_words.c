@@ -1,9 +1,10 @@
 /* Says a path in plain words. */
 #include <math.h>
 
+#include "base/short_names.h"
 #include "stages/analyze/waits/path_sum.h"
 
-enum { MAX_CLAUSES = 3 };
+enum { MAX_CLAUSES = 3, LABEL_LETTERS = 34 };
 
 /* A sentence stops once it has told this share of the time, and leaves out anything smaller. */
 static const double enough = 0.75;
@@ -21,9 +22,10 @@ static void say_if(GString *words, const char *before, const char *text) {
 }
 
 static void say_thread(GString *words, const char *label) {
-    Text name = text_of(label);
+    Text name = text_of(label_without_folder(label));
     text_take(&name, TEXT("unattributed/"));
-    g_string_append(words, name.at);
+    g_autofree char *brief = short_name_uncut(name.at, LABEL_LETTERS);
+    g_string_append(words, brief);
 }
 
 static gboolean is_suspend(const PathShare *share) {
@@ -92,7 +94,7 @@ static void say_wait(GString *words, const PathSum *sum, const PathShare *wait,
         g_string_append(words, " in binder calls");
     else
         say_if(words, " in ", wait->reason);
-    g_string_append(words, " for ");
+    g_string_append(words, g_str_equal(wait->awaited, wait->waiter) ? " for another " : " for ");
     say_thread(words, wait->awaited);
     if (largest->label == wait->awaited) {
         g_string_append(words, ", which ");

@@ -127,12 +127,16 @@ static void add_table(Analysis *analysis, const GArray *waiters) {
 }
 
 static void add_charts(Analysis *analysis, const GArray *waiters) {
+    static const char *const titles[] = {[THREAD_STATE_RUNNING] = "Running",
+                                         [THREAD_STATE_RUNNABLE] = "Waiting for a CPU",
+                                         [THREAD_STATE_IO] = "Waiting for I/O",
+                                         [THREAD_STATE_BLOCKED] = "Blocked in the kernel"};
     Chart *states =
         ranking_chart_new("thread_states", "Running and waiting, for the busiest threads",
-                          "Time, less sleep", "ms", waiters->len);
+                          "Time awake", "ms", waiters->len);
     states->kind = CHART_STACKED_BARS;
     for (ThreadState state = THREAD_STATE_RUNNING; state < THREAD_STATE_SLEEPING; state++)
-        chart_new_series(states, thread_state_name(state), SERIES_LINE);
+        chart_new_series(states, titles[state], SERIES_LINE);
     Chart *latency = ranking_chart_new("wakeup_latency", "Wake-up latency of the busiest threads",
                                        "From a wake-up to running", "ms", waiters->len);
     chart_new_series(latency, "Median", SERIES_LINE);

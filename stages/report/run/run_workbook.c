@@ -41,12 +41,15 @@ static gboolean draws_any(const Contents *contents, const char *module) {
 static Sheet *add_chart_sheet(Contents *contents, const char *module, gboolean has_table) {
     g_autofree char *name =
         module ? g_strconcat(module, has_table ? "_charts" : "", NULL) : g_strdup("charts");
-    g_autoptr(GString) titles = g_string_new(NULL);
+    g_autoptr(GString) titles = g_string_new("Charts");
+    const char *separator = ": ";
     for (guint i = 0; i < contents->charts->len; i++) {
         const Chart *chart = contents->charts->pdata[i];
         if (g_strcmp0(chart->module, module) == 0 && sheet_can_draw(chart) &&
-            chart->kind != CHART_TIMELINE)
-            g_string_append_printf(titles, "%s%s", titles->len ? "; " : "Charts: ", chart->title);
+            chart->kind != CHART_TIMELINE) {
+            g_string_append_printf(titles, "%s%s", separator, chart->title);
+            separator = "; ";
+        }
     }
     Sheet *sheet = book_add_sheet(contents->book, name);
     overview_list(contents->overview, sheet, NULL, -1,
@@ -63,8 +66,8 @@ static void add_charts(Contents *contents, const char *module, Sheet *sheet) {
         const Chart *chart = contents->charts->pdata[i];
         if (g_strcmp0(chart->module, module) != 0 || (sheet && sheet_add_chart(sheet, chart)))
             continue;
-        g_autofree char *description = g_strdup_printf(
-            "%s. A workbook cannot draw it: see report.html or the charts folder.", chart->title);
+        g_autofree char *description =
+            g_strdup_printf("%s. Only in report.html and as a PNG.", chart->title);
         overview_list(contents->overview, NULL, chart->name, -1, description);
     }
 }
@@ -87,12 +90,18 @@ static void add_module(Contents *contents, const char *module) {
         add_charts(contents, module, NULL);
 }
 
-/* Modules come in the order in which they matter, and each starts with its main chart. */
+/* Modules come in the order in which they matter, and each names its main chart after itself. */
 static const Chart *leading_chart(const GPtrArray *charts) {
-    for (guint i = 0; i < charts->len; i++)
-        if (sheet_can_draw(charts->pdata[i]))
-            return charts->pdata[i];
-    return NULL;
+    const Chart *any = NULL;
+    for (guint i = 0; i < charts->len; i++) {
+        const Chart *chart = charts->pdata[i];
+        if (!sheet_can_draw(chart))
+            continue;
+        if (g_strcmp0(chart->name, chart->module) == 0)
+            return chart;
+        any = any ? any : chart;
+    }
+    return any;
 }
 
 static void add_metrics(Contents *contents, const GArray *metrics) {

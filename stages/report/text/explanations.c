@@ -4,25 +4,27 @@
 
 #include "base/interval.h"
 #include "base/json_writer.h"
+#include "base/short_names.h"
 #include "stages/report/text/printable.h"
 
 #define OF_APP                                                                                     \
     " FROM explanation WHERE ?1 IS NULL OR instr(thread, ?1 || '/') = 1"                           \
     " OR instr(thread, ?1 || ':') = 1 OR instr(' ' || subject || ' ', ' ' || ?1 || ' ')"
 
-enum { ID, SUBJECT, TS, DUR, SECONDS, SENTENCE, CAVEAT };
+enum { ID, SUBJECT, TS, DUR, SECONDS, SENTENCE, CAVEAT, OWN_THREAD };
 enum { THREAD, STATE, NS, DETAIL, SLICE, AWAITED, REASON, CLUSTER, KHZ };
 
-enum { MAX_LINES = 12 };
+enum { MAX_LINES = 12, LABEL_LETTERS = 34, SLICE_LETTERS = 50, SUBJECT_LETTERS = 80 };
 
 gint64 explanations_count(Database *database, const char *app) {
     return database_int(database, "SELECT count(*)" OF_APP, app);
 }
 
 static Query *subjects_of(Database *database, const char *app) {
-    return database_query(
-        database, "SELECT id, subject, ts, dur, seconds, sentence, caveat" OF_APP " ORDER BY id",
-        app);
+    return database_query(database,
+                          "SELECT id, subject, ts, dur, seconds, sentence, caveat, thread" OF_APP
+                          " ORDER BY id",
+                          app);
 }
 
 static Query *path_of(Database *database, Query *subject) {
@@ -47,24 +49,50 @@ static void print_line(FILE *stream, const char *line) {
 }
 
 static void append_if(GString *line, const char *before, const char *text) {
+    g_autofree char *printable = printable_text(text);
+    g_autofree char *brief = short_name_uncut(printable, SLICE_LETTERS);
     if (*text)
-        g_string_append_printf(line, "%s%s", before, text);
+        g_string_append_printf(line, "%s%s", before, brief);
 }
 
-static void print_share(FILE *stream, Query *share, double all_ms) {
+/* A thread of the subject's own process goes without that process's name, if that is long. */
+static void append_thread(GString *line, const char *before, const char *label, const char *own) {
+    enum { LONG_BYTES = 15 };
+    const char *slash = strrchr(own, '/');
+    Text process = text_between(own, slash ? slash : own);
+    Text thread = text_of(label);
+    if (process.size >= LONG_BYTES && text_take(&thread, process) &&
+        text_take(&thread, TEXT("/"))) {
+        append_if(line, before,
+                  thread_is_cut_package(thread, process) ? "the main thread" : thread.at);
+        return;
+    }
+    g_autofree char *printable = printable_text(label_without_folder(label));
+    g_autofree char *brief = short_name_uncut(printable, LABEL_LETTERS);
+    append_if(line, before, brief);
+}
+
+static void print_share(FILE *stream, Query *share, Query *subject) {
+    const char *own = text_at(subject, OWN_THREAD);
     const char *state = text_at(share, STATE);
+    const char *detail = text_at(share, DETAIL);
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "  %9.3f ms %3.0f%%  %-8s  %s", ms_at(share, NS),
-                    100 * ms_at(share, NS) / all_ms, state, text_at(share, THREAD));
-    const char *holding = g_str_equal(text_at(share, DETAIL), "idle") ? "  while " : "  behind ";
-    append_if(line, g_str_equal(state, "runnable") ? holding : "  in ", text_at(share, DETAIL));
+    g_string_printf(line, "  %9.3f ms %3.0f%%  %-8s", ms_at(share, NS),
+                    100 * ms_at(share, NS) / ms_at(subject, DUR), state);
+    append_thread(line, "  ", text_at(share, THREAD), own);
+    if (!g_str_equal(state, "runnable"))
+        append_if(line, "  in ", detail);
+    else if (g_str_equal(detail, "idle"))
+        g_string_append(line, "  while its CPU was idle");
+    else
+        append_thread(line, "  behind ", detail, own);
     if (g_str_equal(state, "io") || g_str_equal(state, "blocked"))
         append_if(line, "  during ", text_at(share, SLICE));
     append_if(line, "  on ", text_at(share, CLUSTER));
     if (!isnan(query_double(share, KHZ)))
         g_string_append_printf(line, " at %.0f MHz", query_double(share, KHZ) / 1000);
     if (!g_str_equal(text_at(share, AWAITED), text_at(share, THREAD)))
-        append_if(line, "  via ", text_at(share, AWAITED));
+        append_thread(line, "  via ", text_at(share, AWAITED), own);
     append_if(line, "  for ", text_at(share, REASON));
     print_line(stream, line->str);
 }
@@ -76,7 +104,7 @@ static void print_path(Database *database, Query *subject, FILE *stream) {
     int count = 0;
     while (database_next(database, path))
         if (++count <= MAX_LINES)
-            print_share(stream, path, all_ms);
+            print_share(stream, path, subject);
         else
             rest_ms += ms_at(path, NS);
     if (count > MAX_LINES)
@@ -87,9 +115,10 @@ static void print_path(Database *database, Query *subject, FILE *stream) {
 void explanations_print_text(Database *database, const char *app, FILE *stream) {
     g_autoptr(Query) subject = subjects_of(database, app);
     for (const char *gap = ""; database_next(database, subject); gap = "\n") {
-        g_autofree char *heading =
-            g_strdup_printf("%s: %.3f ms, from %.3f s", text_at(subject, SUBJECT),
-                            ms_at(subject, DUR), query_double(subject, SECONDS));
+        g_autofree char *printable = printable_text(text_at(subject, SUBJECT));
+        g_autofree char *name = short_name_uncut(printable, SUBJECT_LETTERS);
+        g_autofree char *heading = g_strdup_printf(
+            "%s: %.3f ms, from %.3f s", name, ms_at(subject, DUR), query_double(subject, SECONDS));
         fputs(gap, stream);
         print_line(stream, heading);
         print_line(stream, text_at(subject, SENTENCE));

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/short_names.h"
+#include "charts/mean_line.h"
 #include "charts/palette.h"
 
 enum { NOTE_WIDTH = 250 };
@@ -81,12 +82,13 @@ lxw_color_t native_colour(const Chart *chart, guint index) {
 guint drawing_add_categories(Drawing *drawing, guint at_most) {
     const Chart *chart = drawing->chart;
     g_autofree char *title = axis_title(&chart->x);
-    guint count = MIN(chart->categories->len, at_most);
+    guint count = drawing->categories = MIN(chart->categories->len, at_most);
     drawing->x_column = drawing_add_column(drawing, title);
     g_autoptr(GPtrArray) names = drawing_short_names(chart->categories);
     for (guint i = 0; i < count; i++) {
         g_autofree char *name = printable_within(names->pdata[i], MAX_LABEL_WIDTH);
-        sheet_write_text(drawing->data, FIRST_VALUE_ROW + i, drawing->x_column, name, STYLE_PLAIN);
+        sheet_write_text(drawing->data, FIRST_VALUE_ROW + drawing_place_of(drawing, i),
+                         drawing->x_column, name, STYLE_PLAIN);
     }
     return count;
 }
@@ -126,7 +128,10 @@ char *drawing_caption(const Drawing *drawing, const ChartAxis *bottom) {
         g_autofree char *note = printable_within(trimmed, NOTE_WIDTH);
         g_string_append_printf(text, "\n%s", note);
     }
-    if (drawing->thinned)
+    if (drawing->mean_width > 0) {
+        g_autofree char *width = mean_width_words(chart, drawing->mean_width);
+        g_string_append_printf(text, "\nMean of each %s; capture.db has every value.", width);
+    } else if (drawing->thinned)
         g_string_append(text, "\nThinned to lows and highs; capture.db has every value.");
     if (chart->series->len > MAX_SERIES)
         g_string_append_printf(text, "\nThe first %d of %u series.", MAX_SERIES,

@@ -16,7 +16,9 @@ typedef struct {
     guint series_count;      /* those that fit */
     GPtrArray *series_names; /* char *, as shown */
     guint drawn;
-    guint categories; /* those that fit; 0 over a numeric x */
+    guint categories;   /* those that fit; 0 over a numeric x */
+    gboolean bottom_up; /* the last category is written first */
+    double mean_width;  /* from chart_mean_width(): the means are drawn in place of the steps */
     gboolean thinned;
     GArray *x_points; /* what the newest x column holds */
     guint x_column;
@@ -26,6 +28,10 @@ typedef struct {
 
 static inline const Series *chart_series_at(const Chart *chart, guint index) {
     return chart->series->pdata[index];
+}
+
+static inline guint drawing_place_of(const Drawing *drawing, guint category) {
+    return drawing->bottom_up ? drawing->categories - 1 - category : category;
 }
 
 gboolean series_has_values(const Series *series);

@@ -4,7 +4,7 @@
 #include "base/short_names.h"
 #include "stages/report/xlsx/drawing.h"
 
-enum { FRAME_ROWS = 7, TITLE_LETTERS = 80, MAX_SERIES_ON_TOP = 12 };
+enum { FRAME_ROWS = 7, MIN_BAR_ROWS = 4, TITLE_LETTERS = 80, MAX_SERIES_ON_TOP = 12 };
 
 gboolean native_chart_can_draw(const Chart *chart) {
     if (chart->kind == CHART_XY)
@@ -15,7 +15,9 @@ gboolean native_chart_can_draw(const Chart *chart) {
 guint native_chart_rows(const Chart *chart) {
     if (chart->kind == CHART_XY || !chart->horizontal)
         return CHART_ROWS;
-    return MAX(CHART_ROWS, FRAME_ROWS + MIN(chart->categories->len, MAX_NAMED_ROWS) * 4 / 5);
+    guint named = MAX(MIN(chart->categories->len, MAX_NAMED_ROWS), MIN_BAR_ROWS);
+    gboolean grouped = chart->kind == CHART_BARS && chart->series->len > 1;
+    return FRAME_ROWS + (grouped ? named * 3 / 2 : named);
 }
 
 guint native_chart_panels(const Chart *chart) {
@@ -24,8 +26,8 @@ guint native_chart_panels(const Chart *chart) {
                : 1;
 }
 
-/* At the side, a legend runs against bars that are listed from the top, and takes the room of long
- * names; those of twins would also put their x axes out of line. */
+/* At the side, a legend takes the room of long names, and those of twins would put their x axes
+ * out of line. */
 static guint8 legend_position(const Drawing *drawing) {
     const Chart *chart = drawing->chart;
     if (chart->kind != CHART_XY && chart->series->len == 1)

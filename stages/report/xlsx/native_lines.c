@@ -1,11 +1,13 @@
 /* Line, step and scatter charts in a workbook. */
 #include <math.h>
 
+#include "charts/mean_line.h"
 #include "charts/palette.h"
 #include "charts/scale.h"
 #include "stages/report/xlsx/chart_points.h"
 #include "stages/report/xlsx/drawing.h"
 
+enum { PLOT_WIDTH_PX = CHART_WIDTH_PX - 100 };
 enum { MAX_LINE_CATEGORIES = 2000, BAND_EDGE = 0xB4CDE3 };
 /* Cells are what a workbook costs, so the series of a chart share a budget of thinning columns. */
 enum { COLUMNS_PER_CHART = 180, MIN_COLUMNS = 40, MAX_COLUMNS = 120 };
@@ -51,7 +53,10 @@ static GArray *points_to_draw(Drawing *drawing, const Series *series) {
     if (drawing->categories)
         return category_points(series->points, series->style, drawing->categories);
     guint columns = CLAMP(COLUMNS_PER_CHART / drawing->series_count, MIN_COLUMNS, MAX_COLUMNS);
-    GArray *points = scatter_points(series, columns, &drawing->thinned);
+    g_autoptr(GArray) means = series_means(series, drawing->mean_width);
+    GArray *points = means ? scatter_points(&(Series){.style = SERIES_STEP, .points = means},
+                                            means->len, &drawing->thinned)
+                           : scatter_points(series, columns, &drawing->thinned);
     if (series->style == SERIES_RULE && series->points->len == 1) {
         Range x = chart_x_range(chart);
         g_array_index(points, ChartPoint, 0).x = x.low;
@@ -121,7 +126,8 @@ void draw_lines(Drawing *drawing, lxw_workbook *workbook) {
     lxw_chart *native = drawing->native =
         workbook_add_chart(workbook, named ? LXW_CHART_LINE : LXW_CHART_SCATTER_STRAIGHT);
     if (named)
-        drawing->categories = drawing_add_categories(drawing, MAX_LINE_CATEGORIES);
+        drawing_add_categories(drawing, MAX_LINE_CATEGORIES);
+    drawing->mean_width = chart_mean_width(chart, PLOT_WIDTH_PX);
     add_lines(drawing);
     g_clear_pointer(&drawing->x_points, g_array_unref);
 

@@ -3,8 +3,12 @@
 #include "stages/report/text/table_excerpt.h"
 #include "stages/store/results/shown_unit.h"
 
-/* A short table shows the whole of a long text, such as the sentence on a late frame. */
-enum { MAX_WRAPPED_ROWS = 100, LONG_TEXT = 70 };
+/* A short table shows the whole of a long text, such as the sentence on a late frame. A long one
+ * does so for up to two lines, as names often differ only at their ends. */
+static gboolean wraps(const TableInfo *table, int bytes) {
+    enum { SHORT_ROWS = 100, LINE_BYTES = 70, TWO_LINES_BYTES = 130 };
+    return bytes > LINE_BYTES && (table->rows <= SHORT_ROWS || bytes <= TWO_LINES_BYTES);
+}
 
 static const Column *column_at(const TableInfo *table, guint index) {
     return &g_array_index(table->columns, Column, index);
@@ -18,7 +22,7 @@ void table_sheet_put_row(Sheet *sheet, const TableInfo *table, Query *row) {
             sheet_put_int(sheet, sqlite3_column_int64(row, i), shown.unit);
         else if (type == SQLITE_FLOAT)
             sheet_put_real(sheet, sqlite3_column_double(row, i) * shown.scale, shown.unit);
-        else if (table->rows <= MAX_WRAPPED_ROWS && sqlite3_column_bytes(row, i) > LONG_TEXT)
+        else if (wraps(table, sqlite3_column_bytes(row, i)))
             sheet_put_paragraph(sheet, query_text(row, i));
         else
             sheet_put_text(sheet, query_text(row, i));

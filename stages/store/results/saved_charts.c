@@ -8,7 +8,7 @@ DECLARE_TABLE(view_chart,
 DECLARE_TABLE(view_axis, "chart INT, axis INT, label TEXT, unit TEXT, min REAL, max REAL");
 DECLARE_TABLE(view_category, "chart INT, name TEXT, library TEXT");
 DECLARE_TABLE(view_series, "chart INT, name TEXT, style INT, axis INT, thinned INT, points BLOB, "
-                           "alarming INT, filled INT, stretch REAL, unit TEXT");
+                           "alarming INT, filled INT, stretch REAL, unit TEXT, means BLOB");
 DECLARE_TABLE(
     view_block,
     "chart INT, kind INT, start REAL, stop REAL, lane INT, depth INT, on_path INT, label TEXT");
@@ -28,11 +28,12 @@ void chart_save(Database *database, const Chart *chart) {
     for (guint i = 0; i < chart->categories->len; i++)
         table_insert(database, &view_category_table, id, chart->categories->pdata[i],
                      chart->libraries->pdata[i]);
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
     for (guint i = 0; i < chart->series->len; i++) {
         const Series *series = chart->series->pdata[i];
         table_insert(database, &view_series_table, id, series->name, series->style, series->axis,
                      series->thinned, series->points, series->alarming, series->filled,
-                     series->stretch, series->unit);
+                     series->stretch, series->unit, series->means ? series->means : none);
     }
     for (guint i = 0; i < chart->blocks->len; i++) {
         const TimelineBlock *block = &g_array_index(chart->blocks, TimelineBlock, i);
@@ -69,10 +70,11 @@ static void load_data(Database *database, gint64 id, Chart *chart) {
     while (database_next(database, categories))
         chart_add_function(chart, query_text(categories, 0), query_text(categories, 1));
 
-    g_autoptr(Query) rows = database_query(database,
-                                           "SELECT name, style, axis, thinned, points, alarming, "
-                                           "filled, stretch, unit FROM view_series WHERE chart = ?",
-                                           id);
+    g_autoptr(Query) rows =
+        database_query(database,
+                       "SELECT name, style, axis, thinned, points, alarming, "
+                       "filled, stretch, unit, means FROM view_series WHERE chart = ?",
+                       id);
     while (database_next(database, rows)) {
         Series *series = chart_new_series(chart, query_text(rows, 0), sqlite3_column_int(rows, 1));
         series->axis = sqlite3_column_int(rows, 2) != 0;
@@ -82,6 +84,10 @@ static void load_data(Database *database, gint64 id, Chart *chart) {
         series->filled = sqlite3_column_int(rows, 6);
         series->stretch = sqlite3_column_double(rows, 7);
         series->unit = g_strdup(query_text(rows, 8));
+        if (sqlite3_column_bytes(rows, 9)) {
+            series->means = g_array_new(FALSE, FALSE, sizeof(ChartPoint));
+            append_blob(series->means, rows, 9);
+        }
     }
 }
 
