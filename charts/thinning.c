@@ -22,7 +22,7 @@ void thinning_start_aligned(Thinning *thinning, Series *series, double length, g
 }
 
 void thinning_start_stored(Thinning *thinning, const Chart *chart, Series *series, double length) {
-    enum { COLUMNS = 2048, MAX_EXACT_POINTS = 100000, CHART_POINTS = 3 * MAX_EXACT_POINTS };
+    enum { COLUMNS = 2048, MAX_EXACT_POINTS = 100000, CHART_POINTS = 150000 };
     gint64 room = CHART_POINTS - (gint64)chart_count_points(chart);
     thinning_start_aligned(thinning, series, length, COLUMNS,
                            (guint)CLAMP(room, (gint64)KEPT * COLUMNS, MAX_EXACT_POINTS));
