@@ -40,10 +40,11 @@ static gboolean check_layout(NewRun *run, const Node *node, const char *name, gb
     g_autoptr(Layout) layout = layout_new(pattern, &cause);
     if (!layout)
         return node_fail_from(node, error, cause);
-    /* A layout may or may not have a part for the repeats. */
-    g_autofree char *first = g_build_filename(name, repeated ? "r1" : NULL, NULL);
-    if (!layout_apply(layout, first, run->path_labels) &&
-        !layout_apply(layout, name, run->path_labels))
+    /* The layout's last part may stand for the repeats, but must not take them for builds. */
+    gboolean names_repeats =
+        repeated && g_regex_match_simple("/r?(\\*|\\{repeat\\})/?$", pattern, G_REGEX_RAW, 0);
+    g_autofree char *path = g_build_filename(name, names_repeats ? "r1" : NULL, NULL);
+    if (!layout_apply(layout, path, run->path_labels))
         return FAIL(error, ERROR_USAGE, "the run's name \"%s\" does not fit the layout %s", name,
                     pattern);
     for (guint i = 0; i < layout->keys->len; i++) {
@@ -109,7 +110,8 @@ gboolean new_run_create(NewRun *run, const Target *target, GError **error) {
     add_fact(run, "os", target->os);
     add_fact(run, "time", time);
     g_autofree char *repeat = g_strdup_printf("%u", run->repeat);
-    add_fact(run, "repeat", run->repeat ? repeat : "");
+    if (run->repeat)
+        labels_add(run->labels, "repeat", repeat, "the recording", NULL);
     g_autofree char *path = g_build_filename(run->folder, "run.yaml", NULL);
     return labels_write_file(run->labels, path, error);
 }

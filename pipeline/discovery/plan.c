@@ -115,14 +115,14 @@ static void label_and_add(Planner *planner, const RunFolder *folder, GTree *labe
 static void plan_folder(Planner *planner, const RunFolder *folder) {
     const Layout *layout = planner->config->layout;
     g_autoptr(GTree) labels = labels_new();
-    gboolean fits = layout && layout_apply(layout, folder->name, labels);
     g_autofree char *parent = parent_name(folder, folder->name);
-    if (!fits && is_recorded_repeat(folder) && (!layout || layout_apply(layout, parent, labels))) {
-        label_and_add(planner, folder, labels, HOLDS_REPEAT);
-        return;
-    }
-    if (fits || !layout) {
-        label_and_add(planner, folder, labels, HOLDS_RUN);
+    gboolean is_repeat = is_recorded_repeat(folder);
+    if (!layout || (is_repeat && layout_apply(layout, parent, labels)) ||
+        layout_apply(layout, folder->name, labels)) {
+        /* Its run.yaml says 2, where a layout's {repeat} may say r2. */
+        if (is_repeat)
+            g_tree_remove(labels, "repeat");
+        label_and_add(planner, folder, labels, is_repeat ? HOLDS_REPEAT : HOLDS_RUN);
         return;
     }
     g_autoptr(GArray) groups = file_groups_find(planner->plan->walk, folder, layout);

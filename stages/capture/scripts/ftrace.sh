@@ -53,7 +53,7 @@ start_atrace() {
     # shellcheck disable=SC2086
     atrace --async_start -b 16384 ${SECTIONS_OF:+-a "$SECTIONS_OF"} $CATEGORIES >&2 || return
     # It exits with 0 when it could not start, too.
-    ! main_is_idle && note "atrace records the kernel's events; it keeps the last 16 MiB of each CPU"
+    ! main_is_idle && note "atrace records the events, and keeps the last 16 MiB of each CPU"
 }
 
 start() {

@@ -1,7 +1,11 @@
 # shellcheck shell=sh
 # Counts events for APP, or for everything, with PER_CORE as a flag or empty.
 profile() {
-    if [ -n "$APP" ]; then set -- --app "$APP" -e "$1"; else set -- -a ${PER_CORE:+"$PER_CORE"} -e "$1"; fi
+    if [ -n "$APP" ]; then
+        set -- --app "$APP" -e "$1"
+    else
+        set -- -a ${PER_CORE:+"$PER_CORE"} -e "$1"
+    fi
     exec simpleperf stat "$@" --interval "$INTERVAL_MS" --duration "$DURATION_S"
 }
 

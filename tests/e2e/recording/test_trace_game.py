@@ -50,7 +50,7 @@ def test_game_does_without_temperatures(trace, device):
 
 def test_a_cold_launch_lies_in_the_trace_and_before_the_workload(trace, device, folder):
     trace("startup", "--app", APP, "--workload", 'cp "$STANDIN/launches" "$SPPIPE_RUN/seen"',
-          "-d", "3s")
+          "-d", "5s")
     assert [call[0] for call in device.calls("am")] == ["force-stop", "start"]
     assert (folder / "seen").read_text() == "True\n"
     assert 'atrace_categories: "am"' in (folder / "perfetto/perfetto.config").read_text()
@@ -65,13 +65,14 @@ def test_a_launch_that_fails_is_said(trace, device, app, problem):
 
 
 def test_repeats_wait_to_cool_and_are_judged_as_one_build(sppipe, trace, device, folder):
-    device.set(battery_c=[30, 35, 31.1, 31, 33])
-    said = trace(f"memory({APP})", "--repeat", "3", "--cool-down", "2s")
+    device.set(battery_c=[30, 35, 31.1, 31])
+    said = trace(f"memory({APP})", "--repeat", "3")
     assert re.findall(r"sppipe: (recording|waiting|warning)(?:.* is at (\S+))?", said) == [
-        ("recording", ""), ("waiting", "35.0"), ("recording", ""), ("waiting", "33.0"),
-        ("warning", "33.0"), ("recording", "")]
+        ("recording", ""), ("waiting", "35.0"), ("recording", ""), ("recording", "")]
+    assert device.calls("dumpsys").count(["battery"]) == 5
     assert sorted(path.name for path in folder.iterdir()) == ["r1", "r2", "r3"]
     for root, layout in [("runs", ""), ("runs", "{scenario}"), ("runs", "{build}"),
+                         ("runs", "{scenario}/*"), ("runs", "{scenario}/{repeat}"),
                          ("runs/test", "")]:
         sppipe.write("job.yaml", json.dumps({
             "runs": root, "outputs": [], "expect": {"repeats": 3},
@@ -82,6 +83,21 @@ def test_repeats_wait_to_cool_and_are_judged_as_one_build(sppipe, trace, device,
         summary = json.loads((sppipe.folder / "out/summary.json").read_text())
         assert len(summary["runs"]) == 3
         assert [check["verdict"] for check in summary["checks"]] == ["pass"]
+
+
+def test_a_phone_that_stays_warm_is_recorded_with_a_warning(trace, device, folder):
+    device.set(battery_c=[30, 33])
+    said = trace("cpu_load", "--repeat", "2", "--cool-down", "200ms")
+    assert "starts on a warm phone: its battery is at 33.0 °C, and was at 30.0 °C" in said
+    assert files(folder / "r2") == PERFETTO
+
+
+@pytest.mark.parametrize("layout, code", [("{scenario}/{build}", 2), ("{scenario}/*", 0)])
+def test_repeats_cannot_pass_for_builds(sppipe, device, layout, code):
+    sppipe.write("night.yaml", json.dumps({"runs": "runs", "layout": layout, "capture": {
+        "modules": "cpu_load", "duration": "1s", "repeat": 1}}))
+    done = sppipe("trace", "night.yaml", "battle", code=code, env=device.env)
+    assert "does not fit the layout" in done.stderr if code else done.stdout == "runs/battle/r1\n"
 
 
 def test_ctrl_c_ends_the_repeats(sppipe, device, folder):
