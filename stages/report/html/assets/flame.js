@@ -8,7 +8,7 @@ class Flame {
     /** @param {FlameBlock} chart */
     constructor(chart) {
         this.chart = chart;
-        this.largestChange = extent([[0], chart.boxes.map(box => Math.abs(Number(box[3])))])[1];
+        this.largestChange = extent([[0], chart.boxes.map(box => box[0] && Math.abs(Number(box[3])))])[1];
         this.root = frameTree(chart, this.largestChange);
         this.differential = chart.boxes.some(box => box[3] !== null);
         this.zoomed = this.root;
@@ -24,7 +24,7 @@ class Flame {
     }
 
     element() {
-        const {chart, largestChange} = this, most = quantity(largestChange, chart.x.unit);
+        const {chart, largestChange} = this, most = this.amount(largestChange);
         return figure(chart,
             make('div', {className: 'tools'}, searchBox('Function or library', text => this.search(text)),
                 this.found, button('Reset zoom', () => this.zoom(this.root))),
