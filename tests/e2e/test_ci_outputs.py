@@ -73,7 +73,7 @@ def test_a_regression_is_told_with_its_trend_and_cause(sppipe):
         regression={"watch": [{"metric": "cpu_load.avg", "scope": "mid"},
                               {"metric": "cpu_load.avg", "scope": "big"}]})
     message = mail(sppipe)
-    assert re.match(r"FAIL game b109: cpu_load.avg\[\w+\] \+\d+\.\d% in ", message["Subject"])
+    assert message["Subject"] == "FAIL game b109: Mean CPU load of big is up 9.8 points in battle"
     assert str(message["From"]) == MAIL["from"]
     assert message["To"].addresses[0].display_name == 'Doe, "Jo"'
     outcome, told = next(iter(junit(sppipe).values()))
@@ -110,17 +110,18 @@ def test_each_verdict_has_its_place(sppipe):
         {("runs", "broken/b2"): "error"}
 
     message = mail(sppipe)
-    assert message["Subject"].startswith("FAIL game b2: user.fps -20.0% under budget in slower")
+    assert message["Subject"].startswith(
+        "FAIL game b2: fps is 44 to 50, under the budget of 55, on slow and slower, and 2 more")
     assert message["Subject"].endswith("(no check had a baseline)")
     text = body(message, "plain")
     places = [text.index(words) for words in (
-        "\nuser.fps\n- slower: ", "- slow: ", "Missing data", "broken/b2: the run failed",
-        "1 check passed")]
-    assert places == sorted(places) and text.count("\nuser.fps\n") == 1
-    assert text.count("broken: user.fps") == 1
+        "\nfps is 44 to 50", "Missing or damaged", "broken/b2 failed: ", "\nbroken  no data\n",
+        "\nfps (user.fps)\n- slower: ", "- slow: ", "1 check passed")]
+    assert places == sorted(places) and text.count("user.fps") == 1
+    assert text.count("broken has no data") == 1
     assert "No check had a baseline" in (sppipe.out / "summary.md").read_text()
-    sheet = openpyxl.load_workbook(sppipe.out / "summary.xlsx")["Verdicts"]
-    assert sheet["B3"].value.startswith("broken/b2: the run failed")
+    sheet = openpyxl.load_workbook(sppipe.out / "summary.xlsx")["Overview"]
+    assert sheet["B5"].value.startswith("broken/b2 failed: ") and "new.pftrace" in sheet["B5"].value
 
 
 def test_a_stale_pass_says_so_everywhere(sppipe):
@@ -135,8 +136,9 @@ def test_a_stale_pass_says_so_everywhere(sppipe):
     assert message["Subject"] == "PASS game b2 (1 series stale)"
     warning = "Stale, so judged on earlier data: dead (b1)."
     assert warning in body(message, "html") and "2 checks passed (1 stale)" in body(message, "html")
-    sheet = openpyxl.load_workbook(sppipe.out / "summary.xlsx")["Verdicts"]
-    for text in (printed, str(list(sheet.values)), (sppipe.out / "summary.md").read_text(),
+    sheets = openpyxl.load_workbook(sppipe.out / "summary.xlsx").worksheets[:2]
+    for text in (printed, str([list(sheet.values) for sheet in sheets]),
+                 (sppipe.out / "summary.md").read_text(),
                  (sppipe.out / "index.html").read_text()):
         assert warning in text and text.count("pass (stale)") in (1, 2)  # a page's trend has it too
     assert sppipe.summary()["warnings"] == [warning]
@@ -151,7 +153,7 @@ def test_names_stay_text(sppipe):
 
     page = markdown(sppipe)
     assert {element.tag for element in page.iter()} == set(
-        "page h2 h3 p strong code ul li table thead tbody tr th td".split())
+        "page h2 h3 p strong code ol ul li table thead tbody tr th td".split())
     assert page.find("h2/code").text == AWKWARD[:40]
     assert [cell.text for cell in page.iter("td")][-1] == "-98.2%"
     for code in page.iter("code"):
@@ -176,7 +178,7 @@ def test_many_failures_fit_a_comment_and_a_mail(sppipe):
     assert len(page) < 65536 and page.count(b" more, in `summary.xlsx`") == 3
     assert len(junit(sppipe)) == 121
     text = body(mail(sppipe), "plain")
-    assert "And 50 more" in text and "And 40 more" in text
+    assert "And 50 more" in text and "has no data for 60 checks" in text
 
 
 def test_workbooks_past_ten_megabytes_are_linked(sppipe):

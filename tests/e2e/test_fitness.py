@@ -26,15 +26,16 @@ def test_damage_is_named_at_the_top_of_every_report(sppipe):
     nights = GameNights(sppipe, mail=MAIL)
     whole = game_trace(7)
     nights.put(7, zeroed(whole, len(whole) * 9 // 10, 600))
-    line = "battle/b7: game.pftrace: corrupt: "
+    line = "battle/b7 is not fit to judge: game.pftrace: corrupt: "
     console = sppipe("run", "job.yaml", "--build", "b7", "--no-mail", code=3).stdout
-    assert console.startswith("Not fit to judge: " + line)
-    assert line in read_mail(sppipe).get_body("plain").get_content().strip().splitlines()[2]
+    assert console.startswith(line)
+    assert line in read_mail(sppipe).get_body("plain").get_content().strip().splitlines()[3]
     with zipfile.ZipFile(sppipe.out / "summary.xlsx") as book:
         assert any(line.encode() in book.read(name) for name in book.namelist())
     assert line in (sppipe.out / "index.html").read_text().replace("\\/", "/")
-    assert line in (sppipe.out / "junit.xml").read_text().split("</testcase>")[0]
-    assert "`battle/b7`: `game.pftrace: corrupt" in \
+    assert "battle/b7: game.pftrace: corrupt: " in \
+        (sppipe.out / "junit.xml").read_text().split("</testcase>")[0]
+    assert "`battle/b7` is not fit to judge: `game.pftrace: corrupt" in \
         (sppipe.out / "summary.md").read_text().split("###")[1]
     assert nights.verdicts("--no-mail", "--set", "tolerate=truncated", code=3) == ["no_data"]
     assert sppipe("run", "job.yaml", "--set", "tolerate=cut", code=2).stderr.count("truncated")

@@ -264,9 +264,10 @@ def test_index_leads_from_a_verdict_to_its_runs(browser, sppipe):
     config = sppipe.write("job.yaml", 'runs: runs\nlayout: "{scenario}/{build}"' + CHECKS)
     sppipe.runs(config, code=1)
     browser.open(sppipe.out / "index.html")
-    assert browser.texts("h2")[0] == "Verdicts"
+    assert browser.texts("h2")[0] == "Findings"
     assert browser.texts("header .badge") == ["fail"]
-    assert browser.texts(".notice.fail h3")[0].startswith("<i>a #1?: user.load 130 ms")
+    assert browser.texts(".finding") == [
+        "load is up 30% in <i>a #1? since b8 (last measured in b8). Detail"]
     browser.plot(".half:last-of-type")
     assert "b8<i>" in browser.texts(".dygraph-axis-label-x")
 

@@ -19,18 +19,20 @@ def test_a_spike_is_amber_in_every_report_and_clears(sppipe):
     nights = confirming(sppipe, name="game", mail={"when": "never"})
     nights.add_many(NOISE + (130,))
     printed = sppipe("run", "job.yaml").stdout.splitlines()
-    assert printed[0].startswith("suspect  battle  user.ms 130, +30.1% against 99.95, since b7")
+    sentence = "ms is up 30% in battle as of b7 (not yet confirmed)."
+    assert printed[0] == sentence
+    assert printed[2].startswith("suspect  battle  user.ms 130, +30.1% against 99.95, since b7")
     assert printed[-1].startswith("SUSPECT (1 check: 1 suspect)")
     assert pick(nights.check(), "verdict", "since", "last_good") == ("suspect", "b7", "b6")
 
     suite = xml.parse(sppipe.out / "junit.xml").find("testsuite")
     assert [suite.get(count) for count in ("failures", "errors", "skipped")] == ["0"] * 3
     assert suite.find("testcase/system-out").text.startswith("suspect: user.ms 130")
-    assert "### Suspect" in (sppipe.out / "summary.md").read_text()
+    assert "🟠 `ms` is up 30%" in (sppipe.out / "summary.md").read_text()
     assert '"verdict":"suspect"' in (sppipe.out / "index.html").read_text()
     mail = email.message_from_bytes((sppipe.out / "mail.eml").read_bytes(),
                                     policy=email.policy.default)
-    assert mail["Subject"] == "SUSPECT game b7: user.ms +30.1% in battle"
+    assert mail["Subject"] == "SUSPECT game b7: ms is up 30% in battle"
     sheet = openpyxl.load_workbook(sppipe.out / "summary.xlsx").worksheets[0]
     fills = [row[0].fill.fgColor.rgb for row in sheet.iter_rows() if row[0].value == "suspect"]
     red, green, blue = bytes.fromhex(fills[0])[1:]

@@ -47,18 +47,18 @@ def test_a_failure_leads_every_report(sppipe):
     summary = sppipe.summary()
     checks = {(check["series"], check["kind"]): check for check in summary["checks"]}
     failed, budget = checks["战斗", "regression"], checks["战斗", "budget"]
-    assert list(failed)[:10] == ["kind", "series", "build", "metric", "scope", "value",
-                                 "baseline", "verdict", "since", "causes"]
+    assert set(failed) >= {"kind", "series", "build", "metric", "scope", "value", "baseline",
+                           "verdict", "since", "causes"}
     assert (failed["value"], failed["since"], failed["last_good"]) == (125, "b8", "b7")
     assert (budget["min"], budget["max"], budget["chart"]) == (None, 110, failed["chart"])
     assert {ALARM, BAND} <= colours(sppipe.out / failed["chart"])
     assert ALARM not in colours(sppipe.out / checks["=calm", "budget"]["chart"])
     assert len(list((sppipe.out / "charts").iterdir())) == 3
 
-    assert book.sheetnames == ["Verdicts", "Trends", "Runs", "user.load by scenario",
-                               "Data issues", "chart_data"]
+    assert book.sheetnames == ["Overview", "Verdicts", "Trends", "Other trends", "Runs",
+                               "user.load by scenario", "Data issues", "chart_data"]
     sheet = book["Verdicts"]
-    assert texts(sheet)[:3] == ["game b9", "fail", "4 checks: 2 fail, 2 pass"]
+    assert texts(book["Overview"])[:3] == ["game b9", "fail", "4 checks: 2 fail, 2 pass"]
     rows = records(sheet)
     assert [row["verdict"] for row in rows] == ["fail", "fail", "pass", "pass"]
     assert (rows[0]["check"], rows[0]["since"]) == ("regression", "b8")
@@ -79,7 +79,8 @@ def test_a_failure_leads_every_report(sppipe):
     assert sorted(*plotted(book, table._charts[0]).values()) == [100, 125]
     assert (sppipe.out / summary["tables"][0]["chart"]).is_file()
 
-    assert lines[0].split()[:3] == ["fail", "战斗", "user.load"]
+    assert lines[0] == "load is up 25% in 战斗 since b8."
+    assert lines[2].split()[:3] == ["fail", "战斗", "user.load"]
     assert [line.split()[0] for line in lines if "/b9 " in line] == ["=calm/b9", "战斗/b9"]
     assert lines[-1] == f"FAIL (4 checks: 2 fail, 2 pass). Reports are in {sppipe.out}"
 
@@ -87,7 +88,7 @@ def test_a_failure_leads_every_report(sppipe):
 def test_a_lack_of_baselines_is_said_plainly_and_old_charts_go(sppipe):
     record(sppipe, "battle", [100, 100])
     lines, book = judge(sppipe, CHECKS)
-    for said in (lines, texts(book["Verdicts"]), sppipe.summary()["warnings"]):
+    for said in (lines, texts(book["Overview"]), sppipe.summary()["warnings"]):
         assert any(text.startswith("No check had a baseline") for text in said)
 
     own = sppipe.write("out/charts/logo.png", "mine")
@@ -104,8 +105,9 @@ def test_of_many_trends_the_worst_are_drawn(sppipe):
     checks = sppipe.summary()["checks"]
     assert [check["metric"] for check in checks[:3]] == ["user.m49", "user.m48", "user.m47"]
     assert [bool(check["chart"]) for check in checks] == [True] * 40 + [False] * 10
-    assert len(list((sppipe.out / "charts").iterdir())) == len(book["Trends"]._charts) == 40
-    assert any("40 of 50 trends" in text for text in texts(book["Trends"]))
+    assert len(list((sppipe.out / "charts").iterdir())) == 40
+    assert [len(book[name]._charts) for name in ("Trends", "Other trends")] == [3, 37]
+    assert any("40 of 50 trends" in text for text in texts(book["Other trends"]))
     assert len(records(book["Verdicts"])) == 50 > len(lines)
 
 
@@ -113,4 +115,4 @@ def test_a_chart_that_cannot_be_written_leaves_the_other_reports(sppipe):
     record(sppipe, "battle", [100])
     sppipe.write("out/charts", "a file in the folder's place")
     _, book = judge(sppipe, CHECKS, code=3)
-    assert sppipe.summary()["status"] == texts(book["Verdicts"])[1] == "incomplete"
+    assert sppipe.summary()["status"] == texts(book["Overview"])[1] == "incomplete"

@@ -24,8 +24,8 @@ def test_the_example_nights_need_only_the_app(sppipe):
     assert [pick(check, "metric", "since", "moved_with") for check in (frames, cycles)] == [
         ("frames.p95", "b109", None), ("cpu_cycles.per_frame", "b109", "frames.p95")]
     page = (sppipe.out / "summary.md").read_text()
-    assert printed.count("thread_load.time[") == page.count("thread_load.time[") == 1
-    assert "with it: `cpu_cycles.per_frame" in page
+    assert printed.count("thread_load.time[") == page.count("thread_load.time") == 1
+    assert "(`cpu_cycles.per_frame[com.example.game]`)" in page.split("with it: ", 1)[1]
 
     values = {(metric["name"], metric["scope"]): metric["value"]
               for run in sppipe.summary()["runs"] if run["name"] == "battle/b110"

@@ -60,7 +60,9 @@ Page *page_new(const char *path, const char *title, const char *status, gboolean
 }
 
 gboolean page_commit(Page *page, GError **error) {
-    page_close_section(page); /* the page is shaped like one */
+    json_close_array(&page->json);
+    json_put_string(json_key(&page->json, "index"), page->index);
+    json_close_object(&page->json);
     json_finish(&page->json);
     const char *scripts[MAX_SCRIPTS + 1];
     list_scripts(page, scripts);
@@ -74,6 +76,7 @@ void page_free(Page *page) {
     if (!page)
         return;
     g_clear_pointer(&page->file, output_file_free);
+    g_free(page->index);
     g_free(page);
 }
 
@@ -144,6 +147,15 @@ static void put_marked(JsonWriter *json, const char *text, const char *key, cons
 
 void page_put_link(Page *page, const char *text, const char *href) {
     put_marked(&page->json, text, "href", href);
+}
+
+char *page_address(const char *path) {
+    return path ? g_uri_escape_string(path, "/", FALSE) : NULL;
+}
+
+void page_put_path(Page *page, const char *text, const char *path) {
+    g_autofree char *address = page_address(path);
+    page_put_link(page, text, address);
 }
 
 void page_put_status(Page *page, const char *text, const char *status) {

@@ -9,6 +9,7 @@ typedef struct {
     OutputFile *file;
     JsonWriter json;
     gboolean has_ir_viewer;
+    char *index; /* the address of the job's page, for a link back; can be NULL */
 } Page;
 
 /* `status` is a run's or a job's, and can be NULL. */
@@ -34,8 +35,13 @@ void page_add_columns(Page *page, const char *const *names); /* with no units; e
 void page_start_rows(Page *page);
 void page_close_table(Page *page, const char *note);
 
+/* A relative path as a link's address. NULL gives NULL. */
+char *page_address(const char *path);
+
 /* Cells besides plain JSON values. A NULL `href` gives plain text. */
 void page_put_link(Page *page, const char *text, const char *href);
+/* The same, to a file below the page's folder. */
+void page_put_path(Page *page, const char *text, const char *path);
 void page_put_status(Page *page, const char *text, const char *status);
 /* As round_to_digits() does, which keeps the page small. */
 void page_put_rounded(Page *page, double value, int digits);

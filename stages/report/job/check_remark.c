@@ -1,17 +1,16 @@
 #include "stages/report/job/check_remark.h"
 
-static const RunEntry *judged_run(const JobResult *job, const Check *check) {
+RunResult *check_load_run(const JobResult *job, const Check *check) {
     for (guint i = 0; i < job->runs->len; i++) {
         const RunEntry *entry = job->runs->pdata[i];
         if (g_ptr_array_find_with_equal_func(check->runs, entry->name, g_str_equal, NULL))
-            return entry;
+            return run_entry_load(entry);
     }
     return NULL;
 }
 
 char *check_remark(const JobResult *job, const Check *check) {
-    const RunEntry *entry = judged_run(job, check);
-    g_autoptr(RunResult) run = entry ? run_entry_load(entry) : NULL;
+    g_autoptr(RunResult) run = check_load_run(job, check);
     const RunPhase *phase = run ? run_phases_find(run->phases, check->phase) : NULL;
     const GArray *metrics = phase ? phase->metrics : run && !*check->phase ? run->metrics : NULL;
     for (guint i = 0; metrics && i < metrics->len; i++) {

@@ -3,5 +3,7 @@
 
 #include "stages/store/results/job_result.h"
 
-/* metric_remark() of its metric in the first of its runs that the job has; else empty. */
+/* The first of its runs that the job has, or NULL. */
+RunResult *check_load_run(const JobResult *job, const Check *check);
+/* metric_remark() of its metric in that run; else empty. */
 char *check_remark(const JobResult *job, const Check *check);

@@ -1,56 +1,119 @@
 #include "stages/report/job/findings.h"
 
+#include "stages/report/job/check_text.h"
+#include "stages/report/job/story_words.h"
+#include "stages/report/run/run_outline.h"
 #include "stages/report/run/run_table.h"
-#include "stages/store/results/verdict_words.h"
+#include "stages/report/text/printable.h"
+#include "stages/report/text/prose.h"
 
-static void failure_group_free(gpointer data) {
-    FailureGroup *group = data;
-    g_free(group->title);
-    g_ptr_array_unref(group->checks);
-    g_free(group);
+enum { REASON_WIDTH = 240, MOST_LACKING_NAMED = 3 };
+
+/* `what` is our own words, and the other two are users' text. */
+static void add_gap(Findings *findings, const char *where, const char *what, const char *why) {
+    GString *prose = g_string_new(NULL);
+    if (*where)
+        prose_add_name(prose, where);
+    g_autofree char *reason = printable_within(why, REASON_WIDTH);
+    g_string_append_printf(prose, "%s%s", *where ? " " : "", what);
+    if (*reason)
+        g_string_append_printf(prose, ": " PROSE_MARK "%s" PROSE_MARK, reason);
+    g_ptr_array_add(findings->gaps, g_string_free(prose, FALSE));
 }
 
-static char *group_title(const Check *check) {
-    g_autofree char *subject = check_subject(check);
-    const char *scenario = key_values_find(check->labels, "scenario");
-    const char *branch = key_values_find(check->labels, "branch");
-    GString *title = g_string_new(subject);
-    if (scenario && !g_str_equal(scenario, "default"))
-        g_string_append_printf(title, " in %s", scenario);
-    if (branch)
-        g_string_append_printf(title, " on %s", branch);
-    return g_string_free(title, FALSE);
-}
-
-static void add_failure(Findings *findings, GHashTable *groups, const Check *check) {
-    g_autofree char *title = group_title(check);
-    FailureGroup *group = g_hash_table_lookup(groups, title);
-    if (!group) {
-        group = g_new(FailureGroup, 1);
-        *group = (FailureGroup){g_steal_pointer(&title), g_ptr_array_new()};
-        g_ptr_array_add(findings->failures, group);
-        g_hash_table_insert(groups, group->title, group);
-    }
-    g_ptr_array_add(group->checks, (gpointer)check);
+/* With its file, and how many more there are. */
+static char *first_issue(const RunEntry *entry) {
+    g_autoptr(RunResult) run = run_entry_load(entry);
+    if (!run->issues->len)
+        return g_strdup("");
+    g_autofree char *first = issue_describe(&g_array_index(run->issues, RunIssue, 0));
+    return run->issues->len > 1 ? g_strdup_printf("%s (and %u more)", first, run->issues->len - 1)
+                                : g_steal_pointer(&first);
 }
 
 static void add_failed_run(Findings *findings, const RunEntry *entry) {
-    g_autoptr(RunResult) run = run_entry_load(entry);
-    const RunIssue *issue = run->issues->len ? &g_array_index(run->issues, RunIssue, 0) : NULL;
-    g_autofree char *why =
-        g_strconcat("the run failed", issue ? ": " : NULL, issue ? issue->message : NULL, NULL);
+    g_autofree char *issue = first_issue(entry);
+    g_autofree char *why = g_strconcat("the run failed", *issue ? ": " : "", issue, NULL);
     KeyValue failed = {entry->name, g_string_chunk_insert(findings->texts, why)};
     g_array_append_val(findings->failed_runs, failed);
-    g_array_append_val(findings->missing, failed);
+    g_ptr_array_add(findings->lacking, entry->name);
+    add_gap(findings, entry->name, "failed", issue);
 }
 
-/* A budget and a watch of one metric lack the same data, which is said once. */
-static void add_no_data(Findings *findings, GHashTable *said, const Check *check) {
-    g_autofree char *what = check_describe(check);
-    if (!g_hash_table_add(said, g_strconcat(check->series, "\n", what, NULL)))
+/* Whether the gap of an unfit run has given the check's reason. */
+static gboolean is_told(const GArray *unfit, const Check *check) {
+    for (guint i = 0; i < unfit->len; i++) {
+        const KeyValue *run = &g_array_index(unfit, KeyValue, i);
+        if (g_str_equal(run->value, check->reason) &&
+            g_ptr_array_find_with_equal_func(check->runs, run->key, g_str_equal, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void add_lack(Findings *findings, const GPtrArray *checks) {
+    const Check *first = checks->pdata[0];
+    if (is_told(findings->job->verdicts->unfit, first))
         return;
-    KeyValue missing = {check->series, g_string_chunk_insert(findings->texts, what)};
-    g_array_append_val(findings->missing, missing);
+    g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < checks->len && titles->len <= MOST_LACKING_NAMED; i++) {
+        g_autofree char *title = check_title(checks->pdata[i]);
+        if (((const Check *)checks->pdata[i])->kind != CHECK_EXPECT &&
+            !g_ptr_array_find_with_equal_func(titles, title, g_str_equal, NULL))
+            g_ptr_array_add(titles, g_steal_pointer(&title));
+    }
+    g_autoptr(GString) what = g_string_new(*first->series ? "has no data" : "No data");
+    if (titles->len > MOST_LACKING_NAMED)
+        g_string_append_printf(what, " for %u checks", checks->len);
+    for (guint i = 0; titles->len <= MOST_LACKING_NAMED && i < titles->len; i++) {
+        prose_add_name(g_string_append(what, i ? " or “" : " for “"), titles->pdata[i]);
+        g_string_append(what, "”");
+    }
+    add_gap(findings, first->series, what->str, first->reason);
+}
+
+/* The checks of a series that lack data for one reason are one gap. */
+static void add_lacks(Findings *findings) {
+    const GPtrArray *checks = findings->job->verdicts->checks;
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) series = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) lacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < checks->len; i++) {
+        Check *check = checks->pdata[i];
+        if (check->verdict != VERDICT_NO_DATA)
+            continue;
+        g_autofree char *key = g_strjoin("\n", check->series, check->reason, NULL);
+        GPtrArray *lack = g_hash_table_lookup(by_key, key);
+        if (!lack) {
+            g_ptr_array_add(lacks, lack = g_ptr_array_new());
+            g_hash_table_insert(by_key, g_steal_pointer(&key), lack);
+        }
+        g_ptr_array_add(lack, check);
+        const char *name = *check->series ? check->series : check->reason;
+        if (g_hash_table_add(series, (gpointer)name))
+            g_ptr_array_add(findings->lacking, (gpointer)name);
+    }
+    for (guint i = 0; i < lacks->len; i++)
+        add_lack(findings, lacks->pdata[i]);
+}
+
+static void add_gaps(Findings *findings) {
+    const Verdicts *verdicts = findings->job->verdicts;
+    for (guint i = 0; i < verdicts->unfit->len; i++) {
+        const KeyValue *unfit = &g_array_index(verdicts->unfit, KeyValue, i);
+        add_gap(findings, unfit->key, "is not fit to judge", unfit->value);
+    }
+    for (guint i = 0; i < verdicts->failed_runs->len; i++)
+        add_failed_run(findings, verdicts->failed_runs->pdata[i]);
+    add_lacks(findings);
+    g_autoptr(GPtrArray) runs = runs_of_interest(findings->job);
+    for (guint i = 0; i < runs->len; i++) {
+        const RunEntry *entry = runs->pdata[i];
+        if (entry->status != RUN_DEGRADED || key_values_find(verdicts->unfit, entry->name))
+            continue;
+        g_autofree char *issue = first_issue(entry);
+        add_gap(findings, entry->name, "has a data issue", issue);
+    }
 }
 
 /* One run stands for all, as they were mostly recorded in one way. */
@@ -72,25 +135,16 @@ static void add_unread(Findings *findings) {
 
 Findings *findings_new(const JobResult *job) {
     Findings *findings = g_new(Findings, 1);
-    *findings = (Findings){job,
-                           g_ptr_array_new_with_free_func(failure_group_free),
-                           g_ptr_array_new(),
-                           g_array_new(FALSE, FALSE, sizeof(KeyValue)),
-                           g_array_new(FALSE, FALSE, sizeof(KeyValue)),
-                           g_string_chunk_new(1024)};
-    for (guint i = 0; i < job->verdicts->failed_runs->len; i++)
-        add_failed_run(findings, job->verdicts->failed_runs->pdata[i]);
-    g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < job->verdicts->checks->len; i++) {
-        const Check *check = job->verdicts->checks->pdata[i];
-        if (check->verdict == VERDICT_FAIL && !check->leader)
-            add_failure(findings, groups, check);
-        else if (check->verdict == VERDICT_SUSPECT && !check->leader)
-            g_ptr_array_add(findings->suspects, (gpointer)check);
-        else if (check->verdict == VERDICT_NO_DATA)
-            add_no_data(findings, said, check);
-    }
+    *findings = (Findings){.job = job,
+                           .stories = stories_find(job->verdicts),
+                           .gaps = g_ptr_array_new_with_free_func(g_free),
+                           .failed_runs = g_array_new(FALSE, FALSE, sizeof(KeyValue)),
+                           .lacking = g_ptr_array_new(),
+                           .texts = g_string_chunk_new(1024)};
+    findings->grid = grid_new(job, findings->stories);
+    for (guint i = 0; i < findings->stories->len; i++)
+        story_put_in_words(findings->stories->pdata[i], job, findings->grid->devices);
+    add_gaps(findings);
     add_unread(findings);
     return findings;
 }
@@ -98,10 +152,11 @@ Findings *findings_new(const JobResult *job) {
 void findings_free(Findings *findings) {
     if (!findings)
         return;
-    g_ptr_array_unref(findings->failures);
-    g_ptr_array_unref(findings->suspects);
+    g_ptr_array_unref(findings->stories);
+    g_ptr_array_unref(findings->gaps);
+    grid_free(findings->grid);
     g_array_unref(findings->failed_runs);
-    g_array_unref(findings->missing);
+    g_ptr_array_unref(findings->lacking);
     g_string_chunk_free(findings->texts);
     g_free(findings);
 }

@@ -2,21 +2,19 @@
  * each writer escapes them. */
 #pragma once
 
-#include "stages/store/results/job_result.h"
+#include "stages/report/job/grid.h"
+#include "stages/report/job/story.h"
 
-/* The failures of one metric in one scenario and branch, across devices. Here and among the
- * suspects, a check that has a leader is listed only as its follower. */
-typedef struct {
-    char *title;       /* "frames.p95 in battle" */
-    GPtrArray *checks; /* const Check *, worst first */
-} FailureGroup;
+#define GAPS_HEADING "Missing or damaged"
 
+/* Each report opens with the stories' sentences, the gaps and the grid, in that order. */
 typedef struct {
     const JobResult *job;
-    GPtrArray *failures; /* FailureGroup *, worst first */
-    GPtrArray *suspects; /* const Check *, worst first */
+    GPtrArray *stories; /* Story *, the failures before the suspects */
+    GPtrArray *gaps;    /* char *: prose for each thing that is missing or damaged */
+    Grid *grid;
     GArray *failed_runs; /* KeyValue: a run of a judged build, and why it failed */
-    GArray *missing;     /* KeyValue: a failed run or a series, and what it lacks */
+    GPtrArray *lacking;  /* const char *: each failed run, and each series that lacks data */
     GStringChunk *texts;
     const char *unread; /* the line "Not read", of the judged runs; can be NULL */
 } Findings;

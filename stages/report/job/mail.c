@@ -41,9 +41,8 @@ static GBytes *take_file(Files *files, const char *relative_path, guint *too_lar
 
 static void add_trends(Files *files, const Findings *findings) {
     g_autoptr(Trends) trends = trends_new(findings->job->verdicts);
-    for (guint i = 0; i < MIN(findings->failures->len, MAIL_MAX_GROUPS); i++) {
-        const FailureGroup *group = findings->failures->pdata[i];
-        const Trend *trend = trends_find(trends, group->checks->pdata[0]);
+    for (guint i = 0; i < MIN(findings->stories->len, MAIL_MAX_STORIES); i++) {
+        const Trend *trend = trends_find(trends, story_lead(findings->stories->pdata[i]));
         g_autoptr(GBytes) png = trend ? take_file(files, trend->path, NULL) : NULL;
         if (!png)
             continue;
@@ -107,7 +106,7 @@ GString *mail_compose(const Findings *findings, const MailSettings *settings,
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) html = g_string_new(NULL);
     mail_body(findings, &files.extras, text, html);
-    for (guint i = 0; i < MAIL_MAX_GROUPS; i++)
+    for (guint i = 0; i < MAIL_MAX_STORIES; i++)
         g_free(files.extras.trend_ids[i]);
     return mime_message_finish(message, settings, subject, text->str, html->str);
 }

@@ -2,210 +2,166 @@
 
 #include "stages/report/job/check_remark.h"
 #include "stages/report/job/check_text.h"
+#include "stages/report/job/story_words.h"
+#include "stages/report/job/trend_charts.h"
 #include "stages/report/job/verdict_notes.h"
+#include "stages/report/mail/letter.h"
 #include "stages/report/text/printable.h"
-#include "stages/store/results/verdict_words.h"
+#include "stages/report/text/prose.h"
+#include "stages/store/results/metric_title.h"
 
-enum { MAX_DEVICES = 8, MAX_MISSING = 20, MAX_SUSPECTS = 8, NAME_WIDTH = 60, LINE_WIDTH = 300 };
+enum { MAX_SERIES = 6, MAX_MEASURES = 6, MAX_GAPS = 10, NAME_WIDTH = 60, EFFECT_WIDTH = 120 };
 
-typedef struct {
-    GString *text;
-    GString *html;
-} Body;
-
-/* How a line is set in each part. Mail readers drop style sheets, so styles are inline. */
-typedef struct {
-    const char *text_lead;
-    const char *element;
-    const char *css;
-} Style;
-
-#define BANNER(colour)                                                                             \
-    { "", "h1", "margin:0;padding:12px;font-size:20px;color:#fff;background:" colour }
-static const Style banners[] = {[JOB_PASS] = BANNER("#1a7f37"),
-                                [JOB_FAIL] = BANNER("#b3261e"),
-                                [JOB_INCOMPLETE] = BANNER("#8a5a00")};
-static const Style heading = {"\n", "h2", "margin:20px 0 4px;font-size:17px"};
-static const Style item = {"- ", "p", "margin:6px 0 0"};
-static const Style detail = {"  ", "p", "margin:0;font-size:14px;color:#57606a"};
-static const Style caption = {"  ", "p", "margin:8px 0 0;font-size:14px;font-weight:bold"};
-static const Style cause_line = {
-    "  * ", "p", "margin:4px 0 0;padding-left:8px;font-size:14px;border-left:3px solid #d0d7de"};
-static const Style warning = {"\n", "p", "margin:12px 0 0;padding:8px;background:#fff4ce"};
-static const Style closing = {"\n", "p", "margin:20px 0 0"};
-
-G_GNUC_PRINTF(3, 4)
-static void add_line(Body *body, const Style *style, const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    g_autofree char *whole = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_autofree char *line = printable_within(whole, LINE_WIDTH);
-    g_autofree char *escaped = g_markup_escape_text(line, -1);
-    g_autoptr(GString) markup = g_string_new(escaped);
-    /* A phone then wraps before a thread's name, not inside it. */
-    if (style == &cause_line)
-        g_string_replace(markup, "[", "<wbr>[", 1);
-    g_string_append_printf(body->text, "%s%s\n", style->text_lead, line);
-    g_string_append_printf(body->html, "<%s style=\"%s\">%s</%s>\n", style->element, style->css,
-                           markup->str, style->element);
+static LetterInk ink_of(Tone tone) {
+    static const LetterInk inks[] = {[TONE_GOOD] = INK_GOOD,
+                                     [TONE_WARNING] = INK_WARNING,
+                                     [TONE_BAD] = INK_BAD,
+                                     [TONE_NEUTRAL] = INK_PLAIN};
+    return inks[tone];
 }
 
-static void add_overflow(Body *body, const Style *style, guint count, guint shown) {
+static void add_overflow(Letter *letter, guint count, guint shown) {
     if (count > shown)
-        add_line(body, style, "And %u more, in summary.xlsx.", count - shown);
+        letter_add(letter, LINE_ASIDE, INK_PLAIN, "And %u more, in summary.xlsx.", count - shown);
 }
 
-static void add_followers(Body *body, const Check *check) {
-    g_autoptr(GPtrArray) followers = check_followers(check);
-    for (guint i = 0; i < followers->len; i++)
-        add_line(body, &detail, "with it: %s", (const char *)followers->pdata[i]);
+static void add_sentences(Letter *letter, const GPtrArray *stories) {
+    for (guint i = 0; i < MIN(stories->len, MAIL_MAX_STORIES); i++) {
+        const Story *story = stories->pdata[i];
+        g_autofree char *sentence = prose_plain(story->sentence);
+        g_autofree char *number = story_number(stories, i);
+        letter_add(letter, LINE_FINDING, story->verdict == VERDICT_FAIL ? INK_BAD : INK_WARNING,
+                   "%s%s", number, sentence);
+    }
+    add_overflow(letter, stories->len, MAIL_MAX_STORIES);
 }
 
-static void add_causes(Body *body, const Check *check) {
-    g_autoptr(GPtrArray) causes = check_causes(check, TOP_CAUSES);
-    for (guint i = 0; i < causes->len; i++)
-        add_line(body, &cause_line, "%s", (const char *)causes->pdata[i]);
+static void add_gaps(Letter *letter, const Findings *findings) {
+    g_autoptr(GPtrArray) warnings = job_cautions(findings->job);
+    if (findings->gaps->len)
+        letter_add(letter, LINE_HEADING, INK_PLAIN, GAPS_HEADING);
+    for (guint i = 0; i < MIN(findings->gaps->len, MAX_GAPS); i++) {
+        g_autofree char *gap = prose_plain(findings->gaps->pdata[i]);
+        letter_add(letter, LINE_ITEM, INK_WARNING, "%s", gap);
+    }
+    add_overflow(letter, findings->gaps->len, MAX_GAPS);
+    for (guint i = 0; i < warnings->len; i++)
+        letter_add(letter, LINE_CLOSING, INK_WARNING, "%s", (const char *)warnings->pdata[i]);
 }
 
-static void add_failed_check(Body *body, const JobResult *job, const Check *check) {
-    const char *device = key_values_find(check->labels, "device");
-    g_autofree char *onset = check_onset(check);
-    Check undated = *check;
-    undated.since = "";
-    g_autofree char *what = check_describe(&undated);
-    add_line(body, &item, "%s%s%s", device ? device : "", device ? ": " : "", what);
-    add_line(body, &detail, "%s%s%s", onset, check->stale ? "; stale, last seen in " : "",
-             check->stale ? check->build : "");
-    g_autofree char *remark = check_remark(job, check);
-    if (*remark)
-        add_line(body, &detail, "%s: %s", check->metric, remark);
-    add_followers(body, check);
+static void add_grid(Letter *letter, const Grid *grid) {
+    guint rows = MIN(grid->rows->len, GRID_MOST_ROWS);
+    guint columns = MIN(grid->columns->len, GRID_MOST_COLUMNS);
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(LetterCell));
+    g_array_append_vals(cells, &(LetterCell){""}, 1);
+    for (guint column = 0; column < columns; column++)
+        g_array_append_vals(cells, &(LetterCell){grid->columns->pdata[column]}, 1);
+    g_autoptr(GPtrArray) details = g_ptr_array_new_with_free_func(g_free);
+    for (guint row = 0; row < rows; row++) {
+        g_array_append_vals(cells, &(LetterCell){grid->rows->pdata[row]}, 1);
+        for (guint column = 0; column < columns; column++) {
+            GridCell cell = grid_cell(grid, row, column);
+            char *detail = cell.check && check_is_bad(cell.check) ? check_brief(cell.check) : NULL;
+            g_ptr_array_add(details, detail);
+            g_array_append_vals(cells, &(LetterCell){cell.word, detail, ink_of(cell.tone)}, 1);
+        }
+    }
+    letter_add_table(letter, (const LetterCell *)cells->data, rows + 1, columns + 1);
+    if (grid_is_cut(grid))
+        letter_add(letter, LINE_ASIDE, INK_PLAIN, "The whole grid is in summary.xlsx.");
 }
 
-static void add_group(Body *body, const JobResult *job, const FailureGroup *group,
-                      const char *trend_id) {
-    const Check *worst = group->checks->pdata[0];
-    add_line(body, &heading, "%s", group->title);
-    for (guint i = 0; i < MIN(group->checks->len, MAX_DEVICES); i++)
-        add_failed_check(body, job, group->checks->pdata[i]);
-    add_overflow(body, &item, group->checks->len, MAX_DEVICES);
+/* A remark that the devices share is made once. */
+static void add_leads(Letter *letter, const JobResult *job, const GPtrArray *leads) {
+    g_autoptr(GHashTable) remarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < MIN(leads->len, MAX_SERIES); i++) {
+        const Check *check = leads->pdata[i];
+        g_autofree char *outcome = check_outcome(check);
+        char *remark = check_remark(job, check);
+        gboolean is_new = g_hash_table_add(remarks, remark) && *remark;
+        letter_add(letter, LINE_ITEM, INK_PLAIN, "%s: %s%s%s%s", check->series, outcome,
+                   is_new ? " (" : "", is_new ? remark : "", is_new ? ")" : "");
+    }
+    add_overflow(letter, leads->len, MAX_SERIES);
+}
+
+static void add_detail(Letter *letter, Detail detail) {
+    letter_add_titled(letter, LINE_ITEM, detail.title, detail.name, detail.outcome);
+    detail_clear(&detail);
+}
+
+static void add_story(Letter *letter, const Findings *findings, guint index, const char *trend_id) {
+    const Story *story = findings->stories->pdata[index];
+    const Check *lead = story_lead(story);
+    g_autofree char *number = story_number(findings->stories, index);
+    g_autofree char *title = check_title(lead);
+    g_autofree char *heading = g_strconcat(number, title, NULL);
+    g_autofree char *name = metric_config_name(lead->metric, lead->scope);
+    g_autofree char *onset = story_onset(story);
+    letter_add_titled(letter, LINE_HEADING, heading, name, "");
+    add_leads(letter, findings->job, story_leads(story));
+    letter_add(letter, LINE_ASIDE, INK_PLAIN, "%s", onset);
     if (trend_id)
-        g_string_append_printf(body->html,
-                               "<img src=\"cid:%s\" alt=\"Trend\" width=\"600\" style=\"display:"
-                               "block;margin-top:8px;width:100%%;max-width:600px;height:auto\">\n",
-                               trend_id);
-    if (worst->causes->len)
-        add_line(body, &caption, "Likely causes%s%s", group->checks->len > 1 ? " in " : "",
-                 group->checks->len > 1 ? worst->series : "");
-    add_causes(body, worst);
-}
-
-static void add_suspects(Body *body, const GPtrArray *suspects) {
-    if (suspects->len)
-        add_line(body, &heading, "Suspect");
-    for (guint i = 0; i < MIN(suspects->len, MAX_SUSPECTS); i++) {
-        const Check *check = suspects->pdata[i];
-        g_autofree char *what = check_describe(check);
-        add_line(body, &warning, "%s: %s", check->series, what);
-        add_followers(body, check);
-        add_causes(body, check);
-    }
-    add_overflow(body, &item, suspects->len, MAX_SUSPECTS);
-}
-
-static void add_missing(Body *body, const GArray *missing) {
-    if (missing->len)
-        add_line(body, &heading, "Missing data");
-    for (guint i = 0; i < MIN(missing->len, MAX_MISSING); i++) {
-        const KeyValue *gap = &g_array_index(missing, KeyValue, i);
-        add_line(body, &item, "%s%s%s", gap->key, *gap->key ? ": " : "", gap->value);
-    }
-    add_overflow(body, &item, missing->len, MAX_MISSING);
-}
-
-static void add_pointers(Body *body, const MailExtras *extras) {
-    guint left_out = extras->workbooks_left_out;
-    if (left_out)
-        add_line(body, &closing, "%u workbook%s not attached, to keep this mail under 10 MB.",
-                 left_out, left_out == 1 ? " is" : "s are");
-    if (!extras->report_url)
-        return;
-    g_autofree char *url = g_markup_escape_text(extras->report_url, -1);
-    g_string_append_printf(body->text, "\nAll reports: %s\n", extras->report_url);
-    g_string_append_printf(body->html, "<p style=\"%s\"><a href=\"%s\">All reports</a></p>\n",
-                           closing.css, url);
+        letter_add_image(letter, trend_id, "Its trend over the builds", TREND_WIDTH);
+    if (story->measures->len > 1)
+        letter_add(letter, LINE_CAPTION, INK_PLAIN, "With it");
+    for (guint i = 1; i < MIN(story->measures->len, MAX_MEASURES); i++)
+        add_detail(letter, measure_detail(story->measures->pdata[i]));
+    add_overflow(letter, story->measures->len, MAX_MEASURES);
+    if (lead->causes->len)
+        letter_add(letter, LINE_CAPTION, INK_PLAIN, "Likely causes in %s", lead->series);
+    for (guint i = 0; i < MIN(lead->causes->len, TOP_CAUSES); i++)
+        add_detail(letter, cause_detail(&g_array_index(lead->causes, Cause, i)));
 }
 
 void mail_body(const Findings *findings, const MailExtras *extras, GString *text, GString *html) {
     const JobResult *job = findings->job;
-    Body body = {text, html};
-    g_string_append(html, "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-                          "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">"
-                          "</head>\n<body style=\"margin:0\">\n"
-                          "<div style=\"max-width:600px;margin:0 auto;padding:12px;color:#1f2328;"
-                          "background:#fff;font:15px/1.4 sans-serif;word-break:break-word\">\n");
-    add_line(&body, &banners[job_has_only_suspects(job) ? JOB_INCOMPLETE : job->status],
-             "%s: %s %s", job_verdict(job), job->name, job->verdicts->build);
-    g_autoptr(GPtrArray) unfit = job_unfit_lines(job);
-    for (guint i = 0; i < unfit->len; i++)
-        add_line(&body, &warning, "%s", (const char *)unfit->pdata[i]);
-    for (guint i = 0; i < MIN(findings->failures->len, MAIL_MAX_GROUPS); i++)
-        add_group(&body, job, findings->failures->pdata[i], extras->trend_ids[i]);
-    add_overflow(&body, &closing, findings->failures->len, MAIL_MAX_GROUPS);
-    add_missing(&body, findings->missing);
-    add_suspects(&body, findings->suspects);
-    g_autoptr(GPtrArray) warnings = job_warnings(job);
-    for (guint i = unfit->len; i < warnings->len; i++)
-        add_line(&body, &warning, "%s", (const char *)warnings->pdata[i]);
+    Letter letter = {text, html};
+    letter_start(&letter);
+    letter_add(&letter, LINE_BANNER, ink_of(job_tone(job)), "%s: %s %s", job_verdict(job),
+               job->name, job->verdicts->build);
+    add_sentences(&letter, findings->stories);
+    add_gaps(&letter, findings);
+    if (grid_is_worth_showing(findings->grid))
+        add_grid(&letter, findings->grid);
+    for (guint i = 0; i < MIN(findings->stories->len, MAIL_MAX_STORIES); i++)
+        add_story(&letter, findings, i, extras->trend_ids[i]);
     g_autofree char *rest = job_rest(job);
-    add_line(&body, &closing, "%s", rest);
+    letter_add(&letter, LINE_CLOSING, INK_PLAIN, "%s", rest);
     if (findings->unread)
-        add_line(&body, &detail, "%s", findings->unread);
-    add_pointers(&body, extras);
-    g_string_append(html, "</div></body></html>\n");
+        letter_add(&letter, LINE_ASIDE, INK_PLAIN, "%s", findings->unread);
+    guint left_out = extras->workbooks_left_out;
+    if (left_out)
+        letter_add(&letter, LINE_CLOSING, INK_PLAIN,
+                   "%u workbook%s not attached, to keep this mail under 10 MB.", left_out,
+                   left_out == 1 ? " is" : "s are");
+    if (extras->report_url)
+        letter_add_link(&letter, "All reports", extras->report_url);
+    letter_finish(&letter);
 }
 
-static void add_clipped(GString *line, const char *lead, const char *text) {
-    g_autofree char *clipped = printable_within(text, NAME_WIDTH);
+static void add_clipped(GString *line, const char *lead, const char *text, guint width) {
+    g_autofree char *clipped = printable_within(text, width);
     if (*clipped)
         g_string_append_printf(line, "%s%s", lead, clipped);
 }
 
-static void add_change(GString *line, const Check *check) {
-    g_autofree char *subject = check_subject(check);
-    g_autofree char *change = check_change_text(check);
-    g_autofree char *value = quantity_describe(check->value, check->unit);
-    add_clipped(line, ": ", subject);
-    add_clipped(line, " ", *change ? change : value);
-    if (check->kind == CHECK_BUDGET)
-        g_string_append(line, check->value < check->min ? " under budget" : " over budget");
-    add_clipped(line, " in ", check->series);
-}
-
-static void add_gap(GString *line, const KeyValue *gap) {
-    add_clipped(line, ": no data for ", *gap->key ? gap->key : gap->value);
-}
-
 char *mail_subject(const Findings *findings) {
     const JobResult *job = findings->job;
-    guint failed = verdicts_count(job->verdicts, VERDICT_FAIL);
+    const Story *worst = findings->stories->len ? findings->stories->pdata[0] : NULL;
+    g_autofree char *effect = worst ? prose_plain(worst->effect) : NULL;
     GString *line = g_string_new(job_verdict(job));
-    add_clipped(line, " ", job->name);
-    add_clipped(line, " ", job->verdicts->build);
-    if (failed)
-        add_change(line, ((const FailureGroup *)findings->failures->pdata[0])->checks->pdata[0]);
-    else if (!job->runs->len)
+    add_clipped(line, " ", job->name, NAME_WIDTH);
+    add_clipped(line, " ", job->verdicts->build, NAME_WIDTH);
+    guint problems = findings->stories->len + findings->lacking->len;
+    gboolean fails = worst && worst->verdict == VERDICT_FAIL;
+    if (!fails && !job->runs->len)
         g_string_append(line, ": no runs were found");
-    else if (findings->missing->len)
-        add_gap(line, &g_array_index(findings->missing, KeyValue, 0));
-    else if (findings->suspects->len)
-        add_change(line, findings->suspects->pdata[0]);
-    guint problems = findings->missing->len;
-    for (guint i = 0; i < findings->failures->len; i++)
-        problems += ((const FailureGroup *)findings->failures->pdata[i])->checks->len;
-    problems = problems ? problems : findings->suspects->len;
-    if (problems > 1 && (failed || job->runs->len))
+    else if (!fails && findings->lacking->len)
+        add_clipped(line, ": no data for ", findings->lacking->pdata[0], NAME_WIDTH);
+    else if (worst)
+        add_clipped(line, ": ", effect, EFFECT_WIDTH);
+    if (problems > 1 && (fails || job->runs->len))
         g_string_append_printf(line, ", and %u more", problems - 1);
     guint stale = verdicts_count_stale_series(job->verdicts);
     if (stale)

@@ -3,16 +3,16 @@
 
 #include "stages/report/job/findings.h"
 
-enum { MAIL_MAX_GROUPS = 10 };
+enum { MAIL_MAX_STORIES = 10 };
 
 typedef struct {
-    /* For each of the first groups of failures, its trend's content ID, or NULL. */
-    char *trend_ids[MAIL_MAX_GROUPS];
+    /* For each of the first stories, its trend's content ID, or NULL. */
+    char *trend_ids[MAIL_MAX_STORIES];
     guint workbooks_left_out;
     const char *report_url; /* can be NULL */
 } MailExtras;
 
-/* The verdict, the build and the worst change, on one line. */
+/* The verdict, the build and the worst finding, on one line. */
 char *mail_subject(const Findings *findings);
 /* Appends the same content to both. */
 void mail_body(const Findings *findings, const MailExtras *extras, GString *text, GString *html);

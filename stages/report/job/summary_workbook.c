@@ -1,8 +1,24 @@
-/* summary.xlsx: the verdicts, the runs side by side, and what was wrong with their data. */
+/* summary.xlsx: the findings, the verdicts, the runs side by side, and what was wrong with their
+ * data. */
+#include "stages/report/job/overview_sheet.h"
+#include "stages/report/job/run_standing.h"
 #include "stages/report/job/verdict_sheets.h"
+#include "stages/store/results/metric_title.h"
 
-static void add_run_columns(Sheet *sheet, const KeyNumbers *numbers, const GPtrArray *keys) {
+/* The titles stand in a row above the names. */
+static void add_run_columns(Sheet *sheet, const KeyNumbers *numbers, gboolean has_checks) {
+    const GPtrArray *keys = numbers->label_keys;
+    for (guint left = 2 + has_checks + keys->len; left; left--)
+        sheet_put_text(sheet, NULL);
+    for (guint i = 0; i < numbers->columns->len; i++) {
+        const Metric *metric = &g_array_index(numbers->columns, Metric, i);
+        g_autofree char *title = metric_title(metric->name, metric->scope);
+        sheet_put_text(sheet, title);
+    }
+    sheet_end_row(sheet);
     sheet_add_column(sheet, "run", NULL);
+    if (has_checks)
+        sheet_add_column(sheet, "verdict", NULL);
     sheet_add_column(sheet, "status", NULL);
     for (guint i = 0; i < keys->len; i++)
         sheet_add_column(sheet, keys->pdata[i], NULL);
@@ -15,14 +31,28 @@ static void add_run_columns(Sheet *sheet, const KeyNumbers *numbers, const GPtrA
     sheet_add_column(sheet, "notes", NULL);
 }
 
-static void add_runs(Book *book, const KeyNumbers *numbers) {
+/* Whole data is no verdict, so only a pass is green. */
+static void put_standing(Sheet *sheet, const KeyRow *row, GHashTable *standings) {
+    RunStanding standing = standings ? run_standing(standings, row) : (RunStanding){0};
+    if (standing.verdict)
+        sheet_put_status(sheet, standing.verdict, standing.tone);
+    else if (standings)
+        sheet_put_text(sheet, NULL);
+    if (row->status == RUN_OK)
+        sheet_put_text(sheet, run_status_name(row->status));
+    else
+        sheet_put_status(sheet, run_status_name(row->status), run_status_tone(row->status));
+}
+
+static void add_runs(Book *book, const JobResult *job, const KeyNumbers *numbers, RunLinks *links) {
     Sheet *sheet = book_add_sheet(book, "Runs");
     const GPtrArray *keys = numbers->label_keys;
-    add_run_columns(sheet, numbers, keys);
+    g_autoptr(GHashTable) standings = run_standings_new(job->verdicts);
+    add_run_columns(sheet, numbers, standings != NULL);
     for (guint i = 0; i < numbers->rows->len; i++) {
         const KeyRow *row = &g_array_index(numbers->rows, KeyRow, i);
-        sheet_put_text(sheet, row->name);
-        sheet_put_status(sheet, run_status_name(row->status), run_status_tone(row->status));
+        put_linked(sheet, row->name, run_links_find(links, row->name));
+        put_standing(sheet, row, standings);
         for (guint j = 0; j < keys->len; j++)
             sheet_put_text(sheet, key_values_find(row->labels, keys->pdata[j]));
         for (guint j = 0; j < numbers->columns->len; j++)
@@ -68,9 +98,13 @@ gboolean summary_workbook_write(const Summary *summary, const KeyNumbers *number
     g_autoptr(Book) book = book_new(path, job->name ? job->name : "", error);
     if (!book)
         return FALSE;
-    add_verdict_sheet(book, summary->findings);
-    add_trend_sheet(book, summary->trends);
-    add_runs(book, numbers);
+    g_autoptr(RunLinks) links = run_links_new(job, "report.xlsx");
+    if (job->verdicts->checks->len) {
+        add_overview_sheet(book, summary);
+        add_verdict_sheet(book, summary->findings, links);
+    }
+    add_trend_sheets(book, summary->trends);
+    add_runs(book, job, numbers, links);
     add_pivot_sheets(book, summary);
     add_data_issues(book, numbers, job->skipped);
     return book_commit(book, error);

@@ -2,11 +2,15 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "base/output_file.h"
 #include "stages/report/job/check_text.h"
 #include "stages/report/png/chart_file.h"
+#include "stages/store/results/metric_title.h"
 #include "stages/store/results/shown_unit.h"
-#include "stages/store/results/verdict_words.h"
+
+/* More devices than colours get another chart. */
+enum { MAX_LINES = 10 };
 
 static const Check *check_at(const GPtrArray *checks, guint index) {
     return checks->pdata[index];
@@ -16,6 +20,13 @@ static const TrendPoint *point_at(const Check *check, guint index) {
     return &g_array_index(check->trend, TrendPoint, index);
 }
 
+const TrendPoint *trend_point_of(const Check *check, const char *build) {
+    for (guint i = 0; i < check->trend->len; i++)
+        if (g_str_equal(point_at(check, i)->build, build))
+            return point_at(check, i);
+    return NULL;
+}
+
 static guint count_values(const Check *check) {
     guint count = 0;
     for (guint i = 0; i < check->trend->len; i++)
@@ -23,12 +34,29 @@ static guint count_values(const Check *check) {
     return count;
 }
 
-static const Check *with_most_values(const GPtrArray *checks) {
-    const Check *most = check_at(checks, 0);
-    for (guint i = 1; i < checks->len; i++)
-        if (count_values(check_at(checks, i)) > count_values(most))
-            most = check_at(checks, i);
-    return most;
+static gboolean is_of_series(gconstpointer check, gconstpointer series) {
+    return g_str_equal(((const Check *)check)->series, series);
+}
+
+/* const char *: the builds of all lines, in each line's order. Where no line says, by name. */
+static GPtrArray *merge_builds(const GPtrArray *lines) {
+    GPtrArray *builds = g_ptr_array_new();
+    for (guint line = 0; line < lines->len; line++) {
+        const Check *check = check_at(lines, line);
+        for (guint i = 0, place = 0; i < check->trend->len; i++, place++) {
+            const char *build = point_at(check, i)->build;
+            guint known;
+            if (g_ptr_array_find_with_equal_func(builds, build, g_str_equal, &known)) {
+                place = known;
+                continue;
+            }
+            while (place < builds->len && !trend_point_of(check, builds->pdata[place]) &&
+                   order_keys_naturally(builds->pdata[place], build, NULL) < 0)
+                place++;
+            g_ptr_array_insert(builds, (int)place, (gpointer)build);
+        }
+    }
+    return builds;
 }
 
 static void add_band(Chart *chart, const GPtrArray *checks) {
@@ -45,27 +73,54 @@ static void add_band(Chart *chart, const GPtrArray *checks) {
     }
 }
 
-static void add_limit(Chart *chart, const char *side, double limit) {
-    if (!isfinite(limit))
+static double limit_of(const Check *check, gboolean upper) {
+    return upper ? check->max : check->min;
+}
+
+/* Once if every device has it, else for each device by name. */
+static void add_limit(Chart *chart, const Trend *trend, guint index, gboolean upper) {
+    const Check *check = check_at(trend->checks, index);
+    double limit = limit_of(check, upper);
+    g_autoptr(GHashTable) holders = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean is_first = TRUE;
+    for (guint i = 0; i < trend->checks->len; i++) {
+        if (limit_of(check_at(trend->checks, i), upper) != limit)
+            continue;
+        g_hash_table_add(holders, (gpointer)check_at(trend->checks, i)->series);
+        is_first &= i >= index;
+    }
+    gboolean is_shared = g_hash_table_size(holders) == trend->lines->len;
+    if (!isfinite(limit) || (is_shared && !is_first))
         return;
-    g_autofree char *quantity = quantity_describe(limit, chart->y[0].unit);
-    g_autofree char *name = g_strdup_printf("budget %s %s", side, quantity);
+    g_autofree char *quantity = value_for_people(limit, check->unit);
+    g_autofree char *name =
+        g_strconcat(is_shared ? "" : check_label(check, "device"), is_shared ? "" : " ", "budget ",
+                    upper ? "≤ " : "≥ ", quantity, NULL);
     series_add(chart_new_series(chart, name, SERIES_RULE), 0, limit);
 }
 
-static void add_failures(Chart *chart, const GPtrArray *checks, const Check *shown) {
-    g_autoptr(GHashTable) builds = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < checks->len; i++)
-        for (guint j = 0; j < check_at(checks, i)->trend->len; j++)
-            if (point_at(check_at(checks, i), j)->failed)
-                g_hash_table_add(builds, (gpointer)point_at(check_at(checks, i), j)->build);
-    if (g_hash_table_size(builds) == 0)
-        return;
-    Series *marks = chart_new_series(chart, "failed", SERIES_MARKS);
-    marks->alarming = TRUE;
-    for (guint i = 0; i < shown->trend->len; i++)
-        if (g_hash_table_contains(builds, point_at(shown, i)->build))
-            series_add(marks, i, point_at(shown, i)->value);
+static gboolean failed_at(const Trend *trend, const char *series, const char *build) {
+    for (guint i = 0; i < trend->checks->len; i++) {
+        const Check *check = check_at(trend->checks, i);
+        const TrendPoint *point = is_of_series(check, series) ? trend_point_of(check, build) : NULL;
+        if (point && point->failed)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A series has one value for a build, so each line has its own marks. */
+static void add_failures(Chart *chart, const Trend *trend, guint line) {
+    const Check *check = check_at(trend->lines, line);
+    const GArray *values = ((const Series *)chart->series->pdata[line])->points;
+    Series *marks = NULL;
+    for (guint i = 0; i < chart->categories->len; i++) {
+        if (!failed_at(trend, check->series, chart->categories->pdata[i]))
+            continue;
+        marks = marks ? marks : chart_new_series(chart, "failed", SERIES_MARKS);
+        marks->alarming = TRUE;
+        series_add(marks, i, g_array_index(values, ChartPoint, i).y);
+    }
 }
 
 static void rescale(Chart *chart, ShownUnit shown) {
@@ -77,90 +132,140 @@ static void rescale(Chart *chart, ShownUnit shown) {
     }
 }
 
-static Chart *chart_of(const GPtrArray *checks, const char *name) {
-    const Check *worst = check_at(checks, 0);
-    const Check *shown = with_most_values(checks);
-    g_autofree char *subject = check_subject(worst);
-    g_autofree char *title = g_strjoin(": ", worst->series, subject, NULL);
-    g_autofree char *description = check_describe(worst);
+/* "main/battle", or with `device` "main/pixel8/battle". */
+static char *place_of(const Check *check, gboolean device) {
+    const char *parts[] = {check_label(check, "branch"), device ? check_label(check, "device") : "",
+                           check_label(check, "scenario")};
+    GString *place = g_string_new(NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
+        g_string_append_printf(place, "%s%s", place->len && *parts[i] ? "/" : "", parts[i]);
+    return g_string_free(place, FALSE);
+}
+
+static Chart *titled_chart(const Trend *trend, const char *name) {
+    const Check *worst = check_at(trend->checks, 0);
+    gboolean is_alone = trend->lines->len == 1;
+    g_autofree char *place = place_of(worst, is_alone);
+    g_autofree char *subject = check_title(worst);
+    g_autofree char *title = g_strconcat(subject, *place ? " in " : "", place, NULL);
+    g_autofree char *metric = metric_config_name(worst->metric, worst->scope);
     g_autofree char *verdict = check_verdict_text(worst);
+    g_autofree char *outcome = check_outcome(worst);
+    gboolean names_device = !is_alone && worst->verdict != VERDICT_PASS;
     Chart *chart = chart_new(CHART_XY, name, title);
-    /* The title has the subject, with which a description starts. */
-    chart_set_note(chart, "%s%s%s", verdict, isnan(worst->value) ? "" : ":",
-                   description + strlen(subject));
-    chart_label_axis(&chart->y[0], "", shown->unit);
-    Series *values = chart_new_series(chart, "value", SERIES_LINE);
-    for (guint i = 0; i < shown->trend->len; i++)
-        series_add(values, chart_add_category(chart, point_at(shown, i)->build),
-                   point_at(shown, i)->value);
-    add_band(chart, checks);
-    for (guint i = 0; i < checks->len; i++) {
-        add_limit(chart, "≥", check_at(checks, i)->min);
-        add_limit(chart, "≤", check_at(checks, i)->max);
-    }
-    add_failures(chart, checks, shown);
-    rescale(chart, shown_unit(shown->metric, shown->unit));
+    chart_set_note(chart, "%s: %s%s%s%s%s", metric, verdict, names_device ? " on " : "",
+                   names_device ? check_label(worst, "device") : "",
+                   is_alone && *outcome ? ", " : "", is_alone ? outcome : "");
     return chart;
 }
 
-static gboolean have_same_value(const Check *a, const Check *b) {
-    return a->value == b->value || (isnan(a->value) && isnan(b->value));
+static Chart *chart_of(const Trend *trend, const char *name) {
+    Chart *chart = titled_chart(trend, name);
+    g_autoptr(GPtrArray) builds = merge_builds(trend->lines);
+    for (guint i = 0; i < builds->len; i++)
+        chart_add_category(chart, builds->pdata[i]);
+    for (guint line = 0; line < trend->lines->len; line++) {
+        const Check *check = check_at(trend->lines, line);
+        Series *values = chart_new_series(
+            chart, trend->lines->len > 1 ? check_label(check, "device") : "value", SERIES_LINE);
+        for (guint i = 0; i < builds->len; i++) {
+            const TrendPoint *point = trend_point_of(check, builds->pdata[i]);
+            series_add(values, i, point ? point->value : NAN);
+        }
+    }
+    if (trend->lines->len == 1)
+        add_band(chart, trend->checks);
+    for (guint i = 0; i < trend->checks->len; i++) {
+        add_limit(chart, trend, i, FALSE);
+        add_limit(chart, trend, i, TRUE);
+    }
+    for (guint line = 0; line < trend->lines->len; line++)
+        add_failures(chart, trend, line);
+    const Check *first = check_at(trend->lines, 0);
+    rescale(chart, shown_unit(first->metric, first->unit));
+    return chart;
 }
 
-/* The name of the check's trend. `firsts` maps each name so far to its first check. Checks of
- * one metric can differ in value, when they pick different runs, and then cannot share. */
-static char *name_for(const Check *check, GHashTable *firsts) {
-    for (guint number = 1;; number++) {
-        /* The file's name gets a hash in place of the line ends, so that no two are the same. */
-        g_autoptr(GString) key = g_string_new(TREND_NAME_PREFIX);
-        g_string_append_printf(key, "%s\n%s%s%s", check->series, check->metric,
-                               *check->scope ? "\n" : "", check->scope);
-        if (*check->phase)
-            g_string_append_printf(key, "\nduring %s", check->phase);
-        if (number > 1)
-            g_string_append_printf(key, "\t%u", number);
-        g_autofree char *name = output_file_name(key->str);
-        const Check *first = g_hash_table_lookup(firsts, name);
-        if (!first)
-            g_hash_table_insert(firsts, g_strdup(name), (gpointer)check);
-        if (!first || have_same_value(first, check))
-            return g_steal_pointer(&name);
+/* Checks of one metric can differ in value, when they pick different runs, and then cannot share a
+ * line. Returns whether the trend took the check. */
+static gboolean trend_take(Trend *trend, const Check *check) {
+    guint line;
+    if (trend->lines->len && !g_str_equal(check_at(trend->lines, 0)->unit, check->unit))
+        return FALSE;
+    if (g_ptr_array_find_with_equal_func(trend->lines, check->series, is_of_series, &line)) {
+        const Check *drawn = check_at(trend->lines, line);
+        if (drawn->value != check->value && !(isnan(drawn->value) && isnan(check->value)))
+            return FALSE;
+        if (count_values(check) > count_values(drawn))
+            trend->lines->pdata[line] = (gpointer)check;
+    } else if (trend->lines->len < MAX_LINES) {
+        g_ptr_array_add(trend->lines, (gpointer)check);
+    } else {
+        return FALSE;
     }
+    g_ptr_array_add(trend->checks, (gpointer)check);
+    return TRUE;
+}
+
+/* The file's name gets a hash in place of the line ends, so that no two are the same. */
+static char *trend_name(const Check *check, guint number) {
+    g_autofree char *place = place_of(check, FALSE);
+    g_autoptr(GString) key = g_string_new(TREND_NAME_PREFIX);
+    g_string_append_printf(key, "%s\n%s%s%s", *place ? place : "default", check->metric,
+                           *check->scope ? "\n" : "", check->scope);
+    if (*check->phase)
+        g_string_append_printf(key, "\nduring %s", check->phase);
+    if (number > 1)
+        g_string_append_printf(key, "\t%u", number);
+    return output_file_name(key->str);
 }
 
 static void trend_free(gpointer data) {
     Trend *trend = data;
     g_ptr_array_unref(trend->checks);
+    g_ptr_array_unref(trend->lines);
     chart_free(trend->chart);
     g_free(trend->path);
     g_free(trend);
 }
 
+/* `names` gets the name of each trend that is added to `all`. */
+static void place_check(GPtrArray *all, GPtrArray *names, GHashTable *by_name, const Check *check) {
+    for (guint number = 1;; number++) {
+        g_autofree char *name = trend_name(check, number);
+        Trend *trend = g_hash_table_lookup(by_name, name);
+        if (!trend) {
+            trend = g_new(Trend, 1);
+            *trend = (Trend){g_ptr_array_new(), g_ptr_array_new(), NULL, chart_file_path(name)};
+            g_hash_table_insert(by_name, name, trend);
+            g_ptr_array_add(all, trend);
+            g_ptr_array_add(names, g_steal_pointer(&name));
+        }
+        if (trend_take(trend, check))
+            return;
+    }
+}
+
+static int by_series(gconstpointer a, gconstpointer b) {
+    return order_keys_naturally((*(const Check *const *)a)->series,
+                                (*(const Check *const *)b)->series, NULL);
+}
+
 Trends *trends_new(const Verdicts *verdicts) {
     Trends *trends = g_new0(Trends, 1);
     trends->drawn = g_ptr_array_new_with_free_func(trend_free);
-    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < verdicts->checks->len; i++) {
-        const Check *check = check_at(verdicts->checks, i);
-        if (count_values(check) == 0)
-            continue;
-        g_autofree char *name = name_for(check, firsts);
-        guint index;
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index)) {
-            if ((index = names->len) == MAX_TRENDS)
-                continue;
-            Trend trend = {g_ptr_array_new(), NULL, chart_file_path(name)};
-            g_ptr_array_add(trends->drawn, g_memdup2(&trend, sizeof trend));
-            g_ptr_array_add(names, g_steal_pointer(&name));
-        }
-        g_ptr_array_add(((Trend *)trends->drawn->pdata[index])->checks, (gpointer)check);
-    }
-    for (guint i = 0; i < names->len; i++) {
+    for (guint i = 0; i < verdicts->checks->len; i++)
+        if (count_values(check_at(verdicts->checks, i)))
+            place_check(trends->drawn, names, by_name, check_at(verdicts->checks, i));
+    g_ptr_array_set_size(trends->drawn, (int)MIN(names->len, MAX_TRENDS));
+    trends->left_out = names->len - trends->drawn->len;
+    for (guint i = 0; i < trends->drawn->len; i++) {
         Trend *trend = trends->drawn->pdata[i];
-        trend->chart = chart_of(trend->checks, names->pdata[i]);
+        g_ptr_array_sort(trend->lines, by_series);
+        trend->chart = chart_of(trend, names->pdata[i]);
     }
-    trends->left_out = g_hash_table_size(firsts) - names->len;
     return trends;
 }
 

@@ -3,6 +3,7 @@
 #include "stages/report/job/verdict_notes.h"
 #include "stages/report/png/chart_file.h"
 #include "stages/report/text/json_lists.h"
+#include "stages/report/text/prose.h"
 #include "stages/store/results/verdict_words.h"
 
 static void put_unless_empty(JsonWriter *json, const char *text) {
@@ -78,6 +79,30 @@ static void put_pivot(JsonWriter *json, const Pivot *pivot, const Chart *chart) 
     json_close_object(json);
 }
 
+/* A finding names its checks by their places in "checks". */
+static void put_findings(JsonWriter *json, const Findings *findings) {
+    const GPtrArray *checks = findings->job->verdicts->checks;
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < checks->len; i++)
+        g_hash_table_insert(places, checks->pdata[i], GUINT_TO_POINTER(i));
+    json_open_array(json);
+    for (guint i = 0; i < findings->stories->len; i++) {
+        const Story *story = findings->stories->pdata[i];
+        g_autofree char *sentence = prose_plain(story->sentence);
+        json_new_line(json);
+        json_open_object(json);
+        json_put_string(json_key(json, "verdict"), verdict_name(story->verdict));
+        json_put_string(json_key(json, "text"), sentence);
+        json_open_array(json_key(json, "checks"));
+        for (guint j = 0; j < story->checks->len; j++)
+            json_put_int(json,
+                         GPOINTER_TO_UINT(g_hash_table_lookup(places, story->checks->pdata[j])));
+        json_close_array(json);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 void json_add_verdicts(JsonWriter *json, const Summary *summary) {
     const Verdicts *verdicts = summary->job->verdicts;
     g_autoptr(GPtrArray) warnings = job_warnings(summary->job);
@@ -89,6 +114,7 @@ void json_add_verdicts(JsonWriter *json, const Summary *summary) {
         put_check(json, check, trends_find(summary->trends, check));
     }
     json_close_array(json);
+    put_findings(json_key(json, "findings"), summary->findings);
     json_open_array(json_key(json, "tables"));
     for (guint i = 0; i < verdicts->pivots->len; i++)
         put_pivot(json, verdicts->pivots->pdata[i], summary->pivot_charts->pdata[i]);

@@ -2,6 +2,10 @@
 
 enum { MAX_NAMED_SERIES = 5, MAX_UNFIT = 10 };
 
+static gboolean job_has_only_suspects(const JobResult *job) {
+    return job->status == JOB_PASS && verdicts_count(job->verdicts, VERDICT_SUSPECT);
+}
+
 const char *job_verdict(const JobResult *job) {
     if (job->status == JOB_PASS && !job->verdicts->checks->len)
         return "Nothing was checked";
@@ -16,8 +20,12 @@ const char *job_status_word(const JobResult *job) {
     return job_has_only_suspects(job) ? "suspect" : job_status_name(job->status);
 }
 
-gboolean job_has_only_suspects(const JobResult *job) {
-    return job->status == JOB_PASS && verdicts_count(job->verdicts, VERDICT_SUSPECT);
+Tone job_tone(const JobResult *job) {
+    if (job->status == JOB_FAIL)
+        return TONE_BAD;
+    if (job->status != JOB_PASS || job_has_only_suspects(job))
+        return TONE_WARNING;
+    return job->verdicts->checks->len ? TONE_GOOD : TONE_NEUTRAL;
 }
 
 /* Among those whose verdict is no worse than `worst`. */
@@ -127,7 +135,7 @@ char *unfit_describe(const KeyValue *unfit) {
     return g_strdup_printf("Not fit to judge: %s: %s", unfit->key, unfit->value);
 }
 
-GPtrArray *job_unfit_lines(const JobResult *job) {
+GPtrArray *job_warnings(const JobResult *job) {
     const GArray *unfit = job->verdicts->unfit;
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < MIN(unfit->len, MAX_UNFIT); i++)
@@ -136,13 +144,14 @@ GPtrArray *job_unfit_lines(const JobResult *job) {
         g_ptr_array_add(lines,
                         g_strdup_printf("And %u more that are not fit to judge, in junit.xml.",
                                         unfit->len - MAX_UNFIT));
+    g_ptr_array_extend_and_steal(lines, job_cautions(job));
     return lines;
 }
 
-GPtrArray *job_warnings(const JobResult *job) {
+GPtrArray *job_cautions(const JobResult *job) {
     g_autofree char *stale = verdicts_stale_warning(job->verdicts);
     const char *all[] = {job_other_gap(job), verdicts_baseline_warning(job->verdicts), stale};
-    GPtrArray *warnings = job_unfit_lines(job);
+    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < G_N_ELEMENTS(all); i++)
         if (all[i])
             g_ptr_array_add(warnings, g_strdup(all[i]));

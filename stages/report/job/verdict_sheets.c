@@ -1,121 +1,119 @@
 #include "stages/report/job/verdict_sheets.h"
 
 #include "stages/report/job/check_text.h"
-#include "stages/report/job/verdict_notes.h"
-#include "stages/store/results/verdict_words.h"
+#include "stages/report/text/printable.h"
+#include "stages/store/results/metric_title.h"
+#include "stages/store/results/shown_unit.h"
 
-enum { MAX_PIVOT_COLUMNS = 1000, SHORT_PIVOT_ROWS = 20, MAX_BANNER_RUNS = 3 };
+enum { MAX_PIVOT_COLUMNS = 1000, SHORT_PIVOT_ROWS = 20 };
 
-static Tone check_tone(const Check *check) {
-    static const Tone tones[] = {
-        [VERDICT_FAIL] = TONE_BAD,        [VERDICT_NO_DATA] = TONE_WARNING,
-        [VERDICT_SUSPECT] = TONE_WARNING, [VERDICT_NO_BASELINE] = TONE_NEUTRAL,
-        [VERDICT_IMPROVED] = TONE_GOOD,   [VERDICT_PASS] = TONE_GOOD};
-    Tone tone = tones[check->verdict];
-    return check->stale && tone != TONE_BAD ? TONE_WARNING : tone;
+void put_linked(Sheet *sheet, const char *text, const char *path) {
+    if (path)
+        sheet_put_file_link(sheet, text, path);
+    else
+        sheet_put_text(sheet, text);
 }
 
-static void put_banner_line(Sheet *sheet, const char *word, Tone tone, const char *text) {
-    sheet_put_status(sheet, word, tone);
-    sheet_put_remark(sheet, text);
-    sheet_end_row(sheet);
-}
-
-static void add_failed_runs(Sheet *sheet, const GArray *runs) {
-    for (guint i = 0; i < MIN(runs->len, MAX_BANNER_RUNS); i++) {
-        const KeyValue *run = &g_array_index(runs, KeyValue, i);
-        g_autofree char *text = g_strjoin(": ", run->key, run->value, NULL);
-        put_banner_line(sheet, "warning", TONE_WARNING, text);
-    }
-    if (runs->len > MAX_BANNER_RUNS)
-        put_banner_line(sheet, "warning", TONE_WARNING, "More failed runs are in Data issues.");
-}
-
-static void add_banner(Sheet *sheet, const Findings *findings) {
-    const JobResult *job = findings->job;
-    static const Tone tones[] = {
-        [JOB_PASS] = TONE_GOOD, [JOB_FAIL] = TONE_BAD, [JOB_INCOMPLETE] = TONE_WARNING};
-    g_autofree char *title =
-        g_strjoin(" ", job->name ? job->name : "Verdicts", job->verdicts->build, NULL);
-    sheet_add_title(sheet, g_strchomp(title));
-    g_autofree char *tally = verdicts_tally(job->verdicts);
-    put_banner_line(sheet, job_status_word(job),
-                    job_has_only_suspects(job)                               ? TONE_WARNING
-                    : job->status == JOB_PASS && !job->verdicts->checks->len ? TONE_NEUTRAL
-                                                                             : tones[job->status],
-                    tally);
-    add_failed_runs(sheet, findings->failed_runs);
-    g_autoptr(GPtrArray) warnings = job_warnings(job);
-    for (guint i = 0; i < warnings->len; i++)
-        put_banner_line(sheet, "warning", TONE_WARNING, warnings->pdata[i]);
-    sheet_end_row(sheet);
-}
-
-/* The reason, then the causes. */
+/* The reason, then the causes. On one line, as those of a finding are alike. */
 static void put_why(Sheet *sheet, const Check *check) {
-    g_autoptr(GPtrArray) lines = check_causes(check, G_MAXUINT);
+    g_autoptr(GPtrArray) parts = check_causes(check, G_MAXUINT);
     if (*check->reason)
-        g_ptr_array_insert(lines, 0, g_strdup(check->reason));
-    sheet_put_lines(sheet, lines);
+        g_ptr_array_insert(parts, 0, g_strdup(check->reason));
+    g_ptr_array_add(parts, NULL);
+    g_autofree char *line = g_strjoinv("; ", (char **)parts->pdata);
+    sheet_put_text(sheet, line);
 }
 
-static void put_check(Sheet *sheet, const Check *check) {
+/* `finding` counts from 1, and is 0 for a check that is in none. */
+static void put_check(Sheet *sheet, const Check *check, guint finding, RunLinks *links) {
     g_autofree char *verdict = check_verdict_text(check);
-    g_autofree char *subject = check_subject(check);
+    g_autofree char *title = check_title(check);
+    g_autofree char *name = metric_config_name(check->metric, check->scope);
+    ShownUnit shown = shown_unit(check->metric, check->unit);
     sheet_put_status(sheet, verdict, check_tone(check));
+    if (finding)
+        sheet_put_int(sheet, finding, NULL);
+    else
+        sheet_put_text(sheet, NULL);
     sheet_put_text(sheet, check->series);
-    sheet_put_text(sheet, subject);
-    sheet_put_text(sheet, check_kind_name(check->kind));
-    sheet_put_real(sheet, check->value, check->unit);
-    sheet_put_real(sheet, check->baseline, check->unit);
-    sheet_put_text(sheet, check->unit);
+    sheet_put_text(sheet, title);
+    sheet_put_real(sheet, check->value * shown.scale, shown.unit);
+    sheet_put_real(sheet, check->baseline * shown.scale, shown.unit);
+    sheet_put_text(sheet, shown.unit);
     sheet_put_real(sheet, check_baseline_change(check), "%");
-    sheet_put_real(sheet, check->min, check->unit);
-    sheet_put_real(sheet, check->max, check->unit);
-    sheet_put_text(sheet, check->since);
+    const char *builds[] = {check->last_good, check->since, check->build};
+    for (guint i = 0; i < G_N_ELEMENTS(builds); i++)
+        put_linked(sheet, builds[i], run_links_of_build(links, check, builds[i]));
+    sheet_put_text(sheet, check_kind_name(check->kind));
+    sheet_put_real(sheet, check->min * shown.scale, shown.unit);
+    sheet_put_real(sheet, check->max * shown.scale, shown.unit);
+    sheet_put_real(sheet, check->detectable * shown.scale, shown.unit);
+    sheet_put_text(sheet, name);
     put_why(sheet, check);
-    sheet_put_real(sheet, check->detectable, check->unit);
-    sheet_put_text(sheet, check->last_good);
-    sheet_put_text(sheet, check->build);
 }
 
-void add_verdict_sheet(Book *book, const Findings *findings) {
-    const GPtrArray *checks = findings->job->verdicts->checks;
-    if (checks->len == 0)
-        return;
-    Sheet *sheet = book_add_sheet(book, "Verdicts");
-    add_banner(sheet, findings);
-    sheet_add_columns(sheet, (const char *const[]){
-                                 "verdict", "series", "metric", "check", "value", "baseline",
-                                 "unit", "change (%)", "budget min", "budget max", "since", "why",
-                                 "smallest detectable change", "last good", "build", NULL});
-    for (guint i = 0; i < checks->len; i++)
-        put_check(sheet, checks->pdata[i]);
-}
-
-static void put_trend(Sheet *sheet, const Trend *trend) {
-    const Check *check = trend->checks->pdata[0];
-    const Chart *chart = trend->chart;
-    const GArray *points = ((const Series *)chart->series->pdata[0])->points;
-    g_autofree char *subject = check_subject(check);
-    for (guint i = 0; i < points->len; i++) {
-        sheet_put_text(sheet, check->series);
-        sheet_put_text(sheet, subject);
-        sheet_put_text(sheet, chart->categories->pdata[i]);
-        sheet_put_real(sheet, g_array_index(points, ChartPoint, i).y, chart->y[0].unit);
-        sheet_put_text(sheet, chart->y[0].unit);
+void add_verdict_sheet(Book *book, const Findings *findings, RunLinks *links) {
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < findings->stories->len; i++) {
+        const Story *story = findings->stories->pdata[i];
+        for (guint j = 0; j < story->checks->len; j++)
+            g_hash_table_insert(numbers, story->checks->pdata[j], GUINT_TO_POINTER(i + 1));
     }
-    sheet_add_chart(sheet, chart);
+    Sheet *sheet = book_add_sheet(book, "Verdicts");
+    sheet_add_columns(sheet,
+                      (const char *const[]){"verdict", "finding", "series", "what", "value",
+                                            "baseline", "unit", "change (%)", "last good", "since",
+                                            "build", "check", "budget min", "budget max",
+                                            "smallest detectable change", "metric", "why", NULL});
+    const GPtrArray *checks = findings->job->verdicts->checks;
+    for (guint i = 0; i < checks->len; i++)
+        put_check(sheet, checks->pdata[i],
+                  GPOINTER_TO_UINT(g_hash_table_lookup(numbers, checks->pdata[i])), links);
 }
 
-void add_trend_sheet(Book *book, const Trends *trends) {
-    if (trends->drawn->len == 0)
-        return;
-    Sheet *sheet = book_add_sheet(book, "Trends");
-    sheet_add_columns(sheet,
-                      (const char *const[]){"series", "metric", "build", "value", "unit", NULL});
-    for (guint i = 0; i < trends->drawn->len; i++)
-        put_trend(sheet, trends->drawn->pdata[i]);
+static void put_trend_row(Sheet *sheet, const Trend *trend, guint row) {
+    const Chart *chart = trend->chart;
+    sheet_put_text(sheet, chart->categories->pdata[row]);
+    for (guint line = 0; line < trend->lines->len; line++) {
+        const Series *series = chart->series->pdata[line];
+        sheet_put_real(sheet, g_array_index(series->points, ChartPoint, row).y, chart->y[0].unit);
+    }
+}
+
+/* A block of builds by devices, with its chart beside it. */
+static void put_trend(Sheet *sheet, const Trend *trend) {
+    const Chart *chart = trend->chart;
+    g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(headers, g_strdup("build"));
+    for (guint line = 0; line < trend->lines->len; line++)
+        g_ptr_array_add(headers, name_with_unit(((const Series *)chart->series->pdata[line])->name,
+                                                chart->y[0].unit));
+    g_ptr_array_add(headers, NULL);
+    sheet_add_title(sheet, chart->title);
+    guint chart_rows = sheet_add_chart_here(sheet, chart);
+    sheet_add_section(sheet, (const char *const *)headers->pdata);
+    for (guint row = 0; row < MAX(chart->categories->len + 1, chart_rows); row++) {
+        if (row < chart->categories->len)
+            put_trend_row(sheet, trend, row);
+        sheet_end_row(sheet);
+    }
+}
+
+static gboolean is_calm(const Trend *trend) {
+    return ((const Check *)trend->checks->pdata[0])->verdict > VERDICT_SUSPECT;
+}
+
+void add_trend_sheets(Book *book, const Trends *trends) {
+    Sheet *sheet = NULL;
+    for (guint i = 0; i < trends->drawn->len; i++) {
+        const Trend *trend = trends->drawn->pdata[i];
+        const Trend *before = i ? trends->drawn->pdata[i - 1] : NULL;
+        if (!before)
+            sheet = book_add_sheet(book, "Trends");
+        else if (is_calm(trend) && !is_calm(before))
+            sheet = book_add_sheet(book, "Other trends");
+        put_trend(sheet, trend);
+    }
     if (trends->left_out)
         sheet_add_note(sheet,
                        "Only the worst %u of %u trends are drawn, here and as PNGs. The history "

@@ -163,12 +163,26 @@ static void add_facts(Page *page, const RunResult *run) {
     page_close_section(page);
 }
 
+/* NULL for a page that is not in its run's place in an output folder. */
+static char *index_address(const char *run_name, const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+    g_autofree char *place = run_output_folder(run_name);
+    if (!g_str_has_suffix(whole, place))
+        return NULL;
+    GString *address = g_string_new("../index.html");
+    for (const char *slash = place; (slash = strchr(slash + 1, '/'));)
+        g_string_prepend(address, "../");
+    return g_string_free(address, FALSE);
+}
+
 gboolean report_run_page(Database *database, const RunResult *run, const GPtrArray *charts,
                          const char *path, GError **error) {
     gboolean has_ir = run_has_ir(database);
     g_autoptr(Page) page = page_new(path, run->name, outline_status(run), has_ir, error);
     if (!page)
         return FALSE;
+    page->index = index_address(run->name, path);
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1024);
     g_autoptr(GArray) tables = tables_load(database, texts);
     const char *outcome = outline_outcome(run);

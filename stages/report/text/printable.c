@@ -72,6 +72,22 @@ void append_column(GString *line, const char *printable, guint width, gboolean r
                            "");
 }
 
+void append_table(GString *text, const char *const *cells, guint rows, guint columns,
+                  guint max_cell_width) {
+    g_autoptr(GPtrArray) shown = g_ptr_array_new_with_free_func(g_free);
+    g_autofree guint *widths = g_new0(guint, columns);
+    for (guint i = 0; i < rows * columns; i++) {
+        g_ptr_array_add(shown, printable_within(cells[i], max_cell_width));
+        widths[i % columns] = MAX(widths[i % columns], printable_width(shown->pdata[i]));
+    }
+    for (guint row = 0; row < rows; row++) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (guint column = 0; column < columns; column++)
+            append_column(line, shown->pdata[row * columns + column], widths[column], FALSE);
+        g_string_append_printf(text, "%s\n", g_strchomp(line->str));
+    }
+}
+
 double round_to_digits(double value, int digits) {
     double size = fabs(value);
     if (!(size > 1e-12 && size < 1e15))

@@ -14,6 +14,9 @@ guint printable_width(const char *text);
 enum { COLUMN_GAP = 2 };
 /* Appends a cell of a terminal's table, padded to `width`, and the gap after it. */
 void append_column(GString *line, const char *printable, guint width, gboolean right_aligned);
+/* Appends the lines of such a table. `cells` are any texts, row after row. */
+void append_table(GString *text, const char *const *cells, guint rows, guint columns,
+                  guint max_cell_width);
 
 /* Rounds only the fraction, to keep that many significant digits: less to print and to pack. */
 double round_to_digits(double value, int digits);

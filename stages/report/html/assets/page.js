@@ -11,22 +11,14 @@ VIEWS.number = ({title, name, value, note, status}) => make('div', {className: `
 VIEWS.outcome = ({status, sentences}) => make('div', {className: `outcome notice ${status}`},
     ...sentences.map(sentence => make('p', {}, sentence)));
 
-/** @param {FailureBlock} failure */
-VIEWS.failure = ({series, text, verdict, onset, followers, causes, runs}) => make('div',
-    {className: `notice ${verdict}`},
-    make('h3', {}, series ? `${series}: ${text}` : text),
-    ...followers.map(follower => make('div', {}, `With it: ${follower}`)),
-    make('div', {className: 'tools'}, marked({text: verdict, status: verdict}), onset, ...runs.map(marked)),
-    remark(causes.length ? 'What else moved, the likeliest cause first:' : null),
-    make('ol', {}, ...causes.map(cause => make('li', {}, cause))));
-
 function showPage() {
     /** @type {Content} */
-    const {title, status, sections} = JSON.parse(String(document.querySelectorAll('#content')[0].textContent));
+    const {title, status, sections, index} = JSON.parse(String(document.querySelectorAll('#content')[0].textContent));
     const filled = sections.filter(section => section.blocks.length);
     document.title = title;
     document.body.replaceChildren(
-        make('header', {}, make('h1', {}, title), status && marked({text: status, status})),
+        make('header', {}, make('h1', {}, title), status && marked({text: status, status}),
+            index && make('a', {href: index}, 'All runs')),
         make('nav', {}, ...filled.map(({title: name}, at) => name && make('a', {href: `#s${at}`}, name))),
         make('main', {}, ...filled.map((section, at) => make('section', {id: `s${at}`},
             section.title && make('h2', {}, section.title), ...section.blocks.map(block => VIEWS[block.type](block))))),

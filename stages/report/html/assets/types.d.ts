@@ -9,19 +9,11 @@ interface Content {
     title: string;
     status: string | null;
     sections: { title: string; blocks: { type: string }[] }[];
+    index: string | null;
 }
 interface NoteBlock { status: string | null; text: string }
 interface NumberBlock { title: string; name: string; value: string; note: string | null; status: string | null }
 interface OutcomeBlock { status: string; sentences: string[] }
-interface FailureBlock {
-    series: string;
-    text: string;
-    verdict: "fail" | "suspect";
-    onset: string;
-    followers: string[];
-    causes: string[];
-    runs: Marked[];
-}
 interface TableBlock {
     title: string | null;
     folded: boolean;
