@@ -119,12 +119,14 @@ static gboolean drop_qualifier(GString *text) {
         int count = 0;
         for (const char *next; (next = past_qualifier(end)); end = next)
             count++;
+        while (g_ascii_isalnum(*end) || *end == '_')
+            end++;
+        count += count && *end == '@'; /* a HAL's name goes on after its version */
         if (count > most) {
             most = count;
             longest = at;
         }
-        for (at = end; g_ascii_isalnum(*at) || *at == '_';)
-            at++;
+        at = end;
         at += *at != '\0';
     }
     if (longest)

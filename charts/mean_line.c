@@ -4,7 +4,7 @@
 
 #include "charts/scale.h"
 
-enum { PIXELS_PER_MEAN = 7, CROWDED_PIXELS = 2, PIXELS_PER_CROWDED_JUMP = 12 };
+enum { PIXELS_PER_MEAN = 7, CROWDED_PIXELS = 2, PIXELS_PER_CROWDED_JUMP = 24 };
 
 MeanLine mean_line_start(GArray *means, double width) {
     return (MeanLine){means, width, .start = NAN};

@@ -14,6 +14,7 @@ enum {
     NARROW_BELOW = 900, /* such a page, for a phone, has small margins and a small title */
     TITLE_HEIGHT = 30,
     TITLE_LETTERS = 72,
+    NOTE_LETTERS = 170,
     HEADING_HEIGHT = 22,
     GAP = 14,
     PLOT_HEIGHT = 510,
@@ -79,7 +80,7 @@ static double plot_height(const Chart *chart, double width) {
 /* The chart's own, and what a mean line is. Can be NULL. */
 static char *note_of(const Chart *chart, double mean_width) {
     if (mean_width <= 0)
-        return g_strdup(chart->note);
+        return chart->note ? short_name_uncut(chart->note, NOTE_LETTERS) : NULL;
     g_autofree char *width = mean_width_words(chart, mean_width);
     return g_strdup_printf("%s%sMean of each %s; the pale line behind it has the lows and highs",
                            chart->note ? chart->note : "", chart->note ? ". " : "", width);

@@ -225,5 +225,5 @@ def test_public_traces(sppipe, captures):
     assert "the main thread waited for a CPU for 547 ms" in why[1085]
     assert "of 281 ms, RenderThread waited for a CPU for 264 ms" in why[291]
     assert "SurfaceFlinger was late" in why[302]
-    assert "waited 290 ms for …graphics.composer@2.3-service/HwBinder:363_2," in why[302]
+    assert "waited 290 ms for …composer@2.3-service/HwBinder:363_2," in why[302]
     assert run.value("frames.overrun_max", "NavigationBar0") == approx(368.473394)

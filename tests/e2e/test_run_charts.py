@@ -71,7 +71,8 @@ def busy(tmp_path_factory):
               for number in range(20) for ms in (2, 52)]
     lines += [mark(1952 + index, text) for index in range(20)
               for text in (f"B|7|{'a rare timer with a long name ' * 2}{index}", "E|7")]
-    return Sppipe(tmp_path_factory.mktemp("busy")).analyse(trace(lines), "--set", "outputs=[xlsx]")
+    return Sppipe(tmp_path_factory.mktemp("busy")).analyse(
+        trace(lines), "--set", "outputs=[xlsx]", "--set", "phases={early: {from: 0s, to: 1s}}")
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +100,10 @@ def test_a_lone_core_is_a_key_number(book):
     assert "CPU frequency, mean: cpu0-1" in rows and "CPU frequency, mean: cpu0" not in rows
 
 
+def test_phases_have_titles(book):
+    assert "CPU frequency, mean: cpu2 (MHz)" in next(book["phases"].values)
+
+
 def test_every_first_chart_is_in_sight(book):
     assert book["Overview"]._charts and book["timers_charts"]._charts
     for sheet in book:
@@ -120,6 +125,7 @@ def test_a_busy_frequency_is_drawn_as_its_mean(busy, book):
 def test_grouped_bars_are_written_so_that_the_legend_follows_them(book):
     (chart,) = book["timers_charts"]._charts
     assert chart.x_axis.scaling.orientation == "minMax"
+    assert chart.x_axis.txPr.bodyPr.rot == 0
     assert [cells(book, bars.tx.strRef.f) for bars in chart.series] == [["Total"], ["Self"]]
     top = chart.series[-1]
     assert cells(book, top.cat.strRef.f)[-1] == "Draw"

@@ -10,8 +10,8 @@ static void test_what_says_least_goes_first(void) {
     } cases[] = {
         {"/system/bin/logd/logd.writer", 40, "/system/bin/logd/logd.writer"},
         {"/system/bin/logd/logd.writer", 20, "logd/logd.writer"},
-        {"/vendor/bin/hw/android.hardware.sensors@2.1-service.multihal", 40,
-         "…hardware.sensors@2.1-service.multihal"},
+        {"/vendor/bin/hw/android.hardware.sensors@2.1-service.multihal", 36,
+         "…sensors@2.1-service.multihal"},
         {"com.example.racing/.example.racing", 20, "com.example.racing"},
         {"com.example.game/com.example.game.MainActivity", 30, "com.example.game/MainActivity"},
         {"com.google.android.gms.persistent/binder:1_2", 30, "…gms.persistent/binder:1_2"},

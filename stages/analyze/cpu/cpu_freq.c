@@ -153,8 +153,10 @@ static gboolean present(Analysis *analysis, const Module *module, GError **error
     if (!grid)
         return TRUE;
     g_autoptr(GPtrArray) groups = groups_of(analysis, grid);
-    g_autoptr(Table) table =
-        analysis_new_table(analysis, NULL, "Mean CPU frequency by window", TABLE_SERIES);
+    g_autoptr(Table) table = analysis_new_table(
+        analysis, NULL,
+        module->variant ? "Mean CPU frequency by window, sampled" : "Mean CPU frequency by window",
+        TABLE_SERIES);
     cpu_grid_write(grid, groups, "MHz", table);
     if (module->variant && !analysis_was_asked(analysis))
         return TRUE; /* its chart would be a coarse copy of cpu_freq's */

@@ -174,7 +174,10 @@ static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED 
         return TRUE;
     const CpuResidency *residency = cross(analysis, module, &frequency);
     g_autoptr(Table) table =
-        analysis_new_table(analysis, NULL, "Frequency residency by C-state", TABLE_RANKED);
+        analysis_new_table(analysis, NULL,
+                           module->variant ? "Frequency residency by C-state, sampled"
+                                           : "Frequency residency by C-state",
+                           TABLE_RANKED);
     table_add_columns(table, columns);
     g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, frequency.cpu_count);
     for (guint i = 0; i + 1 < groups->len; i++) {

@@ -94,7 +94,9 @@ gboolean cpu_load_present(Analysis *analysis, const Module *module, GError **err
     if (!grid)
         return TRUE;
     g_autoptr(GPtrArray) groups = analysis_cpu_groups(analysis, grid->cpu_count);
-    g_autoptr(Table) table = analysis_new_table(analysis, NULL, "CPU load by window", TABLE_SERIES);
+    g_autoptr(Table) table = analysis_new_table(
+        analysis, NULL, module->variant ? "CPU load by window, sampled" : "CPU load by window",
+        TABLE_SERIES);
     cpu_grid_write(grid, groups, "%", table);
     if (module->variant && !analysis_was_asked(analysis))
         return TRUE; /* its charts would be coarse copies of cpu_load's */

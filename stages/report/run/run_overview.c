@@ -29,7 +29,7 @@ static void add_issues(Sheet *sheet, const RunResult *run) {
 }
 
 static void add_key_number(Sheet *sheet, const Metric *metric) {
-    enum { SCOPE_LETTERS = 26, NOTE_LETTERS = 100 };
+    enum { SCOPE_LETTERS = 26, NOTE_LETTERS = 56 };
     g_autofree char *scope = short_name(metric->scope, SCOPE_LETTERS);
     g_autofree char *title = metric_title(metric->name, scope);
     g_autofree char *name = metric_config_name(metric->name, metric->scope);

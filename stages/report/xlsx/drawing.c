@@ -6,7 +6,7 @@
 #include "charts/mean_line.h"
 #include "charts/palette.h"
 
-enum { NOTE_WIDTH = 250 };
+enum { MAX_TITLE_LETTERS = 255 /* Excel's */, MIN_NOTE_LETTERS = 40, LINE_LETTERS = 125 };
 enum { NAME_ROW, HEADER_ROW, FIRST_VALUE_ROW };
 enum {
     NAME_LETTERS = 44,
@@ -121,13 +121,7 @@ void native_set_range(lxw_chart_axis *native, double min, double max) {
 char *drawing_caption(const Drawing *drawing, const ChartAxis *bottom) {
     const Chart *chart = drawing->chart;
     g_autofree char *title = axis_title(bottom);
-    GString *text = g_string_new(title);
-    if (chart->note) {
-        g_autofree char *printable = printable_text(chart->note);
-        g_autofree char *trimmed = short_name_uncut(printable, NOTE_WIDTH / 2);
-        g_autofree char *note = printable_within(trimmed, NOTE_WIDTH);
-        g_string_append_printf(text, "\n%s", note);
-    }
+    GString *text = g_string_new(NULL);
     if (drawing->mean_width > 0) {
         g_autofree char *width = mean_width_words(chart, drawing->mean_width);
         g_string_append_printf(text, "\nMean of each %s; capture.db has every value.", width);
@@ -139,5 +133,13 @@ char *drawing_caption(const Drawing *drawing, const ChartAxis *bottom) {
     if (drawing->categories && drawing->categories < chart->categories->len)
         g_string_append_printf(text, "\nThe first %u of %u categories.", drawing->categories,
                                chart->categories->len);
+    if (chart->note) {
+        int room = MAX_TITLE_LETTERS - (int)(strlen(title) + 1 + text->len);
+        g_autofree char *printable = printable_text(chart->note);
+        g_autofree char *trimmed = short_name_uncut(printable, LINE_LETTERS);
+        g_autofree char *note = printable_within(trimmed, MAX(room, MIN_NOTE_LETTERS));
+        g_string_prepend_c(g_string_prepend(text, note), '\n');
+    }
+    g_string_prepend(text, title);
     return g_strchug(g_string_free(text, FALSE));
 }

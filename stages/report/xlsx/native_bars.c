@@ -100,6 +100,12 @@ void draw_bars(Drawing *drawing, lxw_workbook *workbook) {
         chart_axis_set_reverse(category_axis);
         chart_axis_set_crossing_max(category_axis);
     }
-    if (chart->horizontal)
+    if (chart->horizontal) {
         chart_axis_set_interval_unit(category_axis, 1 + categories / MAX_NAMED_ROWS);
+        /* Unless names are said to be level, LibreOffice leaves out every other when one wraps. */
+        enum { EXPLICITLY_LEVEL = 360 };
+        chart_axis_set_num_font(
+            category_axis,
+            &(lxw_chart_font){.size = 9, .color = INK, .rotation = EXPLICITLY_LEVEL});
+    }
 }

@@ -4,7 +4,13 @@
 #include "base/short_names.h"
 #include "stages/report/xlsx/drawing.h"
 
-enum { FRAME_ROWS = 7, MIN_BAR_ROWS = 4, TITLE_LETTERS = 80, MAX_SERIES_ON_TOP = 12 };
+enum {
+    FRAME_ROWS = 7,
+    SENTENCE_ROWS = 4,
+    MIN_BAR_ROWS = 4,
+    TITLE_LETTERS = 80,
+    MAX_SERIES_ON_TOP = 12
+};
 
 gboolean native_chart_can_draw(const Chart *chart) {
     if (chart->kind == CHART_XY)
@@ -17,7 +23,8 @@ guint native_chart_rows(const Chart *chart) {
         return CHART_ROWS;
     guint named = MAX(MIN(chart->categories->len, MAX_NAMED_ROWS), MIN_BAR_ROWS);
     gboolean grouped = chart->kind == CHART_BARS && chart->series->len > 1;
-    return FRAME_ROWS + (grouped ? named * 3 / 2 : named);
+    return FRAME_ROWS + (chart->kind == CHART_TIMELINE ? SENTENCE_ROWS : 0) +
+           (grouped ? named * 3 / 2 : named);
 }
 
 guint native_chart_panels(const Chart *chart) {

@@ -109,6 +109,9 @@ static void set_x_range(const Drawing *drawing, lxw_chart_axis *native) {
     double min = isnan(x->min) ? data.low : x->min;
     double max = isnan(x->max) ? data.high : x->max;
     double step = pow(10, floor(log10((max - min) / 2)));
+    /* A first reading just before 0 is not worth a tick's width of empty plot. */
+    if (min < 0 && min > -step / 20)
+        min = 0;
     if (max > min)
         native_set_range(native, floor(min / step) * step, max);
 }

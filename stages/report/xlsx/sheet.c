@@ -4,9 +4,9 @@
 #include "stages/report/xlsx/book.h"
 #include "stages/report/xlsx/parts.h"
 
-enum { WRAP_WIDTH = MAX_COLUMN_WIDTH - 4, FILTER_BUTTON_WIDTH = 2 }; /* in characters */
-enum { MAX_CELL_UNITS = 32767 };                                     /* of UTF-16 */
-enum { MAX_LINES = 27 };                                             /* Excel's tallest row */
+enum { WRAP_WIDTH = MAX_COLUMN_WIDTH, FILTER_BUTTON_WIDTH = 2 }; /* in characters */
+enum { MAX_CELL_UNITS = 32767 };                                 /* of UTF-16 */
+enum { MAX_LINES = 27 };                                         /* Excel's tallest row */
 
 /* Excel keeps 15 digits of a number, and takes none from 1e308 up. */
 #define EXACT_BELOW G_GINT64_CONSTANT(1000000000000000)
@@ -134,6 +134,24 @@ void sheet_put_status(Sheet *sheet, const char *text, Tone tone) {
     put_styled(sheet, text, STYLE_TONES + tone);
 }
 
+/* A word that does not fit starts a new line, and only then is broken. */
+static guint wrapped_lines(const char *printable) {
+    g_auto(GStrv) words = g_strsplit(printable, " ", -1);
+    guint lines = 1;
+    guint used = 0;
+    for (char **word = words; *word; word++) {
+        guint width = printable_width(*word);
+        if (used && used + width > WRAP_WIDTH) {
+            lines++;
+            used = 0;
+        }
+        for (used += width; used > WRAP_WIDTH; used -= WRAP_WIDTH)
+            lines++;
+        used++;
+    }
+    return lines;
+}
+
 static void put_paragraphs(Sheet *sheet, const char *const *texts, guint count) {
     GString *cell = g_string_new(NULL);
     guint widest = 0;
@@ -143,7 +161,7 @@ static void put_paragraphs(Sheet *sheet, const char *const *texts, guint count) 
         guint width = printable_width(printable);
         g_string_append_printf(cell, "%s%s", i ? "\n" : "", printable);
         widest = MAX(widest, width);
-        lines += 1 + width / WRAP_WIDTH;
+        lines += wrapped_lines(printable);
     }
     write_printable(sheet, sheet->row, sheet->column, g_string_free(cell, FALSE), STYLE_PARAGRAPH);
     sheet_fit_row(sheet, sheet->row, lines);

@@ -1,6 +1,8 @@
 #include "stages/report/xlsx/table_sheet.h"
 
 #include "stages/report/text/table_excerpt.h"
+#include "stages/store/results/metric_title.h"
+#include "stages/store/results/run_phase.h"
 #include "stages/store/results/shown_unit.h"
 
 /* A short table shows the whole of a long text, such as the sentence on a late frame. A long one
@@ -33,10 +35,19 @@ static void put_row(gpointer sheet, const TableInfo *table, Query *row) {
     table_sheet_put_row(sheet, table, row);
 }
 
+/* The phases' columns are named "METRIC SCOPE". */
+static char *header_of(const TableInfo *table, const char *column) {
+    g_auto(GStrv) words = g_strsplit(column, " ", 2);
+    return g_strcmp0(table->module, PHASES_SECTION) == 0 && *words && metric_has_title(words[0])
+               ? metric_title(words[0], words[1])
+               : g_strdup(column);
+}
+
 char *table_sheet_fill(Sheet *sheet, Database *database, const TableInfo *table) {
-    for (guint i = 0; i < table->columns->len; i++)
-        sheet_add_column(sheet, column_at(table, i)->name,
-                         shown_unit(table->module, column_at(table, i)->unit).unit);
+    for (guint i = 0; i < table->columns->len; i++) {
+        g_autofree char *header = header_of(table, column_at(table, i)->name);
+        sheet_add_column(sheet, header, shown_unit(table->module, column_at(table, i)->unit).unit);
+    }
     char *note = table_excerpt(database, table, MAX_SHEET_ROWS, put_row, sheet);
     if (note)
         sheet_add_note(sheet, "%s", note);
