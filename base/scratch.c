@@ -8,6 +8,7 @@
 
 struct Scratch {
     char *folder;
+    GMutex lock; /* of the next two, while they change */
     int fd;
     gint64 size;
     int failure; /* an errno; atomic */
@@ -17,6 +18,7 @@ Scratch *scratch_new(const char *folder) {
     Scratch *scratch = g_new0(Scratch, 1);
     scratch->folder = g_strdup(folder);
     scratch->fd = -1;
+    g_mutex_init(&scratch->lock);
     return scratch;
 }
 
@@ -25,6 +27,7 @@ void scratch_free(Scratch *scratch) {
         return;
     if (scratch->fd >= 0)
         close(scratch->fd);
+    g_mutex_clear(&scratch->lock);
     g_free(scratch->folder);
     g_free(scratch);
 }
@@ -43,17 +46,24 @@ static void create_file(Scratch *scratch) {
 void scratch_write(Scratch *scratch, gint64 offset, const void *bytes, size_t size) {
     if (g_atomic_int_get(&scratch->failure))
         return;
-    if (scratch->fd < 0)
-        create_file(scratch);
     ssize_t written = pwrite(scratch->fd, bytes, size, offset);
     if (written != (ssize_t)size)
         remember_failure(scratch, written < 0 ? errno : ENOSPC);
 }
 
-gint64 scratch_append(Scratch *scratch, const void *bytes, size_t size) {
+gint64 scratch_reserve(Scratch *scratch, size_t size) {
+    g_mutex_lock(&scratch->lock);
+    if (scratch->fd < 0 && !g_atomic_int_get(&scratch->failure))
+        create_file(scratch);
     gint64 offset = scratch->size;
-    scratch_write(scratch, offset, bytes, size);
     scratch->size += (gint64)size;
+    g_mutex_unlock(&scratch->lock);
+    return offset;
+}
+
+gint64 scratch_append(Scratch *scratch, const void *bytes, size_t size) {
+    gint64 offset = scratch_reserve(scratch, size);
+    scratch_write(scratch, offset, bytes, size);
     return offset;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/files.h"
+#include "base/parallel.h"
 #include "pipeline/message.h"
 #include "pipeline/run/one_run.h"
 #include "pipeline/run/report_cache.h"
@@ -15,7 +16,9 @@ typedef struct {
 
 static void work_on(gpointer run, gpointer data) {
     Workers *workers = data;
+    parallel_begin_run();
     one_run_do(run, &workers->context);
+    parallel_end_run();
     g_async_queue_push(workers->finished, run);
 }
 
@@ -49,6 +52,7 @@ void schedule_runs(const GPtrArray *runs, const Config *config, const ScheduleOp
     Workers workers = {{config, environment, options->force, {config->outputs, report_key}},
                        finished};
     int jobs = options->jobs ? options->jobs : (int)g_get_num_processors();
+    parallel_set_limit(jobs);
     GThreadPool *pool = g_thread_pool_new(work_on, &workers, MIN(jobs, (int)runs->len), TRUE, NULL);
     for (guint i = 0; i < runs->len; i++)
         g_thread_pool_push(pool, runs->pdata[i], NULL);

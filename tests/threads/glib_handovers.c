@@ -7,6 +7,7 @@
 
 WRAP(g_mutex_lock);
 WRAP(g_mutex_unlock);
+WRAP(g_cond_wait);
 WRAP(g_async_queue_push);
 WRAP(g_async_queue_pop);
 WRAP(g_thread_pool_new);
@@ -21,6 +22,12 @@ void __wrap_g_mutex_lock(GMutex *mutex) {
 void __wrap_g_mutex_unlock(GMutex *mutex) {
     __tsan_release(mutex);
     __real_g_mutex_unlock(mutex);
+}
+
+void __wrap_g_cond_wait(GCond *condition, GMutex *mutex) {
+    __tsan_release(mutex);
+    __real_g_cond_wait(condition, mutex);
+    __tsan_acquire(mutex);
 }
 
 /* By item and not by queue, so that only an item's own past is ordered before its taker. */

@@ -1,20 +1,17 @@
 #include "stages/analyze/waits/sched_merge.h"
 
+#include "base/time_heap.h"
+
 typedef struct {
     SchedEvent event; /* its next */
     SpoolCursor records;
     WakeupCursor wakeups;
 } Stream;
 
-typedef struct {
-    gint64 ts_ns;
-    guint stream;
-} Head;
-
 struct SchedMerge {
     Stream *streams; /* by kind, then CPU */
     guint stream_count;
-    Head *heap; /* of the streams that have not ended, the earliest on top */
+    HeapEntry *heap; /* of the streams that have not ended */
     guint heads;
     gboolean started;
 };
@@ -31,27 +28,11 @@ static gboolean advance(Stream *stream) {
     return record != NULL;
 }
 
-static inline gboolean precedes(Head a, Head b) {
-    return a.ts_ns != b.ts_ns ? a.ts_ns < b.ts_ns : a.stream < b.stream;
-}
-
-static void sift_down(SchedMerge *merge, guint at) {
-    Head *heap = merge->heap;
-    Head moved = heap[at];
-    for (guint child; (child = 2 * at + 1) < merge->heads; at = child) {
-        child += child + 1 < merge->heads && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], moved))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = moved;
-}
-
 SchedMerge *sched_merge_new(const Source *source) {
     guint cpus = source->cpus->len;
     guint count = cpus * SCHED_KINDS;
     SchedMerge *merge = g_new(SchedMerge, 1);
-    *merge = (SchedMerge){g_new0(Stream, count), count, g_new0(Head, count)};
+    *merge = (SchedMerge){g_new0(Stream, count), count, g_new0(HeapEntry, count)};
     for (guint i = 0; i < count; i++) {
         Stream *stream = &merge->streams[i];
         stream->event = (SchedEvent){i / cpus, (int)(i % cpus)};
@@ -64,10 +45,8 @@ SchedMerge *sched_merge_new(const Source *source) {
             stream->records = spool_cursor(stream->event.kind == SCHED_SWITCH ? &timeline->switches
                                                                               : &timeline->blocked);
         if (advance(stream))
-            merge->heap[merge->heads++] = (Head){stream->event.ts_ns, i};
+            heap_push(merge->heap, merge->heads++, (HeapEntry){stream->event.ts_ns, i});
     }
-    for (guint at = merge->heads / 2; at-- > 0;)
-        sift_down(merge, at);
     return merge;
 }
 
@@ -83,13 +62,14 @@ void sched_merge_free(SchedMerge *merge) {
 
 const SchedEvent *sched_merge_next(SchedMerge *merge) {
     if (merge->started && merge->heads) {
-        Stream *given = &merge->streams[merge->heap->stream];
+        HeapEntry entry = *merge->heap;
+        Stream *given = &merge->streams[entry.rank];
         if (advance(given))
-            merge->heap->ts_ns = given->event.ts_ns;
+            entry.ts_ns = given->event.ts_ns;
         else
-            *merge->heap = merge->heap[--merge->heads];
-        sift_down(merge, 0);
+            entry = merge->heap[--merge->heads];
+        heap_replace_top(merge->heap, merge->heads, entry);
     }
     merge->started = TRUE;
-    return merge->heads ? &merge->streams[merge->heap->stream].event : NULL;
+    return merge->heads ? &merge->streams[merge->heap->rank].event : NULL;
 }

@@ -16,9 +16,10 @@ typedef struct {
 
 typedef struct {
     StateLog *log;
-    Tracked *threads;  /* by ThreadId */
-    ThreadId *running; /* by CPU */
-    GArray *losses;    /* Interval: of any CPU */
+    Tracked *threads;   /* by ThreadId */
+    ThreadId *running;  /* by CPU */
+    GArray *losses;     /* Interval: of any CPU */
+    guint losses_begun; /* so far */
     gboolean has_blocks;
     gboolean has_reasons;
 } Pass;
@@ -50,13 +51,14 @@ static StateChange lost_from(gint64 ts_ns) {
 /* A thread that is off the CPU may have woken or run on any CPU that lost events. */
 static void apply_losses(Pass *pass, ThreadId id, gint64 until_ns) {
     const StateChange *now = &pass->threads[id].now;
-    if (!pass->losses->len || now->state == THREAD_STATE_RUNNING ||
-        now->state == THREAD_STATE_UNKNOWN)
+    const Interval *losses = (const Interval *)pass->losses->data;
+    while (pass->losses_begun < pass->losses->len && losses[pass->losses_begun].start_ns < until_ns)
+        pass->losses_begun++;
+    if (!pass->losses_begun || losses[pass->losses_begun - 1].end_ns <= now->ts_ns ||
+        now->state == THREAD_STATE_RUNNING || now->state == THREAD_STATE_UNKNOWN)
         return;
     guint first = intervals_first_reaching(pass->losses, now->ts_ns + 1);
-    if (first == pass->losses->len)
-        return;
-    gint64 lost_ns = MAX(now->ts_ns, g_array_index(pass->losses, Interval, first).start_ns);
+    gint64 lost_ns = MAX(now->ts_ns, losses[first].start_ns);
     if (lost_ns < until_ns)
         enter(pass, id, lost_from(lost_ns));
 }

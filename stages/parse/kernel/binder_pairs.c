@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "stages/store/model/binder.h"
+#include "stages/store/model/spool_sort.h"
 
 /* The kernel numbers messages in turn. One that is still not received after this many more is kept
  * without a receiver, so that memory is bounded. */
@@ -15,13 +16,12 @@ static void add_message(Source *source, const BinderEnd *send, const BinderEnd *
     source_add_event(source, &binder_message_events, &message);
 }
 
-void binder_add_messages(Source *source, Spool *ends) {
+void binder_add_messages(Source *source, const Spool *ends) {
     if (!ends->count)
         return;
-    spool_sort(ends);
     g_autofree BinderEnd *waiting = g_new0(BinderEnd, WAITING_SLOTS);
-    g_auto(SpoolCursor) cursor = spool_cursor(ends);
-    for (const BinderEnd *end; (end = spool_next(&cursor));) {
+    g_auto(SortedCursor) cursor = sorted_cursor(ends);
+    for (const BinderEnd *end; (end = sorted_next(&cursor));) {
         BinderEnd *slot = &waiting[(guint32)end->id % WAITING_SLOTS];
         if (!end->is_receipt) {
             if (slot->task)

@@ -16,6 +16,7 @@ enum {
     AUTO_VACUUM_OFFSET = 52,
     FILE_HEADER_BYTES = 100,
     POINTER_BYTES = 4,
+    HELD_PAGES = 32, /* one call writes them, which costs the kernel half as much */
     /* SQLite takes its locks on the page at 1 GiB, and stores nothing there. */
     LOCK_PAGE = (1 << 30) / BTREE_PAGE_BYTES + 1,
     /* A pointer, a page number and a key of at most 8 bytes for each. */
@@ -41,6 +42,10 @@ struct BtreeWriter {
     guint8 page[BTREE_PAGE_BYTES]; /* cells grow down from its end, and their pointers up */
     guint cells;
     guint cells_start;
+
+    guint32 first_held; /* the pages that wait to be written are consecutive */
+    guint held_count;
+    guint8 held[HELD_PAGES][BTREE_PAGE_BYTES];
 };
 
 static void put_big_endian(guint8 *at, guint32 value, int size) {
@@ -53,14 +58,31 @@ static void write_at(BtreeWriter *writer, const void *bytes, size_t size, gint64
         writer->failure = errno;
 }
 
+static void write_held(BtreeWriter *writer) {
+    if (writer->held_count)
+        write_at(writer, writer->held, (size_t)writer->held_count * BTREE_PAGE_BYTES,
+                 (gint64)(writer->first_held - 1) * BTREE_PAGE_BYTES);
+    writer->held_count = 0;
+}
+
+static void put_page(BtreeWriter *writer, const guint8 *content, guint32 page) {
+    /* A write that is aligned to its size can take one large page of the kernel's cache. */
+    if (page != writer->first_held + writer->held_count || page % HELD_PAGES == 1) {
+        write_held(writer);
+        writer->first_held = page;
+    }
+    memcpy(writer->held[writer->held_count++], content, BTREE_PAGE_BYTES);
+}
+
 static guint header_size(guint8 kind) {
     return kind == LEAF_PAGE ? LEAF_HEADER_BYTES : INTERIOR_HEADER_BYTES;
 }
 
-static guint8 *add_cell(BtreeWriter *writer, guint8 kind, guint size) {
-    writer->cells_start -= size;
-    put_big_endian(writer->page + header_size(kind) + 2 * writer->cells++, writer->cells_start, 2);
-    return writer->page + writer->cells_start;
+static inline guint8 *add_cell(BtreeWriter *writer, guint8 kind, guint size) {
+    guint start = writer->cells_start -= size;
+    guint16 pointer = GUINT16_TO_BE(start);
+    memcpy(writer->page + header_size(kind) + 2 * writer->cells++, &pointer, sizeof pointer);
+    return writer->page + start;
 }
 
 static guint32 new_page(BtreeWriter *writer) {
@@ -77,19 +99,20 @@ static guint32 write_page(BtreeWriter *writer, guint8 kind, guint32 page) {
     writer->page[0] = kind;
     put_big_endian(writer->page + 3, writer->cells, 2);
     put_big_endian(writer->page + 5, writer->cells_start, 2);
-    write_at(writer, writer->page, BTREE_PAGE_BYTES, (gint64)(page - 1) * BTREE_PAGE_BYTES);
+    put_page(writer, writer->page, page);
     writer->cells = 0;
     writer->cells_start = BTREE_PAGE_BYTES;
     return page;
 }
 
-static void end_leaf(BtreeWriter *writer, guint32 page) {
+G_GNUC_NO_INLINE static void end_leaf(BtreeWriter *writer, guint32 page) {
     Child leaf = {write_page(writer, LEAF_PAGE, page), writer->rowid};
     g_array_append_val(writer->leaves, leaf);
 }
 
 /* Returns where the record goes. `local` is what it takes of the page. */
-static inline guint8 *add_row_cell(BtreeWriter *writer, guint payload, guint local) {
+G_ALWAYS_INLINE static inline guint8 *add_row_cell(BtreeWriter *writer, guint payload,
+                                                   guint local) {
     enum { MIN_CELL_BYTES = 4 };
     guint size = MAX(varint_size(payload) + varint_size(writer->rowid + 1) + local, MIN_CELL_BYTES);
     if (G_UNLIKELY(LEAF_HEADER_BYTES + 2 * (writer->cells + 1) + size > writer->cells_start))
@@ -106,7 +129,7 @@ static guint32 write_overflow(BtreeWriter *writer, const guint8 *bytes, guint si
         guint32 next = part < size ? new_page(writer) : 0;
         put_big_endian(content, next, POINTER_BYTES);
         memcpy(content + POINTER_BYTES, bytes, part);
-        write_at(writer, content, sizeof content, (gint64)(page - 1) * BTREE_PAGE_BYTES);
+        put_page(writer, content, page);
         bytes += part;
         size -= part;
         page = next;
@@ -115,7 +138,7 @@ static guint32 write_overflow(BtreeWriter *writer, const guint8 *bytes, guint si
 }
 
 /* The file format fixes how much of a long record stays in its cell. */
-static void add_long_row(BtreeWriter *writer, const Row *row) {
+G_GNUC_NO_INLINE static void add_long_row(BtreeWriter *writer, const Row *row) {
     enum { MOST = BTREE_PAGE_BYTES - 35, LEAST = (BTREE_PAGE_BYTES - 12) * 32 / 255 - 23 };
     g_autoptr(GByteArray) record = row_long_record(row);
     if (record->len <= MOST) {
@@ -209,6 +232,7 @@ BtreeWriter *btree_writer_open(const char *path, GError **error) {
 }
 
 gboolean btree_writer_finish(BtreeWriter *writer, GError **error) {
+    write_held(writer);
     guint8 count[4];
     put_big_endian(count, writer->page_count, sizeof count);
     write_at(writer, count, sizeof count, PAGE_COUNT_OFFSET);

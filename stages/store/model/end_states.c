@@ -1,7 +1,4 @@
 /* Keeps each switch's state as the capture gives it, and decodes the few that differ. */
-#include <stdlib.h>
-
-#include "base/order.h"
 #include "stages/store/db/declared_table.h"
 #include "stages/store/model/sched.h"
 
@@ -68,15 +65,12 @@ void end_states_settle(Source *source) {
     }
 }
 
-static int by_bit(const void *a, const void *b) {
-    return ORDER((guint16)((const DecodedState *)a)->given,
-                 (guint16)((const DecodedState *)b)->given);
-}
-
 TaskState switch_previous_state(const CpuTimeline *timeline, const Switch *record) {
-    DecodedState key = {record->previous_state};
-    const GArray *states = timeline->states;
-    const DecodedState *found =
-        states->len ? bsearch(&key, states->data, states->len, sizeof key, by_bit) : NULL;
-    return found ? found->state : TASK_STATE_UNKNOWN;
+    if (!timeline->states->len)
+        return TASK_STATE_UNKNOWN;
+    /* States come in no order, so the search has no branch to mispredict. */
+    const DecodedState *found = (const DecodedState *)timeline->states->data;
+    for (guint left = timeline->states->len; left > 1; left -= left / 2)
+        found += (guint16)found[left / 2].given <= (guint16)record->previous_state ? left / 2 : 0;
+    return found->given == record->previous_state ? found->state : TASK_STATE_UNKNOWN;
 }

@@ -1,5 +1,6 @@
 #include "stages/store/model/intake.h"
 
+#include "base/parallel.h"
 #include "stages/store/model/event_type.h"
 #include "stages/store/model/events.h"
 #include "stages/store/model/flows.h"
@@ -78,15 +79,22 @@ void store_keep_source(Store *store, Source *source) {
     database_exec(store->database, "RELEASE source");
 }
 
+/* None of these reads what another changes, and only the first uses the database. */
+static void (*const orderings[])(Source *) = {slice_rows_settle, memory_follow_reports, tracks_sort,
+                                              event_spools_settle, sched_sort};
+
+static void put_in_order(guint index, gpointer source) {
+    orderings[index](source);
+}
+
 static void source_settle(Source *source) {
     intervals_normalise(source->suspends);
     events_settle(source);
-    event_spools_settle(source);
     tasks_settle(source);
-    sched_settle(source);
     process_counters_settle(source);
+    parallel_for(G_N_ELEMENTS(orderings), put_in_order, source);
+    sched_settle(source);
     tracks_settle(source);
-    slice_rows_settle(source);
     flows_settle(source);
     if (source->profile)
         profile_settle(source->profile);

@@ -68,8 +68,9 @@ struct Memory {
     Interval meminfo_time;     /* from the first poll of the system to the last */
     GArray *kills;             /* MemoryKill; once the input is closed, in order and one a victim */
 
-    Spool states;   /* MemoryState, in time order */
-    GArray *owners; /* MemoryOwner */
+    Spool states;     /* MemoryState, in time order */
+    GArray *owners;   /* MemoryOwner */
+    gint64 ownerless; /* reports of no known process */
 };
 
 /* A line of /proc/meminfo that differs from the poll before. */

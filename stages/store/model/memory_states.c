@@ -2,6 +2,7 @@
 
 #include "base/order.h"
 #include "stages/store/model/memory.h"
+#include "stages/store/model/spool_sort.h"
 #include "stages/store/model/thread_life.h"
 #include "stages/store/model/unread.h"
 
@@ -20,12 +21,11 @@ typedef struct {
 typedef struct {
     Source *source;
     Memory *memory;
-    GHashTable *trackers; /* by ProcessId */
-    GHashTable *maps;     /* the id of an address space -> Tracker * */
-    GPtrArray *changed;   /* Tracker *, all at one instant */
+    Tracker **trackers; /* by ProcessId */
+    GHashTable *maps;   /* the id of an address space -> Tracker * */
+    Pile changed;       /* Tracker *, all at one instant */
     guint kills_read;
     guint kills_kept;
-    gint64 ownerless;
 } Settling;
 
 static MemoryOwner *owner_of(const Settling *settling, const Tracker *tracker) {
@@ -47,7 +47,7 @@ static Tracker *tracker_of(Settling *settling, const Task *task, gint64 ts_ns) {
         task ? store_thread(store, task_thread_at(task, ts_ns))->process : PROCESS_NONE;
     if (task && process == PROCESS_NONE)
         return NULL;
-    Tracker *tracker = g_hash_table_lookup(settling->trackers, GINT_TO_POINTER(process));
+    Tracker *tracker = settling->trackers[process];
     if (tracker)
         return tracker;
     tracker = g_new(Tracker, 1);
@@ -58,18 +58,17 @@ static Tracker *tracker_of(Settling *settling, const Task *task, gint64 ts_ns) {
         owner.first_ns[kind] = TIME_LIMIT_NS;
     }
     g_array_append_val(settling->memory->owners, owner);
-    g_hash_table_insert(settling->trackers, GINT_TO_POINTER(process), tracker);
-    return tracker;
+    return settling->trackers[process] = tracker;
 }
 
 static void store_changes(Settling *settling) {
-    for (guint i = 0; i < settling->changed->len; i++) {
-        Tracker *tracker = settling->changed->pdata[i];
+    for (guint i = 0; i < settling->changed.count; i++) {
+        Tracker *tracker = *pile_at(&settling->changed, Tracker *, i);
         *(MemoryState *)spool_append(&settling->memory->states, tracker->state.ts_ns) =
             tracker->state;
         tracker->changed = FALSE;
     }
-    g_ptr_array_set_size(settling->changed, 0);
+    settling->changed.count = 0;
 }
 
 static void set_value(Settling *settling, Tracker *tracker, gint64 ts_ns, MemoryKind kind,
@@ -85,7 +84,7 @@ static void set_value(Settling *settling, Tracker *tracker, gint64 ts_ns, Memory
     *held = (gint32)value;
     tracker->state.ts_ns = ts_ns;
     if (!tracker->changed)
-        g_ptr_array_add(settling->changed, tracker);
+        *pile_add(&settling->changed, Tracker *) = tracker;
     tracker->changed = TRUE;
 }
 
@@ -119,7 +118,7 @@ static void apply_report(Settling *settling, const MemoryReport *report) {
     Tracker *tracker = report->origin == MEMORY_LOGGED_FOR_MAP
                            ? tracker_of_map(settling, report)
                            : tracker_of(settling, report->task, report->ts_ns);
-    settling->ownerless += !tracker;
+    settling->memory->ownerless += !tracker;
     if (!tracker || report->ts_ns > owner_of(settling, tracker)->alive.end_ns)
         return;
     gint64 value = report->value;
@@ -175,10 +174,9 @@ static void end_unlisted(const Settling *settling) {
     const GArray *polls = settling->memory->polls_ns;
     if (settling->memory->polls_are_sparse || !polls->len)
         return;
-    GHashTableIter all;
-    g_hash_table_iter_init(&all, settling->trackers);
-    for (gpointer value; g_hash_table_iter_next(&all, NULL, &value);) {
-        const Tracker *tracker = value;
+    const GArray *owners = settling->memory->owners;
+    for (guint i = 0; i < owners->len; i++) {
+        const Tracker *tracker = settling->trackers[g_array_index(owners, MemoryOwner, i).process];
         Interval *alive = &owner_of(settling, tracker)->alive;
         if (tracker->polled_ns > -TIME_LIMIT_NS && alive->end_ns == TIME_LIMIT_NS &&
             tracker->seen_ns < g_array_index(polls, gint64, polls->len - 1))
@@ -186,34 +184,42 @@ static void end_unlisted(const Settling *settling) {
     }
 }
 
-void memory_settle(Source *source) {
+void memory_follow_reports(Source *source) {
     Memory *memory = source->memory;
     if (!memory)
         return;
-    g_autoptr(GHashTable) trackers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    guint processes = source->store->processes->len;
+    g_autofree Tracker **trackers = g_new0(Tracker *, processes);
     g_autoptr(GHashTable) maps = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) changed = g_ptr_array_new();
-    Settling settling = {source, memory, trackers, maps, changed};
+    Settling settling = {source, memory, trackers, maps};
     g_array_sort(memory->polls_ns, order_leading_int64);
     g_array_sort(memory->kills, order_leading_int64);
-    spool_sort(&memory->reports);
-    SpoolCursor reports = spool_cursor(&memory->reports);
+    SortedCursor reports = sorted_cursor(&memory->reports);
     gint64 now_ns = -TIME_LIMIT_NS;
-    for (const MemoryReport *report; (report = spool_next(&reports));) {
+    for (const MemoryReport *report; (report = sorted_next(&reports));) {
         if (report->ts_ns != now_ns)
             store_changes(&settling);
         now_ns = report->ts_ns;
         apply_kills_before(&settling, now_ns);
         apply_report(&settling, report);
     }
-    spool_cursor_clear(&reports);
+    sorted_cursor_clear(&reports);
     spool_clear(&memory->reports);
     store_changes(&settling);
     apply_kills_before(&settling, G_MAXINT64);
     g_array_set_size(memory->kills, settling.kills_kept);
     end_unlisted(&settling);
-    if (settling.ownerless) {
-        source_count_unread(source, TEXT("memory_events_of_no_known_process"), settling.ownerless);
+    pile_clear(&settling.changed);
+    for (guint i = 0; i < processes; i++)
+        g_free(trackers[i]);
+}
+
+void memory_settle(Source *source) {
+    const Memory *memory = source->memory;
+    if (!memory)
+        return;
+    if (memory->ownerless) {
+        source_count_unread(source, TEXT("memory_events_of_no_known_process"), memory->ownerless);
         source_save_unread(source);
     }
     if (!interval_length(source->extent))

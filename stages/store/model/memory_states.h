@@ -3,5 +3,8 @@
 
 #include "stages/store/model/source.h"
 
-/* For intake.c, once threads have their processes and the source its extent. */
+/* For intake.c, once threads have their processes. Of the source it changes only its Memory, and
+ * what source_task() remembers. */
+void memory_follow_reports(Source *source);
+/* After that, and once the source has its extent. */
 void memory_settle(Source *source);

@@ -89,7 +89,7 @@ static void find_busy_start(CpuTimeline *timeline) {
         timeline->busy_until_ns = first->ts_ns;
 }
 
-static void settle_cpu(const Source *source, CpuTimeline *timeline) {
+static void sort_cpu(const Source *source, CpuTimeline *timeline) {
     if (timeline->starts_lost && source->scheduling.start_ns < timeline->switches.extent.start_ns)
         switch_to_unknown(timeline, source->scheduling.start_ns);
     spool_sort(&timeline->switches);
@@ -99,14 +99,19 @@ static void settle_cpu(const Source *source, CpuTimeline *timeline) {
     if (timeline->losses->len && timeline->real_switches)
         end_losses_at_next_switch(timeline);
     intervals_normalise(timeline->losses);
-    find_busy_start(timeline);
+}
+
+void sched_sort(Source *source) {
+    for (guint cpu = 0; cpu < source->cpus->len; cpu++)
+        if (source->cpus->pdata[cpu])
+            sort_cpu(source, source->cpus->pdata[cpu]);
 }
 
 void sched_settle(Source *source) {
     end_states_settle(source);
     for (guint cpu = 0; cpu < source->cpus->len; cpu++)
         if (source->cpus->pdata[cpu])
-            settle_cpu(source, source->cpus->pdata[cpu]);
+            find_busy_start(source->cpus->pdata[cpu]);
     source->extent = interval_hull(source->extent, source->scheduling);
 }
 

@@ -96,6 +96,7 @@ TaskState switch_previous_state(const CpuTimeline *timeline, const Switch *recor
 
 /* For sched.c. */
 void end_states_settle(Source *source);
-/* For source.c. */
+/* For intake.c. */
+void sched_sort(Source *source);
 void sched_settle(Source *source);
 void cpu_timeline_free(CpuTimeline *timeline);

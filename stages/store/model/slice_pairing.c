@@ -1,6 +1,7 @@
 #include "stages/store/model/slice_pairing.h"
 
 #include "stages/store/model/restack.h"
+#include "stages/store/model/spool_sort.h"
 
 typedef struct {
     Slice slice;
@@ -23,46 +24,44 @@ static void end(Source *source, SliceTrack *track, Begun *begun, const Mark *mar
     interval_include(&source->extent, mark->ts_ns);
 }
 
-static void push(Source *source, SliceTrack *track, GArray *stack, const Mark *mark) {
+static void push(Source *source, SliceTrack *track, Pile *stack, const Mark *mark) {
     /* Begins that never end pile up; starting over keeps the slices that come after them. */
-    if (stack->len == MAX_SLICE_DEPTH) {
+    if (stack->count == MAX_SLICE_DEPTH) {
         source_count_damage(source, ISSUE_UNSUPPORTED,
                             "stacks of over 4096 slices that were left unfinished", "ns",
                             mark->ts_ns);
-        g_array_set_size(stack, 0);
+        stack->count = 0;
     }
     /* Among whole slices with no depth, the stack does not tell it. */
-    Begun begun = begin(source, track, mark, track->lacks_depths ? DEPTH_UNKNOWN : (int)stack->len);
-    g_array_append_val(stack, begun);
+    int depth = track->lacks_depths ? DEPTH_UNKNOWN : (int)stack->count;
+    *pile_add(stack, Begun) = begin(source, track, mark, depth);
 }
 
 static void pair_nested(Source *source, SliceTrack *track) {
-    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Begun));
-    spool_sort(&track->marks);
-    g_auto(SpoolCursor) cursor = spool_cursor(&track->marks);
+    g_auto(Pile) stack = {0};
+    g_auto(SortedCursor) cursor = sorted_cursor(&track->marks);
     ThreadId thread = THREAD_UNKNOWN;
-    for (const Mark *mark; (mark = spool_next(&cursor));) {
+    for (const Mark *mark; (mark = sorted_next(&cursor));) {
         ThreadId now = slice_track_thread(track, mark->ts_ns);
         if (now != thread || mark->is_loss)
-            g_array_set_size(stack, 0);
+            stack.count = 0;
         thread = now;
         if (mark->is_loss) {
             track->has_loss = TRUE;
             track->last_loss_ns = mark->ts_ns;
         }
         if (!mark->is_end)
-            push(source, track, stack, mark);
-        else if (stack->len)
-            end(source, track, &g_array_index(stack, Begun, --stack->len), mark);
+            push(source, track, &stack, mark);
+        else if (stack.count)
+            end(source, track, pile_at(&stack, Begun, --stack.count), mark);
     }
 }
 
 static void pair_async(Source *source, SliceTrack *track) {
     g_autoptr(GHashTable) by_key =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
-    spool_sort(&track->async_marks);
-    g_auto(SpoolCursor) cursor = spool_cursor(&track->async_marks);
-    for (const AsyncMark *async; (async = spool_next(&cursor));) {
+    g_auto(SortedCursor) cursor = sorted_cursor(&track->async_marks);
+    for (const AsyncMark *async; (async = sorted_next(&cursor));) {
         Begun *open = g_hash_table_lookup(by_key, &async->key);
         if (!async->mark.is_end) {
             Begun begun = begin(source, track, &async->mark, DEPTH_ASYNC);

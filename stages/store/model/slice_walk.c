@@ -7,21 +7,19 @@ typedef struct {
 } Around;
 
 SliceWalk slice_walk(const SliceTrack *track) {
-    return (SliceWalk){.id = track->first_slice_id - 1,
-                       .track = track,
-                       .cursor = spool_cursor(&track->slices),
-                       .stack = g_array_new(FALSE, FALSE, sizeof(Around))};
+    return (SliceWalk){
+        .id = track->first_slice_id - 1, .track = track, .cursor = spool_cursor(&track->slices)};
 }
 
 void slice_walk_clear(SliceWalk *walk) {
     spool_cursor_clear(&walk->cursor);
-    g_array_unref(walk->stack);
+    pile_clear(&walk->stack);
 }
 
 /* Leaves the slices that do not hold `inner`, and returns the id of the innermost that does. */
-static gint64 unwind(GArray *stack, const Slice *inner, ThreadId thread) {
-    for (; stack->len; stack->len--) {
-        const Around *top = &g_array_index(stack, Around, stack->len - 1);
+static gint64 unwind(Pile *stack, const Slice *inner, ThreadId thread) {
+    for (; stack->count; stack->count--) {
+        const Around *top = pile_top(stack, Around);
         if (top->thread == thread && slice_holds(&top->slice, inner))
             return top->id;
     }
@@ -40,8 +38,8 @@ gboolean slice_walk_next(SliceWalk *walk) {
     Around around = {*slice, walk->id, slice_track_thread(walk->track, slice->ts_ns)};
     if (slice->dur_ns == SLICE_UNFINISHED)
         around.slice.dur_ns = TIME_LIMIT_NS - slice->ts_ns;
-    walk->parent_id = unwind(walk->stack, &around.slice, around.thread);
-    g_array_append_val(walk->stack, around);
+    walk->parent_id = unwind(&walk->stack, &around.slice, around.thread);
+    *pile_add(&walk->stack, Around) = around;
     return TRUE;
 }
 
@@ -50,6 +48,6 @@ gint64 slice_walk_to(SliceWalk *walk, gint64 ts_ns) {
         slice_walk_next(walk);
     if (walk->id >= walk->track->first_slice_id && walk->slice.ts_ns == ts_ns)
         return walk->id;
-    return unwind(walk->stack, &(Slice){ts_ns, .depth = G_MAXINT16},
+    return unwind(&walk->stack, &(Slice){ts_ns, .depth = G_MAXINT16},
                   slice_track_thread(walk->track, ts_ns));
 }

@@ -1,6 +1,7 @@
 /* Walks a track's slices in order, and knows those around the current one. */
 #pragma once
 
+#include "base/pile.h"
 #include "stages/store/model/slices.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
 
     const SliceTrack *track;
     SpoolCursor cursor;
-    GArray *stack;
+    Pile stack;
 } SliceWalk;
 
 SliceWalk slice_walk(const SliceTrack *track);

@@ -37,6 +37,8 @@ GPtrArray *spools_new(void);
 Spool *spools_get(GPtrArray *spools, int number, Scratch *scratch, size_t record_size);
 
 void spool_make_room(Spool *spool);
+/* For spool_sort.c: moves a full tail to that place in the Scratch. */
+void spool_spill_to(Spool *spool, gint64 offset);
 
 /* Returns the new record, with its timestamp set, to be filled in before the next call. */
 static inline void *spool_append(Spool *spool, gint64 ts_ns) {
@@ -52,7 +54,7 @@ static inline void *spool_append(Spool *spool, gint64 ts_ns) {
 
 /* Overwrites the record at `index` with one of the same timestamp. */
 void spool_replace(Spool *spool, gint64 index, const void *record);
-/* Sorts by timestamp, keeping the order of equals. Holds only the chunks that overlap in time. */
+/* Sorts by timestamp, keeping the order of equals. See spool_sort.h. */
 void spool_sort(Spool *spool);
 
 typedef struct {

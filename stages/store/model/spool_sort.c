@@ -1,109 +1,121 @@
-/* An external merge sort for nearly ordered records. A chunk is loaded and sorted only when the
- * output reaches its earliest timestamp, so few are in memory at once. */
+/* An external merge sort for nearly ordered records. A chunk is a few ordered runs, one from each
+ * buffer, and is loaded only when the output reaches its earliest timestamp. A run's rank is the
+ * index of its next record, which keeps the sort stable. */
+#include "stages/store/model/spool_sort.h"
+
 #include <string.h>
 
-#include "stages/store/model/spool.h"
+#include "base/time_heap.h"
 
-typedef struct {
-    gint64 ts_ns;
-    const guint8 *record;
-} Key;
-
-typedef struct {
-    gint64 next_ns;  /* the earliest timestamp that is not yet written */
-    guint index;     /* breaks ties, which keeps the sort stable */
-    guint8 *records; /* NULL until loaded */
-    Key *keys;       /* in order of time */
+struct LoadedChunk {
+    guint8 *buffer; /* NULL for the tail */
+    const guint8 *records;
     guint count;
-    guint written;
-} Chunk;
+    guint left;
+};
 
-static gboolean precedes(const Chunk *a, const Chunk *b) {
-    return a->next_ns < b->next_ns || (a->next_ns == b->next_ns && a->index < b->index);
+static gint64 time_of(const guint8 *record) {
+    return *(const gint64 *)record;
 }
 
-static int by_precedence(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused) {
-    return precedes(b, a) - precedes(a, b);
+static int by_precedence(gconstpointer a, gconstpointer b) {
+    const HeapEntry *first = a;
+    const HeapEntry *second = b;
+    return heap_precedes(*second, *first) - heap_precedes(*first, *second);
 }
 
-static void queue_chunk(GSequence *queue, guint index, gint64 earliest_ns) {
-    Chunk *chunk = g_new(Chunk, 1);
-    *chunk = (Chunk){.next_ns = earliest_ns, .index = index};
-    g_sequence_insert_sorted(queue, chunk, by_precedence, NULL);
-}
-
-static GSequence *queue_chunks(const Spool *spool) {
-    GSequence *queue = g_sequence_new(g_free);
+SortedCursor sorted_cursor(const Spool *spool) {
     guint full = spool->chunks ? spool->chunks->len : 0;
-    for (guint index = 0; index < full; index++)
-        queue_chunk(queue, index, g_array_index(spool->chunks, SpoolChunk, index).extent.start_ns);
+    GArray *waiting = g_array_sized_new(FALSE, FALSE, sizeof(HeapEntry), full + 1);
     /* The tail's earliest time is not kept, so it is loaded at the start. */
-    queue_chunk(queue, full, G_MININT64);
-    return queue;
+    if (spool->count)
+        g_array_append_vals(waiting, &(HeapEntry){G_MININT64, full}, 1);
+    for (guint i = 0; i < full; i++)
+        g_array_append_vals(
+            waiting, &(HeapEntry){g_array_index(spool->chunks, SpoolChunk, i).extent.start_ns, i},
+            1);
+    g_array_sort(waiting, by_precedence);
+    return (SortedCursor){spool, .waiting = waiting, .chunks = g_new0(LoadedChunk, full + 1)};
 }
 
-static const Key *end_of_run(const Key *at, const Key *end) {
-    while (at != end && ++at != end && at[-1].ts_ns <= at->ts_ns)
-        continue;
-    return at;
-}
-
-/* Merges each two ordered runs of `from` into one of `to`. Returns how many that leaves. */
-static guint merge_runs(const Key *from, guint count, Key *to) {
-    guint runs = 0;
-    for (const Key *end = from + count; from != end; runs++) {
-        const Key *middle = end_of_run(from, end);
-        const Key *stop = end_of_run(middle, end);
-        const Key *right = middle;
-        while (from != middle || right != stop)
-            *to++ = from != middle && (right == stop || from->ts_ns <= right->ts_ns) ? *from++
-                                                                                     : *right++;
-        from = stop;
-    }
-    return runs;
-}
-
-/* A chunk is a few ordered runs, one from each buffer, which a general sort would not exploit. */
-static void sort_keys(Chunk *chunk) {
-    const Key *end = chunk->keys + chunk->count;
-    if (end_of_run(chunk->keys, end) == end)
-        return;
-    g_autofree Key *spare = g_new(Key, chunk->count);
-    for (guint runs = chunk->count; runs > 1;) {
-        Key *merged = spare;
-        runs = merge_runs(chunk->keys, chunk->count, merged);
-        spare = chunk->keys;
-        chunk->keys = merged;
-    }
+void sorted_cursor_clear(SortedCursor *cursor) {
+    for (guint i = 0; i < cursor->waiting->len; i++)
+        g_free(cursor->chunks[i].buffer);
+    g_free(cursor->chunks);
+    g_array_unref(cursor->waiting);
+    pile_clear(&cursor->runs);
 }
 
 /* A chunk that cannot be read stays empty. */
-static void load(const Spool *spool, Chunk *chunk) {
-    g_auto(SpoolCursor) cursor = spool_cursor(spool);
-    cursor.next_chunk = chunk->index;
-    if (!spool_cursor_refill(&cursor))
+static void load(SortedCursor *cursor, guint number) {
+    size_t size = cursor->spool->record_size;
+    g_auto(SpoolCursor) reader = spool_cursor(cursor->spool);
+    reader.next_chunk = number;
+    if (!spool_cursor_refill(&reader))
         return;
-    size_t size = cursor.end - cursor.at;
-    chunk->records = cursor.buffer ? g_steal_pointer(&cursor.buffer) : g_memdup2(cursor.at, size);
-    chunk->count = size / spool->record_size;
-    chunk->keys = g_new(Key, chunk->count);
-    for (guint i = 0; i < chunk->count; i++) {
-        const guint8 *record = chunk->records + i * spool->record_size;
-        chunk->keys[i] = (Key){*(const gint64 *)record, record};
+    guint count = (reader.end - reader.at) / size;
+    cursor->chunks[number] =
+        (LoadedChunk){g_steal_pointer(&reader.buffer), reader.at, count, count};
+    for (guint i = 0; i < count; i++) {
+        const guint8 *record = reader.at + i * size;
+        if (i && time_of(record - size) <= time_of(record))
+            continue;
+        pile_add(&cursor->runs, HeapEntry);
+        heap_push(cursor->runs.items, cursor->runs.count - 1,
+                  (HeapEntry){time_of(record), (guint64)number * SPOOL_CHUNK_RECORDS + i});
     }
-    sort_keys(chunk);
 }
 
-/* Writes records until `rival` has an earlier one. Returns whether the chunk has any left. */
-static gboolean drain(Chunk *chunk, const Chunk *rival, Spool *sorted) {
-    for (; chunk->written < chunk->count; chunk->written++) {
-        const Key *key = &chunk->keys[chunk->written];
-        chunk->next_ns = key->ts_ns;
-        if (rival && precedes(rival, chunk))
-            return TRUE;
-        memcpy(spool_append(sorted, key->ts_ns), key->record, sorted->record_size);
+/* Loads what can precede the earliest run. Returns the earliest time that is then not loaded. */
+static gint64 load_due(SortedCursor *cursor) {
+    for (; cursor->loaded_count < cursor->waiting->len; cursor->loaded_count++) {
+        HeapEntry next = g_array_index(cursor->waiting, HeapEntry, cursor->loaded_count);
+        if (cursor->runs.count && pile_at(&cursor->runs, HeapEntry, 0)->ts_ns < next.ts_ns)
+            return next.ts_ns;
+        load(cursor, next.rank);
     }
-    return FALSE;
+    return G_MAXINT64;
+}
+
+gboolean sorted_cursor_refill(SortedCursor *cursor) {
+    if (cursor->spent)
+        g_clear_pointer(&cursor->spent->buffer, g_free);
+    HeapEntry rival = {load_due(cursor), 0};
+    if (!cursor->runs.count)
+        return FALSE;
+    HeapEntry *heap = cursor->runs.items;
+    for (size_t child = 1; child < MIN(cursor->runs.count, 3); child++)
+        rival = heap_precedes(heap[child], rival) ? heap[child] : rival;
+
+    size_t size = cursor->spool->record_size;
+    HeapEntry run = heap[0];
+    LoadedChunk *chunk = &cursor->chunks[run.rank / SPOOL_CHUNK_RECORDS];
+    const guint8 *chunk_end = chunk->records + chunk->count * size;
+    const guint8 *end = cursor->at = chunk->records + run.rank % SPOOL_CHUNK_RECORDS * size;
+    gboolean goes_on = FALSE;
+    do {
+        end += size;
+        goes_on = end != chunk_end && time_of(end) >= run.ts_ns;
+        run = (HeapEntry){goes_on ? time_of(end) : 0, run.rank + 1};
+    } while (goes_on && heap_precedes(run, rival));
+    cursor->end = end;
+    chunk->left -= run.rank - heap[0].rank;
+    cursor->spent = chunk->left ? NULL : chunk;
+    if (!goes_on)
+        run = heap[--cursor->runs.count];
+    heap_replace_top(heap, cursor->runs.count, run);
+    return TRUE;
+}
+
+/* Each full chunk goes where one that is already loaded was, so the file does not grow. */
+static void reuse_place(const SortedCursor *cursor, Spool *sorted) {
+    guint index = sorted->count / SPOOL_CHUNK_RECORDS; /* from 1, past the tail, which has none */
+    if (index >= cursor->loaded_count) {
+        spool_make_room(sorted);
+        return;
+    }
+    guint number = g_array_index(cursor->waiting, HeapEntry, index).rank;
+    spool_spill_to(sorted, g_array_index(cursor->spool->chunks, SpoolChunk, number).offset);
 }
 
 void spool_sort(Spool *spool) {
@@ -111,20 +123,11 @@ void spool_sort(Spool *spool) {
         return;
     Spool sorted;
     spool_init(&sorted, spool->scratch, spool->record_size);
-    g_autoptr(GSequence) queue = queue_chunks(spool);
-    while (!g_sequence_is_empty(queue)) {
-        GSequenceIter *first = g_sequence_get_begin_iter(queue);
-        GSequenceIter *second = g_sequence_iter_next(first);
-        Chunk *chunk = g_sequence_get(first);
-        if (!chunk->records)
-            load(spool, chunk);
-        if (drain(chunk, g_sequence_iter_is_end(second) ? NULL : g_sequence_get(second), &sorted)) {
-            g_sequence_sort_changed(first, by_precedence, NULL);
-        } else {
-            g_free(chunk->records);
-            g_free(chunk->keys);
-            g_sequence_remove(first);
-        }
+    g_auto(SortedCursor) cursor = sorted_cursor(spool);
+    for (const guint8 *record; (record = sorted_next(&cursor));) {
+        if (G_UNLIKELY(sorted.tail_count == SPOOL_CHUNK_RECORDS))
+            reuse_place(&cursor, &sorted);
+        memcpy(spool_append(&sorted, time_of(record)), record, sorted.record_size);
     }
     spool_clear(spool);
     *spool = sorted;

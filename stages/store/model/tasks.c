@@ -103,17 +103,12 @@ void task_saw_death(Task *task, gint64 ts_ns) {
 }
 
 ThreadId task_later_thread_at(const Task *task, gint64 ts_ns) {
-    const gint64 *starts_ns = (const gint64 *)task->rebirths_ns->data;
+    const GArray *starts_ns = task->rebirths_ns;
+    /* Events ask in no order, so the search has no branch to mispredict. */
     guint low = 0;
-    guint high = task->rebirths_ns->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        if (starts_ns[middle] <= ts_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return task->first_thread + (ThreadId)low;
+    for (guint left = starts_ns->len; left > 1; left -= left / 2)
+        low += g_array_index(starts_ns, gint64, low + left / 2 - 1) <= ts_ns ? left / 2 : 0;
+    return task->first_thread + (ThreadId)low + (g_array_index(starts_ns, gint64, low) <= ts_ns);
 }
 
 const char *store_process_name(const Store *store, ProcessId id) {

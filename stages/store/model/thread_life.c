@@ -3,12 +3,25 @@
 #include "stages/store/model/sched.h"
 #include "stages/store/model/task_facts.h"
 
+/* The times at which task_thread_at() gives that thread. */
+static Interval time_of_thread(const Task *task, ThreadId thread) {
+    const GArray *starts_ns = task->rebirths_ns;
+    guint rebirths = starts_ns ? starts_ns->len : 0;
+    guint number = thread - task->first_thread;
+    if (number > rebirths)
+        return INTERVAL_NONE;
+    return (Interval){number ? g_array_index(starts_ns, gint64, number - 1) : G_MININT64,
+                      number < rebirths ? g_array_index(starts_ns, gint64, number) - 1
+                                        : G_MAXINT64};
+}
+
 ThreadLife thread_life(const Task *task, ThreadId thread) {
     ThreadLife life = {INTERVAL_ALL, -TIME_LIMIT_NS};
+    Interval own = time_of_thread(task, thread);
     for (guint i = 0; i < task->facts->len; i++) {
         const TaskFact *fact = &g_array_index(task->facts, TaskFact, i);
         gint64 ts_ns = fact->seen.end_ns;
-        if (task_thread_at(task, ts_ns) != thread)
+        if (ts_ns < own.start_ns || ts_ns > own.end_ns)
             continue;
         if (fact->kind == FACT_BIRTH)
             life.alive.start_ns = ts_ns;

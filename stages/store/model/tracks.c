@@ -107,10 +107,14 @@ static void save(const Source *source, const Track *track) {
                      g_array_index(track->steps_khz, gint64, i));
 }
 
+void tracks_sort(Source *source) {
+    for (guint i = 0; i < source->tracks->len; i++)
+        spool_sort(&((Track *)source->tracks->pdata[i])->samples);
+}
+
 void tracks_settle(Source *source) {
     for (guint i = 0; i < source->tracks->len; i++) {
-        Track *track = source->tracks->pdata[i];
-        spool_sort(&track->samples);
+        const Track *track = source->tracks->pdata[i];
         source->extent = interval_hull(source->extent, track->samples.extent);
         save(source, track);
     }

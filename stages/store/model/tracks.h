@@ -69,6 +69,7 @@ Interval source_track_extent(const Source *source, TrackKind kind);
 /* One more than the highest CPU that has samples of that kind. */
 int source_track_cpus(const Source *source, TrackKind kind);
 
-/* For source.c. */
+/* For intake.c. */
+void tracks_sort(Source *source);
 void tracks_settle(Source *source);
 void track_free(Track *track);

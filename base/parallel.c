@@ -1,0 +1,52 @@
+#include "base/parallel.h"
+
+/* Memory bandwidth runs out long before a large machine's cores do. */
+enum { MOST_THREADS = 8 };
+
+static int limit; /* both are atomic */
+static int runs;
+
+void parallel_set_limit(int threads) {
+    g_atomic_int_set(&limit, threads);
+}
+
+void parallel_begin_run(void) {
+    g_atomic_int_inc(&runs);
+}
+
+void parallel_end_run(void) {
+    g_atomic_int_add(&runs, -1);
+}
+
+guint parallel_threads(void) {
+    g_atomic_int_compare_and_exchange(&limit, 0, (int)g_get_num_processors());
+    int sharers = g_atomic_int_get(&runs);
+    int threads = g_atomic_int_get(&limit) / MAX(sharers, 1);
+    return CLAMP(threads, 1, MOST_THREADS);
+}
+
+typedef struct {
+    ParallelStep *step;
+    gpointer data;
+    guint count;
+    guint next; /* atomic */
+} Loop;
+
+static gpointer take_steps(gpointer data) {
+    Loop *loop = data;
+    for (guint index; (index = g_atomic_int_add(&loop->next, 1)) < loop->count;)
+        loop->step(index, loop->data);
+    return NULL;
+}
+
+void parallel_for(guint count, ParallelStep *step, gpointer data) {
+    Loop loop = {step, data, count};
+    GThread *helpers[MOST_THREADS];
+    guint threads = parallel_threads();
+    guint started = 0;
+    while (started + 1 < MIN(threads, count))
+        helpers[started++] = g_thread_new("share", take_steps, &loop);
+    take_steps(&loop);
+    while (started)
+        g_thread_join(helpers[--started]);
+}
