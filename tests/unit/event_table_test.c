@@ -38,7 +38,7 @@ static void test_rows(void) {
 /* The values with a bar after each, or NULL when the body is refused. */
 static char *split(const char *name, const char *body, gboolean may_be_cut) {
     BodyLayout layout = body_layout(text_of(name));
-    KernelEvent event = {.may_be_cut = may_be_cut};
+    KernelEvent event = {.may_be_cut = may_be_cut, .values = (KernelValue[KERNEL_MAX_FIELDS]){0}};
     if (!layout.split(layout.type, text_of(body), &event))
         return NULL;
     GString *values = g_string_new(NULL);

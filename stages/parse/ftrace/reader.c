@@ -11,14 +11,15 @@ FtraceReader *ftrace_reader_new(Source *source, const ParseOptions *options) {
     FtraceReader *reader = g_new0(FtraceReader, 1);
     reader->source = source;
     reader->kernel = kernel_trace_new(source);
-    reader->splitter = line_splitter_new();
+    reader->decoder = line_decoder_new();
     reader->unit = "line";
     return reader;
 }
 
 void ftrace_reader_free(FtraceReader *reader) {
     kernel_trace_close(reader->kernel);
-    g_free(reader->splitter);
+    line_decoder_free(reader->decoder);
+    pile_clear(&reader->values);
     g_free(reader);
 }
 
@@ -31,25 +32,14 @@ static gboolean is_event_name(Text name) {
 
 /* NULL for a name that is junk. */
 static EventKind *kind_of(FtraceReader *reader, Text name) {
-    const guint8 *bytes = (const guint8 *)name.at;
-    size_t hash = name.size * 61 + bytes[0] * 7 + bytes[name.size / 2] * 13 + bytes[name.size - 1];
-    EventKind *kind = &reader->kinds[hash % EVENT_KIND_SLOTS];
+    EventKind *kind = &reader->kinds[event_name_slot(name)];
     if (G_UNLIKELY(!short_text_equal(kind->name, name))) {
         if (!is_event_name(name))
             return NULL;
         KernelKind *counts = kernel_kind(reader->kernel, name);
-        *kind = (EventKind){counts->name, counts, body_layout(name)};
+        *kind = (EventKind){counts->name, counts};
     }
     return kind;
-}
-
-/* Gives an event the name that other layouts print for it. */
-static Text usual_name(const EventLine *event, char *buffer, size_t size) {
-    if (event->shape == SHAPE_NAMED)
-        return text_equal(event->name, TEXT("0")) ? TEXT("tracing_mark_write") : event->name;
-    g_snprintf(buffer, size, "sys_%s_%.*s", event->shape == SHAPE_SYSCALL_ENTER ? "enter" : "exit",
-               (int)event->name.size, event->name.at);
-    return text_of(buffer);
 }
 
 /* The kernel prints <...> for a name that it has forgotten, and systrace turns that into <TID>. */
@@ -101,18 +91,18 @@ static CpuContext context_of(Text flags) {
     return flags.at[2] == '.' ? CONTEXT_TASK : CONTEXT_INTERRUPT;
 }
 
-static gboolean handle(FtraceReader *reader, const BodyLayout *layout, const Line *line,
-                       const EventLine *columns) {
+static gboolean handle(FtraceReader *reader, const DecodedLine *decoded, const Pile *values) {
     KernelTrace *kernel = reader->kernel;
-    KernelEvent event; /* not zeroed, for speed */
-    event.trace = kernel;
-    event.cpu = columns->cpu;
-    event.ts_ns = columns->ts_ns;
-    event.tid = columns->tid;
-    event.task = columns->task;
-    event.context = context_of(columns->flags);
-    event.may_be_cut = line->unterminated;
-    if (!layout->split(layout->type, columns->body, &event) || !layout->type->handle(&event))
+    const EventLine *columns = &decoded->columns;
+    KernelEvent event = {kernel,
+                         columns->cpu,
+                         columns->ts_ns,
+                         columns->tid,
+                         columns->task,
+                         context_of(columns->flags),
+                         decoded->line.unterminated,
+                         pile_at(values, KernelValue, decoded->first_value)};
+    if (!decoded->has_values || !decoded->type->handle(&event))
         return FALSE;
     /* The columns of a tid's next life must be noted even if they read the same. */
     if (G_UNLIKELY(kernel->renewed_tid))
@@ -121,7 +111,9 @@ static gboolean handle(FtraceReader *reader, const BodyLayout *layout, const Lin
     return TRUE;
 }
 
-static void read_event(FtraceReader *reader, const Line *line, const EventLine *event) {
+static void read_event(FtraceReader *reader, const DecodedLine *decoded, const Pile *values) {
+    const Line *line = &decoded->line;
+    const EventLine *event = &decoded->columns;
     /* Old systrace adds this line itself, at time zero. */
     if (G_UNLIKELY(!event->ts_ns) && text_starts(event->body, TEXT("trace_event_clock_sync")))
         return;
@@ -130,22 +122,22 @@ static void read_event(FtraceReader *reader, const Line *line, const EventLine *
         damage_past_cpu_limit(reader->source, reader->unit, line->number);
         return;
     }
-    char buffer[96];
-    EventKind *kind = kind_of(reader, usual_name(event, buffer, sizeof buffer));
+    char buffer[EVENT_NAME_BYTES];
+    EventKind *kind = kind_of(reader, event_usual_name(event, buffer));
     if (G_UNLIKELY(!kind)) {
         report_unreadable(reader, line);
         return;
     }
     reader->context = IN_EVENTS;
-    reader->free_text_room = kind->layout.spans_lines ? MAX_EVENT_BYTES : 0;
+    reader->free_text_room = decoded->spans_lines ? MAX_EVENT_BYTES : 0;
     if ((line->unterminated && !event->body.size) ||
-        (kind->layout.type && !handle(reader, &kind->layout, line, event))) {
+        (decoded->type && !handle(reader, decoded, values))) {
         report_unreadable(reader, line);
         if (!line->unterminated && text_equal(kind->name, TEXT("sched_switch")))
             kernel_lost_events(reader->kernel, event->cpu);
         return;
     }
-    kind->counts->unread += !kind->layout.type;
+    kind->counts->unread += !decoded->type;
     kernel_event(reader->kernel, kind->counts->tally, event->cpu, event->ts_ns);
     note_task(reader, event);
     if (G_UNLIKELY(reader->buffer_started))
@@ -243,19 +235,19 @@ G_GNUC_NO_INLINE static void read_other(FtraceReader *reader, const Line *line) 
     }
 }
 
-void ftrace_read_line(FtraceReader *reader, const Line *line) {
-    EventLine event;
-    if (G_LIKELY(!text_starts(line->text, TEXT("# ")) &&
-                 event_line_split(reader->splitter, line->text, &event)))
-        read_event(reader, line, &event);
+void ftrace_read_decoded(FtraceReader *reader, const DecodedLine *decoded, const Pile *values) {
+    if (G_LIKELY(decoded->is_event))
+        read_event(reader, decoded, values);
     else
-        read_other(reader, line);
+        read_other(reader, &decoded->line);
 }
 
-void ftrace_read_lines(FtraceReader *reader, Input *input) {
-    Line line;
-    while (input_line(input, &line))
-        ftrace_read_line(reader, &line);
+void ftrace_read_line(FtraceReader *reader, const Line *line) {
+    DecodedLine decoded; /* not zeroed, for speed */
+    decoded.line = *line;
+    reader->values.count = 0;
+    line_decode(reader->decoder, &decoded, &reader->values);
+    ftrace_read_decoded(reader, &decoded, &reader->values);
 }
 
 gboolean ftrace_require_events(const FtraceReader *reader, GError **error) {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "stages/parse/format.h"
-#include "stages/parse/ftrace/event_body.h"
-#include "stages/parse/ftrace/event_line.h"
+#include "stages/parse/ftrace/decoded_line.h"
 #include "stages/parse/ftrace/process_list.h"
 
 #define FTRACE_FAMILY "ftrace"
@@ -11,7 +10,6 @@
 typedef struct {
     Text name;
     KernelKind *counts;
-    BodyLayout layout;
 } EventKind;
 
 /* What the first columns last said of a task. */
@@ -24,12 +22,13 @@ typedef struct {
 /* Decides what a line that is no event can be. */
 typedef enum { IN_PREAMBLE, IN_EVENTS, IN_PROCESS_LIST } LineContext;
 
-enum { EVENT_KIND_SLOTS = 256, TASK_COLUMN_SLOTS = 4096 };
+enum { TASK_COLUMN_SLOTS = 4096 };
 
 typedef struct {
     Source *source;
     KernelTrace *kernel;
-    LineSplitter *splitter;
+    LineDecoder *decoder; /* these two are for lines that come one at a time */
+    Pile values;
     const char *unit; /* what Line.number counts */
 
     LineContext context;
@@ -42,7 +41,7 @@ typedef struct {
     gboolean was_cut;
     gboolean past_cpu_limit;
 
-    EventKind kinds[EVENT_KIND_SLOTS];
+    EventKind kinds[EVENT_NAME_SLOTS];
     TaskColumns tasks[TASK_COLUMN_SLOTS];
 } FtraceReader;
 
@@ -51,6 +50,9 @@ void ftrace_reader_free(FtraceReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FtraceReader, ftrace_reader_free)
 
 void ftrace_read_line(FtraceReader *reader, const Line *line);
+/* `values` is what line_decode() added the line's to. */
+void ftrace_read_decoded(FtraceReader *reader, const DecodedLine *decoded, const Pile *values);
+/* line_batches.c */
 void ftrace_read_lines(FtraceReader *reader, Input *input);
 /* Fails, with the likely cause, when no event was read. */
 gboolean ftrace_require_events(const FtraceReader *reader, GError **error);

@@ -8,7 +8,8 @@ typedef enum { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 =
 typedef struct {
     const guint8 *at;
     const guint8 *end;
-    gboolean broken; /* reading stopped before the end */
+    const guint8 *readable_end; /* of the message around it, which lets a word be loaded early */
+    gboolean broken;            /* reading stopped before the end */
 } Proto;
 
 typedef struct {
@@ -19,7 +20,15 @@ typedef struct {
 } ProtoField;
 
 static inline Proto proto_open(Text bytes) {
-    return (Proto){(const guint8 *)bytes.at, (const guint8 *)bytes.at + bytes.size};
+    const guint8 *at = (const guint8 *)bytes.at;
+    return (Proto){at, at + bytes.size, at + bytes.size};
+}
+
+/* The same, but quicker for a short message. `bytes` is a field of `outer`. */
+static inline Proto proto_open_in(const Proto *outer, Text bytes) {
+    Proto proto = proto_open(bytes);
+    proto.readable_end = bytes.size ? outer->readable_end : proto.end;
+    return proto;
 }
 
 static inline gboolean proto_break(Proto *proto) {
@@ -45,12 +54,12 @@ G_ALWAYS_INLINE static inline gboolean proto_varint(Proto *proto, guint64 *value
         return FALSE;
     guint64 sum = *at & 0x7f;
     /* Timestamps and padded lengths are long, and a loop over their bytes is badly predicted. */
-    if (*at & 0x80 && proto->end - at >= (ptrdiff_t)sizeof sum) {
+    if (*at & 0x80 && proto->readable_end - at >= (ptrdiff_t)sizeof sum) {
         guint64 word = 0;
         memcpy(&word, at, sizeof word);
         if (~word & 0x8080808080808080) {
             proto->at += proto_varint_in_word(GUINT64_FROM_LE(word), value);
-            return TRUE;
+            return G_LIKELY(proto->at <= proto->end) || proto_break(proto);
         }
     }
     for (int shift = 7; *at++ & 0x80; shift += 7) {
@@ -69,6 +78,18 @@ G_ALWAYS_INLINE static inline gboolean proto_small_varint(Proto *proto, guint64 
         return proto_varint(proto, value);
     *value = *proto->at++;
     return TRUE;
+}
+
+/* The same, but quicker where one byte is as likely as more. */
+G_ALWAYS_INLINE static inline gboolean proto_any_varint(Proto *proto, guint64 *value) {
+    guint64 word = G_MAXUINT64;
+    if (G_LIKELY(proto->at != proto->end &&
+                 proto->readable_end - proto->at >= (ptrdiff_t)sizeof word))
+        memcpy(&word, proto->at, sizeof word);
+    if (G_UNLIKELY(!(~word & 0x8080808080808080)))
+        return proto_varint(proto, value);
+    proto->at += proto_varint_in_word(GUINT64_FROM_LE(word), value);
+    return G_LIKELY(proto->at <= proto->end) || proto_break(proto);
 }
 
 /* FALSE at the end, or when broken. */

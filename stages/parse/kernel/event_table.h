@@ -47,8 +47,8 @@ typedef struct {
     gint64 tid; /* that logged it */
     Text task;  /* its name, where the format gives one */
     CpuContext context;
-    gboolean may_be_cut;                   /* its last value may have lost digits */
-    KernelValue values[KERNEL_MAX_FIELDS]; /* in the order of the row's fields */
+    gboolean may_be_cut; /* its last value may have lost digits */
+    KernelValue *values; /* one for each of the row's fields, in their order */
 } KernelEvent;
 
 typedef struct {

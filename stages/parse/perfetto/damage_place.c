@@ -3,27 +3,23 @@
 #include "stages/parse/perfetto/reader.h"
 
 static void place_in_compressed(PerfettoReader *reader) {
-    static const char zeros[32];
-    Text bytes = reader->splitter->compressed;
-    gint64 start = reader->splitter->compressed_offset;
-    gint64 last = start + (gint64)bytes.size - 1;
-    const char *blank = text_find(bytes, (Text){zeros, sizeof zeros});
+    gint64 last = reader->compressed.last_offset;
+    gint64 zeros = reader->compressed.zeros_offset;
     g_autoptr(GString) place = g_string_new(NULL);
     g_string_printf(place, "offset %" G_GINT64_FORMAT " to", reader->offset);
-    if (blank)
+    if (zeros)
         g_string_append_printf(place, " %" G_GINT64_FORMAT ", with a run of zeros at offset", last);
     reader->place = store_text(reader->source->store, text_of(place->str));
-    reader->place_number = blank ? start + (blank - bytes.at) : last;
-    reader->placed_offset = start;
+    reader->place_number = zeros ? zeros : last;
+    reader->placed_offset = last;
 }
 
 void perfetto_count_damage(PerfettoReader *reader, IssueKind kind, const char *problem) {
-    const Splitter *splitter = reader->splitter;
-    if (kind != ISSUE_CORRUPT || !splitter || !splitter->compressed.size) {
+    if (kind != ISSUE_CORRUPT || !reader->compressed.last_offset) {
         source_count_damage(reader->source, kind, problem, "offset", reader->offset);
         return;
     }
-    if (reader->placed_offset != splitter->compressed_offset)
+    if (reader->placed_offset != reader->compressed.last_offset)
         place_in_compressed(reader);
     source_count_damage(reader->source, kind, problem, reader->place, reader->place_number);
 }

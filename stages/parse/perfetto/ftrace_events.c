@@ -1,34 +1,22 @@
-/* FtraceEvent: one kernel event, decoded by its row in the table of kernel events. */
+/* Hands a bundle's decoded events to their handlers in the table of kernel events. */
 #include "stages/parse/perfetto/ftrace_bundle.h"
 
-/* FALSE when the field is not of the type that the row gives. */
-static inline gboolean set_value(const BundleReader *bundle, KernelFieldType type,
-                                 const ProtoField *field, KernelValue *value) {
-    value->number = type == FIELD_INT32 ? (gint32)field->value : (gint64)field->value;
-    value->text = field->bytes;
-    if (G_UNLIKELY(type == FIELD_SYMBOL) &&
-        !perfetto_interned_string(bundle->reader->sequence, INTERNED_KERNEL_SYMBOLS, field->value,
-                                  &value->text))
-        value->text = TEXT("");
-    return (field->type == WIRE_BYTES) == (type == FIELD_TEXT);
+/* Counts the event, unless it is a copy of one that another data source gave. */
+G_ALWAYS_INLINE static inline gboolean admit(const BundleReader *bundle, FtraceKind *kind,
+                                             gint64 ts_ns) {
+    if (ftrace_kind_is_copy(kind, bundle->cpu, bundle->reader->sequence->id, ts_ns))
+        return FALSE;
+    kernel_event(bundle->reader->kernel, kind->counts->tally, bundle->cpu, ts_ns);
+    return TRUE;
 }
 
-typedef enum { FIELDS_FIT, FIELDS_FOREIGN, FIELDS_BROKEN } FieldsFit;
-
-static FieldsFit read_numbered(const BundleReader *bundle, const FtraceKind *kind, Text message,
-                               KernelEvent *event) {
-    guint32 missing = kind->needed;
-    gboolean typed = TRUE;
-    Proto proto = proto_open(message);
-    ProtoField field;
-    while (proto_next(&proto, &field)) {
-        int place = field.number < PROTO_FLAT_FIELDS ? kind->places[field.number] - 1 : -1;
-        if (place < 0)
-            continue;
-        typed &= set_value(bundle, kind->type->fields[place].type, &field, &event->values[place]);
-        missing &= ~(1U << place);
-    }
-    return proto.broken ? FIELDS_BROKEN : typed && !missing ? FIELDS_FIT : FIELDS_FOREIGN;
+static void look_up_symbols(const BundleReader *bundle, const KernelEventType *type,
+                            KernelValue *values) {
+    for (int i = 0; type->fields[i].type; i++)
+        if (!values[i].text.at &&
+            !perfetto_interned_string(bundle->reader->sequence, INTERNED_KERNEL_SYMBOLS,
+                                      (guint64)values[i].number, &values[i].text))
+            values[i].text = TEXT("");
 }
 
 static gboolean is_key(Text key, Text name) {
@@ -40,7 +28,10 @@ enum { GENERIC_NAME = 1, GENERIC_FIELD = 2 };
 
 static gboolean read_named(const FtraceKind *kind, Text message, KernelEvent *event) {
     enum { NAME = 1, STRING = 3, SIGNED = 4, UNSIGNED = 5 };
-    guint32 missing = kind->needed;
+    kernel_event_clear_values(event, kind->type);
+    guint32 missing = 0;
+    for (int place = 0; kind->type->fields[place].type; place++)
+        missing |= kind->type->fields[place].optional ? 0 : 1U << place;
     ProtoField field;
     ProtoFlat named;
     for (Proto proto = proto_open(message); proto_next(&proto, &field);) {
@@ -59,13 +50,13 @@ static gboolean read_named(const FtraceKind *kind, Text message, KernelEvent *ev
     return !missing;
 }
 
-static FtraceKind *kind_of(const BundleReader *bundle, const ProtoField *payload) {
+static FtraceKind *kind_of(const BundleReader *bundle, const BundleItem *item) {
     ProtoField field;
-    Proto generic = proto_open(payload->bytes);
-    while (payload->number == FTRACE_GENERIC && proto_next(&generic, &field))
+    Proto generic = proto_open(bundle_item_text(item));
+    while (item->id == FTRACE_GENERIC && proto_next(&generic, &field))
         if (field.number == GENERIC_NAME)
             return ftrace_kind_named(bundle->kinds, field.bytes);
-    return ftrace_kind(bundle->kinds, payload->number);
+    return ftrace_kind(bundle->kinds, item->id);
 }
 
 /* Some vendors add events of their own to the schema, which moves the numbers of the others. */
@@ -77,53 +68,90 @@ static void refuse_foreign(const BundleReader *bundle, guint32 id) {
         kernel_lost_events(bundle->reader->kernel, bundle->cpu);
 }
 
-static gboolean read_payload(const BundleReader *bundle, const ProtoField *payload,
-                             KernelEvent *event) {
-    FtraceKind *kind = kind_of(bundle, payload);
-    gboolean handled = kind->type && payload->number < FTRACE_ID_LIMIT;
-    if (handled)
-        kernel_event_clear_values(event, kind->type);
-    if (handled && payload->number != FTRACE_GENERIC) {
-        FieldsFit fit = read_numbered(bundle, kind, payload->bytes, event);
-        if (fit == FIELDS_FOREIGN)
-            refuse_foreign(bundle, payload->number);
-        if (fit != FIELDS_FIT)
-            return fit != FIELDS_BROKEN;
-    } else if (proto_is_whole(payload->bytes)) {
-        handled = handled && read_named(kind, payload->bytes, event);
-    } else {
-        return FALSE;
-    }
-    if (!bundle_admit(bundle, kind, event->ts_ns))
-        return TRUE;
-    kind->counts->unread += !handled;
-    return !handled || kind->type->handle(event);
+static inline KernelEvent event_of(const BundleReader *bundle, const BundleItem *item, gint64 ts_ns,
+                                   KernelValue *values) {
+    return (KernelEvent){bundle->reader->kernel, bundle->cpu, ts_ns, item->tid, TEXT(""),
+                         item->context,          FALSE,       values};
 }
 
-gboolean bundle_read_event(const BundleReader *bundle, Text message) {
-    enum { TIMESTAMP = 1, PID = 2, COMMON_FLAGS = 5 };
-    KernelEvent event; /* not zeroed, for speed */
-    event.trace = bundle->reader->kernel;
-    event.cpu = bundle->cpu;
-    event.ts_ns = TIME_LIMIT_NS;
-    event.tid = 0;
-    event.task = TEXT("");
-    event.context = CONTEXT_UNKNOWN;
-    event.may_be_cut = FALSE;
-    ProtoField payload = {0};
-    ProtoField field;
-    Proto proto = proto_open(message);
-    while (proto_next(&proto, &field)) {
-        if (field.number == TIMESTAMP)
-            event.ts_ns = (gint64)field.value;
-        else if (field.number == PID)
-            event.tid = (gint32)field.value;
-        else if (field.type == WIRE_BYTES)
-            payload = field;
-        else if (field.number == COMMON_FLAGS)
-            event.context = kernel_context(field.value);
-    }
-    if (proto.broken || !bundle_time(bundle, &event.ts_ns))
+/* This and the next return FALSE on damage. */
+static inline gboolean read_numbered(const BundleReader *bundle, const BundleItem *item,
+                                     gint64 ts_ns, const Pile *values) {
+    FtraceKind *kind = ftrace_kind(bundle->kinds, item->id);
+    KernelEvent event =
+        event_of(bundle, item, ts_ns, pile_at(values, KernelValue, item->first_value));
+    if (item->type == ITEM_SYMBOLIC_EVENT)
+        look_up_symbols(bundle, kind->type, event.values);
+    return !admit(bundle, kind, ts_ns) || kind->type->handle(&event);
+}
+
+static gboolean read_other(const BundleReader *bundle, const BundleItem *item, gint64 ts_ns) {
+    FtraceKind *kind = kind_of(bundle, item);
+    if (item->type == ITEM_FOREIGN_EVENT)
+        refuse_foreign(bundle, item->id);
+    if (item->type != ITEM_OTHER_EVENT)
+        return item->type != ITEM_BROKEN_EVENT;
+    KernelValue values[KERNEL_MAX_FIELDS];
+    KernelEvent event = event_of(bundle, item, ts_ns, values);
+    gboolean handled = kind->type && item->id == FTRACE_GENERIC &&
+                       read_named(kind, bundle_item_text(item), &event);
+    if (!admit(bundle, kind, ts_ns))
+        return TRUE;
+    kind->counts->unread += !handled;
+    return !handled || kind->type->handle(&event);
+}
+
+static inline void read_switch(const BundleReader *bundle, const BundleItem *item, gint64 ts_ns) {
+    KernelTrace *kernel = bundle->reader->kernel;
+    if (admit(bundle, bundle->compact_kind, ts_ns))
+        kernel_switch(kernel, bundle->cpu, ts_ns,
+                      end_state_from_number(kernel->source, item->previous_state), item->tid,
+                      bundle_item_text(item), item->priority);
+}
+
+static inline void read_waking(const BundleReader *bundle, const BundleItem *item, gint64 ts_ns) {
+    KernelTrace *kernel = bundle->reader->kernel;
+    const Task *task = admit(bundle, bundle->compact_kind, ts_ns)
+                           ? kernel_task_name(kernel, ts_ns, item->tid, bundle_item_text(item))
+                           : NULL;
+    if (task)
+        cpu_timeline_wake(kernel_timeline(kernel, bundle->cpu), ts_ns, WAKEUP_BEGUN, task,
+                          WAKER_RUNNING, item->context);
+}
+
+/* FALSE on damage. */
+static inline gboolean read_item(BundleReader *bundle, const BundleItem *item, const Pile *values) {
+    gint64 ts_ns = item->ts_ns;
+    if (G_UNLIKELY(!bundle_time(bundle, &ts_ns)))
         return FALSE;
-    return !payload.number || read_payload(bundle, &payload, &event);
+    switch (item->type) {
+    case ITEM_EVENT:
+    case ITEM_SYMBOLIC_EVENT:
+        return read_numbered(bundle, item, ts_ns, values);
+    case ITEM_COLUMNS:
+        bundle->compact_kind = ftrace_kind(bundle->kinds, item->id);
+        return TRUE;
+    case ITEM_SWITCH:
+        read_switch(bundle, item, ts_ns);
+        return TRUE;
+    case ITEM_WAKING:
+        read_waking(bundle, item, ts_ns);
+        return TRUE;
+    case ITEM_DESCRIPTOR:
+        return ftrace_kinds_describe(bundle->kinds, bundle_item_text(item));
+    case ITEM_PAGE_ERROR:
+        perfetto_count_damage(bundle->reader, ISSUE_DATA_LOSS,
+                              "kernel buffer pages that the recorder could not read");
+        return TRUE;
+    case ITEM_DAMAGE:
+        return FALSE;
+    default:
+        return read_other(bundle, item, ts_ns);
+    }
+}
+
+void bundle_read_items(BundleReader *bundle, BundleItems *items, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++)
+        if (G_UNLIKELY(!read_item(bundle, pile_at(&items->items, BundleItem, i), &items->values)))
+            bundle->is_whole = FALSE;
 }

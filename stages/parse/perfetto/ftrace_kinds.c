@@ -35,11 +35,6 @@ FtraceKind *ftrace_kind_named(FtraceKinds *kinds, Text name) {
     kind = g_new(FtraceKind, 1);
     *kind = (FtraceKind){counts, kernel_event_type(name),
                          .recorded = g_ptr_array_new_with_free_func(recorded_free)};
-    for (int i = 0; kind->type && kind->type->fields[i].type; i++) {
-        const KernelField *field = &kind->type->fields[i];
-        kind->places[field->number] = i + 1;
-        kind->needed |= field->optional ? 0 : 1U << i;
-    }
     g_hash_table_insert(kinds->all, counts, kind);
     return kind;
 }

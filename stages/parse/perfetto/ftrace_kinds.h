@@ -1,4 +1,4 @@
-/* The kinds of kernel event in one Perfetto trace: how each is decoded, and who recorded it. */
+/* The kinds of kernel event in one Perfetto trace: what each is, and who recorded it. */
 #pragma once
 
 #include "stages/parse/input/protobuf.h"
@@ -14,10 +14,8 @@ typedef struct Recorded {
 
 typedef struct {
     KernelKind *counts;
-    const KernelEventType *type;      /* NULL when it is only counted */
-    guint8 places[PROTO_FLAT_FIELDS]; /* by field number: its place in the row, from 1 */
-    guint32 needed;                   /* a bit for each place, from 0 */
-    GPtrArray *recorded;              /* Recorded * or NULL, by CPU */
+    const KernelEventType *type; /* NULL when it is only counted */
+    GPtrArray *recorded;         /* Recorded * or NULL, by CPU */
 } FtraceKind;
 
 typedef struct {

@@ -3,7 +3,12 @@
 
 #include <glib.h>
 
-enum { PACKET_SYNCHRONIZATION_MARKER = 36, PACKET_DEFLATED = 50, PACKET_ZSTD = 133 };
+enum {
+    PACKET_FTRACE_EVENTS = 1,
+    PACKET_SYNCHRONIZATION_MARKER = 36,
+    PACKET_DEFLATED = 50,
+    PACKET_ZSTD = 133
+};
 
 /* NULL for a field of the header, or one that is newer than the list. */
 const char *packet_field_name(guint32 number);

@@ -1,24 +1,7 @@
 /* Perfetto's protobuf trace: a stream of length-prefixed packets, some holding more, compressed. */
 #include "stages/parse/input/layers.h"
+#include "stages/parse/perfetto/packet_batches.h"
 #include "stages/parse/perfetto/packets.h"
-#include "stages/parse/perfetto/splitter.h"
-
-static Split read_packets(PerfettoReader *reader, Splitter *splitter) {
-    for (;;) {
-        Text packet;
-        Split split = splitter_next(splitter, &packet);
-        reader->offset = splitter->offset;
-        if (split == SPLIT_PACKET) {
-            perfetto_packet(reader, packet);
-        } else if (split == SPLIT_BAD_COMPRESSION) {
-            perfetto_count_damage(reader, ISSUE_CORRUPT,
-                                  "compressed packets that could not be read");
-            perfetto_lose_all_cpus(reader);
-        } else {
-            return split;
-        }
-    }
-}
 
 static PerfettoReader *reader_new(Source *source) {
     PerfettoReader *reader = g_new0(PerfettoReader, 1);
@@ -43,9 +26,7 @@ static gboolean parse(Input *input, Source *source, G_GNUC_UNUSED const ParseOpt
                       GError **error) {
     g_autoptr(PerfettoReader) reader = reader_new(source);
     g_auto(Splitter) splitter = {input};
-    reader->splitter = &splitter;
-    Split end = read_packets(reader, &splitter);
-    reader->splitter = NULL;
+    Split end = perfetto_read_packets(reader, &splitter);
     if (end != SPLIT_WHOLE || input_failure(input))
         perfetto_lose_all_cpus(reader);
     perfetto_close_packets(reader);

@@ -5,6 +5,7 @@
 #include "stages/parse/damage.h"
 #include "stages/parse/input/protobuf.h"
 #include "stages/parse/kernel/kernel_trace.h"
+#include "stages/parse/perfetto/bundle_items.h"
 #include "stages/parse/perfetto/custom_clocks.h"
 #include "stages/parse/perfetto/sequence.h"
 #include "stages/parse/perfetto/splitter.h"
@@ -55,9 +56,10 @@ typedef struct {
 struct PerfettoReader {
     Source *source;
     KernelTrace *kernel;
-    const Splitter *splitter;   /* can be NULL */
-    gint64 offset;              /* of the packet being read */
-    PerfettoSequence *sequence; /* of that packet, with its interned data already added */
+    gint64 offset;               /* of the packet being read */
+    CompressedPlace compressed;  /* what it was unpacked from */
+    const DecodedBundle *bundle; /* its kernel events, if they are decoded; can be NULL */
+    PerfettoSequence *sequence;  /* of that packet, with its interned data already added */
     gboolean packet_is_timed;
 
     /* damage_place.c */

@@ -72,6 +72,13 @@ static gboolean find_compressed(Text packet, ProtoField *field) {
     return FALSE;
 }
 
+static CompressedPlace place_of(Text compressed, gint64 offset) {
+    static const char zeros[32];
+    const char *blank = text_find(compressed, (Text){zeros, sizeof zeros});
+    return (CompressedPlace){offset + (gint64)compressed.size - 1,
+                             blank ? offset + (blank - compressed.at) : 0};
+}
+
 void splitter_clear(Splitter *splitter) {
     g_clear_pointer(&splitter->unpacked, input_free);
     g_clear_pointer(&splitter->packed, input_free);
@@ -99,14 +106,13 @@ Split splitter_next(Splitter *splitter, Text *packet) {
             return split;
         split = take_packet(splitter->file, &splitter->file_taken, packet);
         splitter->offset = input_offset(splitter->file);
-        splitter->compressed = TEXT("");
+        splitter->compressed = (CompressedPlace){0};
         ProtoField field;
         if (split != SPLIT_PACKET || !find_compressed(*packet, &field))
             return split;
-        splitter->compressed = field.bytes;
-        splitter->compressed_offset = splitter->offset +
-                                      (gint64)(splitter->file_taken - packet->size) +
-                                      (field.bytes.at - packet->at);
+        splitter->compressed =
+            place_of(field.bytes, splitter->offset + (gint64)(splitter->file_taken - packet->size) +
+                                      (field.bytes.at - packet->at));
         splitter->packed = input_from_memory(field.bytes.at, field.bytes.size);
         splitter->unpacked = field.number == PACKET_ZSTD ? input_unzstd(splitter->packed)
                                                          : input_inflate(splitter->packed);

@@ -14,12 +14,17 @@ typedef enum {
     SPLIT_BROKEN,
 } Split;
 
+/* Where in the file compressed packets lie. All 0 for a packet that was not compressed. */
 typedef struct {
-    Input *file;           /* the only field to set; borrowed */
-    gint64 offset;         /* in the file, of the last packet or of the one that held it */
-    gint64 unpacked_bytes; /* past check_expansion(), splitting stops */
-    Text compressed;       /* what that packet was unpacked from; else empty */
-    gint64 compressed_offset;
+    gint64 last_offset;
+    gint64 zeros_offset; /* of a run of zeros in them, which a failed write leaves; else 0 */
+} CompressedPlace;
+
+typedef struct {
+    Input *file;                /* the only field to set; borrowed */
+    gint64 offset;              /* in the file, of the last packet or of the one that held it */
+    gint64 unpacked_bytes;      /* past check_expansion(), splitting stops */
+    CompressedPlace compressed; /* what that packet was unpacked from */
 
     size_t file_taken; /* the last packet's bytes are skipped only once it has been read */
     size_t unpacked_taken;
