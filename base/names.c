@@ -1,27 +1,29 @@
 #include "base/names.h"
 
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* Bytes that needed repair have a slot of their own, with the id of the repair. */
+typedef struct {
+    const char *at; /* NULL in a free slot */
+    guint32 size;
+    NameId id;
+} Slot;
+
+/* Parsers look up a name for most events, and a GHashTable makes three calls for each. */
 struct Names {
-    GHashTable *ids;     /* Text * -> NameId; bytes that needed repair are an alias of the repair */
+    Slot *slots;       /* a name is in the first free one from its hash on */
+    size_t slot_count; /* a power of two */
+    size_t used;
     GPtrArray *texts;    /* by id */
     GStringChunk *bytes; /* holds what the other two point at */
 };
 
-static guint hash_text(gconstpointer key) {
-    const Text *text = key;
-    return (guint)XXH3_64bits(text->at, text->size);
-}
-
-static gboolean equal_texts(gconstpointer a, gconstpointer b) {
-    return text_equal(*(const Text *)a, *(const Text *)b);
-}
-
 Names *names_new(void) {
+    enum { FIRST_SLOTS = 64 };
     Names *names = g_new(Names, 1);
-    names->ids = g_hash_table_new_full(hash_text, equal_texts, g_free, NULL);
-    names->texts = g_ptr_array_new();
-    names->bytes = g_string_chunk_new(16384);
+    *names = (Names){g_new0(Slot, FIRST_SLOTS), FIRST_SLOTS, 0, g_ptr_array_new(),
+                     g_string_chunk_new(16384)};
     g_ptr_array_add(names->texts, NULL);
     return names;
 }
@@ -29,14 +31,36 @@ Names *names_new(void) {
 void names_free(Names *names) {
     if (!names)
         return;
-    g_hash_table_unref(names->ids);
+    g_free(names->slots);
     g_ptr_array_unref(names->texts);
     g_string_chunk_free(names->bytes);
     g_free(names);
 }
 
+/* The text's own, or the free one that it would get. */
+static Slot *slot_of(const Names *names, Text text) {
+    for (size_t at = XXH3_64bits(text.at, text.size);; at++) {
+        Slot *slot = &names->slots[at & (names->slot_count - 1)];
+        if (!slot->at || text_equal((Text){slot->at, slot->size}, text))
+            return slot;
+    }
+}
+
+static void add_slot(Names *names, Text text, NameId id) {
+    *slot_of(names, text) = (Slot){text.at, text.size, id};
+    if (++names->used <= names->slot_count / 2)
+        return;
+    g_autofree Slot *old = names->slots;
+    size_t old_count = names->slot_count;
+    names->slot_count *= 2;
+    names->slots = g_new0(Slot, names->slot_count);
+    for (size_t i = 0; i < old_count; i++)
+        if (old[i].at)
+            *slot_of(names, (Text){old[i].at, old[i].size}) = old[i];
+}
+
 NameId names_find(const Names *names, Text text) {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(names->ids, &text));
+    return slot_of(names, text)->id;
 }
 
 NameId names_intern(Names *names, Text text) {
@@ -54,7 +78,7 @@ NameId names_intern(Names *names, Text text) {
         g_autofree char *repaired = text_to_utf8(key);
         id = names_intern(names, text_of(repaired));
     }
-    g_hash_table_insert(names->ids, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(id));
+    add_slot(names, key, id);
     return id;
 }
 

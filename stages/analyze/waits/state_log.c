@@ -28,7 +28,7 @@ static gboolean is_block(ThreadState state) {
     return state == THREAD_STATE_IO || state == THREAD_STATE_BLOCKED;
 }
 
-static void enter(Pass *pass, ThreadId id, StateChange change) {
+G_ALWAYS_INLINE static inline void enter(Pass *pass, ThreadId id, StateChange change) {
     Tracked *thread = &pass->threads[id];
     if (!thread->changes)
         thread->changes = spools_get(pass->log->threads, id, pass->log->source->store->scratch,
@@ -41,7 +41,8 @@ static void enter(Pass *pass, ThreadId id, StateChange change) {
     } else if (change.state == THREAD_STATE_RUNNING) {
         thread->block_open_until_ns = MIN(thread->block_open_until_ns, change.ts_ns);
     }
-    *(StateChange *)spool_append(thread->changes, change.ts_ns) = thread->now = change;
+    *(StateChange *)spool_append(thread->changes, change.ts_ns) = change;
+    thread->now = change;
 }
 
 static StateChange lost_from(gint64 ts_ns) {

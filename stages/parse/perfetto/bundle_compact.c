@@ -52,13 +52,22 @@ static gboolean is_spent(Column column) {
     return column.proto.at == column.proto.end && !column.proto.broken;
 }
 
+static inline BundleItem *add_event(BundleItems *items, BundleItemType type, gint64 ts_ns,
+                                    guint64 tid, Text comm) {
+    BundleItem *item = bundle_items_add(items, type);
+    item->ts_ns = ts_ns;
+    item->tid = (gint32)tid;
+    bundle_item_set_text(item, comm);
+    return item;
+}
+
 static gboolean decode_switches(const Column *columns, const Pile *names, BundleItems *items) {
     Column times = columns[SWITCH_TIMESTAMP];
     Column states = columns[SWITCH_PREV_STATE];
     Column tids = columns[SWITCH_NEXT_PID];
     Column priorities = columns[SWITCH_NEXT_PRIO];
     Column comms = columns[SWITCH_NEXT_COMM];
-    bundle_items_add(items, (BundleItem){ITEM_COLUMNS, .id = FTRACE_SCHED_SWITCH});
+    bundle_items_add(items, ITEM_COLUMNS)->id = FTRACE_SCHED_SWITCH;
     for (gint64 ts_ns = 0; next_time(&times, &ts_ns);) {
         guint64 state = 0;
         guint64 tid = 0;
@@ -67,9 +76,9 @@ static gboolean decode_switches(const Column *columns, const Pile *names, Bundle
         if (!proto_any_varint(&tids.proto, &tid) || !next_optional(&states, &state) ||
             !next_optional(&priorities, &priority) || !next_comm(&comms, names, &comm))
             return FALSE;
-        bundle_items_add(items, (BundleItem){ITEM_SWITCH, CONTEXT_UNKNOWN, (gint32)tid, ts_ns,
-                                             .previous_state = (gint64)state, comm.at, comm.size,
-                                             (gint32)priority});
+        BundleItem *item = add_event(items, ITEM_SWITCH, ts_ns, tid, comm);
+        item->previous_state = (gint64)state;
+        item->priority = (gint32)priority;
     }
     return is_spent(times) && is_spent(tids) && is_spent(states) && is_spent(priorities) &&
            is_spent(comms);
@@ -88,7 +97,7 @@ static gboolean decode_wakings(const Column *columns, const Pile *names, BundleI
     Column tids = columns[WAKING_PID];
     Column comms = columns[WAKING_COMM];
     Column all_flags = columns[WAKING_FLAGS];
-    bundle_items_add(items, (BundleItem){ITEM_COLUMNS, .id = FTRACE_SCHED_WAKING});
+    bundle_items_add(items, ITEM_COLUMNS)->id = FTRACE_SCHED_WAKING;
     size_t count = 0;
     for (gint64 ts_ns = 0; next_time(&times, &ts_ns); count++) {
         guint64 tid = 0;
@@ -97,9 +106,8 @@ static gboolean decode_wakings(const Column *columns, const Pile *names, BundleI
         if (!proto_any_varint(&tids.proto, &tid) || !next_comm(&comms, names, &comm) ||
             !next_optional(&all_flags, &flags))
             return FALSE;
-        CpuContext context = all_flags.is_absent ? CONTEXT_UNKNOWN : kernel_context(flags);
-        bundle_items_add(items, (BundleItem){ITEM_WAKING, context, (gint32)tid, ts_ns,
-                                             .text = comm.at, comm.size});
+        add_event(items, ITEM_WAKING, ts_ns, tid, comm)->context =
+            all_flags.is_absent ? CONTEXT_UNKNOWN : kernel_context(flags);
     }
     return is_spent(times) && is_spent(tids) && is_spent(comms) && is_spent(all_flags) &&
            has_length(columns[WAKING_TARGET_CPU], count) && has_length(columns[WAKING_PRIO], count);

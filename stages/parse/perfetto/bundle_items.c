@@ -61,6 +61,7 @@ static inline const Layout *layout_of(BundleDecoder *decoder, guint32 id) {
 static inline BundleItemType decode_values(const Layout *layout, Proto proto, Pile *all) {
     /* Clearing them all takes no loop whose length would be mispredicted. */
     KernelValue *values = pile_extend(all, sizeof(KernelValue), KERNEL_MAX_FIELDS);
+#pragma GCC unroll 8
     for (int i = 0; i < KERNEL_MAX_FIELDS; i++)
         values[i] = (KernelValue){0, TEXT("")};
     all->count -= KERNEL_MAX_FIELDS - layout->value_count;
@@ -106,20 +107,23 @@ static inline void decode_event(BundleDecoder *decoder, Proto proto, BundleItems
         }
     }
     if (G_UNLIKELY(proto.broken || !time_is_valid(ts_ns))) {
-        bundle_items_add(items, (BundleItem){ITEM_DAMAGE});
+        bundle_items_add(items, ITEM_DAMAGE);
         return;
     }
     if (!id)
         return;
-    guint32 first_value = items->values.count;
+    BundleItem *item = bundle_items_add(items, ITEM_OTHER_EVENT);
+    item->context = context;
+    item->tid = tid;
+    item->ts_ns = ts_ns;
+    item->id = id;
+    item->first_value = items->values.count;
+    bundle_item_set_text(item, payload);
     const Layout *layout = layout_of(decoder, id);
-    BundleItemType type =
-        layout ? decode_values(layout, proto_open_in(&proto, payload), &items->values)
-        : proto_is_whole(payload) ? ITEM_OTHER_EVENT
-                                  : ITEM_BROKEN_EVENT;
-    bundle_items_add(
-        items,
-        (BundleItem){type, context, tid, ts_ns, {{id, first_value}}, payload.at, payload.size});
+    if (layout)
+        item->type = decode_values(layout, proto_open_in(&proto, payload), &items->values);
+    else if (!proto_is_whole(payload))
+        item->type = ITEM_BROKEN_EVENT;
 }
 
 static inline void note_in_header(BundleHeader *header, const ProtoField *field) {
@@ -148,12 +152,11 @@ BundleHeader bundle_decode(BundleDecoder *decoder, Text message, BundleItems *it
         else if (field.number == BUNDLE_COMPACT_SCHED)
             whole &= bundle_decode_compact(field.bytes, &decoder->comms, items);
         else if (field.number == BUNDLE_EVENT_DESCRIPTOR)
-            bundle_items_add(items, (BundleItem){ITEM_DESCRIPTOR, .text = field.bytes.at,
-                                                 .text_size = field.bytes.size});
+            bundle_item_set_text(bundle_items_add(items, ITEM_DESCRIPTOR), field.bytes);
         else if (field.number == BUNDLE_PAGE_ERROR)
-            bundle_items_add(items, (BundleItem){ITEM_PAGE_ERROR});
+            bundle_items_add(items, ITEM_PAGE_ERROR);
     }
     if (!whole || proto.broken)
-        bundle_items_add(items, (BundleItem){ITEM_DAMAGE});
+        bundle_items_add(items, ITEM_DAMAGE);
     return header;
 }

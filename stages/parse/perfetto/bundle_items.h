@@ -56,6 +56,11 @@ static inline Text bundle_item_text(const BundleItem *item) {
     return (Text){item->text, item->text_size};
 }
 
+static inline void bundle_item_set_text(BundleItem *item, Text text) {
+    item->text = text.at;
+    item->text_size = text.size;
+}
+
 typedef struct BundleItems BundleItems;
 
 /* Starts zeroed. Texts point into the bundles. */
@@ -71,11 +76,17 @@ void bundle_items_clear(BundleItems *items);
 /* Spills them now. */
 void bundle_items_spill(BundleItems *items);
 
-static inline void bundle_items_add(BundleItems *items, BundleItem item) {
+/* Returns the item, zeroed but for its type, to be filled in before the next call. Filling it in
+ * place takes half as long as copying it there. */
+G_ALWAYS_INLINE static inline BundleItem *bundle_items_add(BundleItems *items,
+                                                           BundleItemType type) {
     enum { MANY = 1024 };
-    *pile_add(&items->items, BundleItem) = item;
     if (G_UNLIKELY(items->spill && items->items.count >= MANY))
         bundle_items_spill(items);
+    BundleItem *item = pile_add(&items->items, BundleItem);
+    memset(item, 0, sizeof *item);
+    item->type = type;
+    return item;
 }
 
 /* The bundle's own fields, by number. */

@@ -114,10 +114,14 @@ G_GNUC_NO_INLINE static void end_leaf(BtreeWriter *writer, guint32 page) {
 G_ALWAYS_INLINE static inline guint8 *add_row_cell(BtreeWriter *writer, guint payload,
                                                    guint local) {
     enum { MIN_CELL_BYTES = 4 };
-    guint size = MAX(varint_size(payload) + varint_size(writer->rowid + 1) + local, MIN_CELL_BYTES);
+    guint payload_size = varint_size(payload);
+    guint rowid_size = varint_size(writer->rowid + 1);
+    guint size = MAX(payload_size + rowid_size + local, MIN_CELL_BYTES);
     if (G_UNLIKELY(LEAF_HEADER_BYTES + 2 * (writer->cells + 1) + size > writer->cells_start))
         end_leaf(writer, 0);
-    return put_varint(put_varint(add_cell(writer, LEAF_PAGE, size), payload), ++writer->rowid);
+    gint64 rowid = ++writer->rowid;
+    guint8 *at = put_sized_varint(add_cell(writer, LEAF_PAGE, size), payload, payload_size);
+    return put_sized_varint(at, rowid, rowid_size);
 }
 
 /* Returns the first page of the chain. */

@@ -44,11 +44,14 @@ static inline void row_put_int(Row *row, gint64 value) {
     static const guint8 types[] = {0, 1, 2, 3, 4, 5, 5, 6, 6};
     static const guint8 sizes[] = {0, 1, 2, 3, 4, 6, 6, 8, 8};
     enum { TYPE_ZERO = 8 };
-    guint needed = (71 - __builtin_clrsbll(value)) / 8;
-    if ((guint64)value <= 1)
+    if ((guint64)value <= 1) {
         row_put_type(row, TYPE_ZERO + value);
-    else
+    } else if (value >= G_MININT8 && value <= G_MAXINT8) {
+        row_put_bytes(row, 1, (guint64)value, 1);
+    } else {
+        guint needed = (71 - __builtin_clrsbll(value)) / 8;
         row_put_bytes(row, types[needed], (guint64)value, sizes[needed]);
+    }
 }
 
 static inline void row_put_int_unless(Row *row, gint64 value, gint64 absent) {
@@ -68,12 +71,20 @@ GByteArray *row_long_record(const Row *row);
 
 /* SQLite's variable-length integers, for values below 2^56. */
 static inline guint varint_size(guint64 value) {
-    return (70 - __builtin_clzll(value | 1)) / 7;
+    /* Sizes seldom change from row to row, so these branches cost less than counting bits. */
+    guint size = 1;
+    for (; value > 0x7f; value >>= 7)
+        size++;
+    return size;
+}
+
+static inline guint8 *put_sized_varint(guint8 *at, guint64 value, guint size) {
+    at[size - 1] = value & 0x7f;
+    for (guint i = size - 1; i--;)
+        at[i] = 0x80 | (value >>= 7);
+    return at + size;
 }
 
 static inline guint8 *put_varint(guint8 *at, guint64 value) {
-    for (guint rest = varint_size(value) - 1; rest; rest--)
-        *at++ = 0x80 | value >> 7 * rest;
-    *at++ = value & 0x7f;
-    return at;
+    return put_sized_varint(at, value, varint_size(value));
 }
