@@ -149,11 +149,13 @@ static gboolean read_between(DumpReader *reader, Tally *tally, Text text) {
 
 static void read_line(DumpReader *reader, Tally *tally, Text text) {
     DumpLog *log = &reader->log;
-    int opened = kind_opened_by(text);
+    const DumpKind *current = reader->current == NO_DUMP ? NULL : dump_kinds[reader->current];
+    gboolean is_row = current && current->is_row && current->is_row(text);
+    int opened = is_row ? NO_DUMP : kind_opened_by(text);
     /* A latency row that was cut to two small numbers is not the start of another dump. */
     if (opened == TIME_IN_STATE && log->line.unterminated && reader->current != NO_DUMP)
         opened = NO_DUMP;
-    if (opened == NO_DUMP && read_between(reader, tally, text))
+    if (opened == NO_DUMP && !is_row && read_between(reader, tally, text))
         return;
     if (opened != NO_DUMP && opened != reader->current) {
         dump_reader_switch(reader, opened);

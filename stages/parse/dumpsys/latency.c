@@ -22,6 +22,18 @@ static gboolean opens(Text line) {
            period_ns <= 100 * NS_PER_MS;
 }
 
+/* Digits and two tabs, as Android prints it. */
+static gboolean is_row(Text line) {
+    guint tabs = 0;
+    for (size_t i = 0; i < line.size; i++) {
+        if (line.at[i] == '\t' && i && line.at[i - 1] != '\t')
+            tabs++;
+        else if (!g_ascii_isdigit(line.at[i]))
+            return FALSE;
+    }
+    return tabs == COLUMNS - 1;
+}
+
 static void end_rows(Latency *latency) {
     gboolean has_unused_slot = latency->starts_with_zeros && latency->rows >= OWN_RING_SLOTS;
     ring_end_dump(latency->ring, latency->rows, !has_unused_slot);
@@ -75,6 +87,7 @@ static gboolean read_line(DumpLog *log, gpointer state, Text line) {
 const DumpKind latency_dump = {
     .opens = opens,
     .read = read_line,
+    .is_row = is_row,
     .end = end,
     .state_size = sizeof(Latency),
     .why_empty = "SurfaceFlinger gave no frames: the layer's name is probably wrong, or it drew "

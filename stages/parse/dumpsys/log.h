@@ -17,6 +17,8 @@ typedef struct {
     gboolean (*opens)(Text line);
     /* Returns whether the line held data. */
     gboolean (*read)(DumpLog *log, gpointer state, Text line);
+    /* Optional: a quick test for its plain rows, which can be nothing else. */
+    gboolean (*is_row)(Text line);
     /* Optional: the dump is over. */
     void (*end)(DumpLog *log, gpointer state);
     /* Optional: the source's last file is over. */

@@ -22,7 +22,7 @@ struct Ring {
     char *process;
     gint64 pid;
     GArray *rows;        /* Row */
-    guint distinct;      /* how many there were when repeats were last removed */
+    guint distinct;      /* how many at their start are in order, with no repeat */
     GArray *dumps;       /* Dump */
     GArray *unfinished;  /* gint64: keys */
     Interval keys;       /* of the dump being read */
@@ -80,6 +80,30 @@ Ring *rings_find(Rings *rings, FrameKind kind, const char *name, const char *pro
     return ring;
 }
 
+static int by_key(gconstpointer a, gconstpointer b) {
+    const Row *first = a;
+    const Row *second = b;
+    if (first->key_ns != second->key_ns)
+        return ORDER(first->key_ns, second->key_ns);
+    return ORDER(first->subkey, second->subkey);
+}
+
+/* Polls that come in order only repeat frames or add later ones, and so never need a sort. */
+static void keep_row(Ring *ring, Row row) {
+    Row *rows = (Row *)ring->rows->data;
+    guint count = ring->rows->len;
+    if (ring->distinct == count && (!count || by_key(&rows[count - 1], &row) < 0)) {
+        ring->distinct++;
+    } else if (ring->distinct == count) {
+        Row *known = bsearch(&row, rows, count, sizeof row, by_key);
+        if (known) {
+            *known = row;
+            return;
+        }
+    }
+    g_array_append_val(ring->rows, row);
+}
+
 void ring_start_after(Ring *ring, gint64 key_ns) {
     ring->first_key_ns = MAX(ring->first_key_ns, key_ns + 1);
 }
@@ -87,8 +111,7 @@ void ring_start_after(Ring *ring, gint64 key_ns) {
 gboolean ring_add(Ring *ring, gint64 key_ns, gint64 subkey, Frame frame) {
     if (key_ns < ring->first_key_ns)
         return FALSE;
-    Row row = {key_ns, subkey, frame};
-    g_array_append_val(ring->rows, row);
+    keep_row(ring, (Row){key_ns, subkey, frame});
     interval_include(&ring->keys, key_ns);
     interval_include(&ring->rings->extent, frame.present_ns);
     return TRUE;
@@ -98,15 +121,9 @@ void ring_add_unfinished(Ring *ring, gint64 key_ns) {
     g_array_append_val(ring->unfinished, key_ns);
 }
 
-static int by_key(gconstpointer a, gconstpointer b) {
-    const Row *first = a;
-    const Row *second = b;
-    if (first->key_ns != second->key_ns)
-        return ORDER(first->key_ns, second->key_ns);
-    return ORDER(first->subkey, second->subkey);
-}
-
 static void remove_repeats(Ring *ring) {
+    if (ring->distinct == ring->rows->len)
+        return;
     g_array_sort(ring->rows, by_key);
     Row *rows = (Row *)ring->rows->data;
     guint kept = 0;

@@ -13,7 +13,7 @@ static gboolean opens_document(Text line) {
 /* Notes and logs can quote an event, so without the kernel's header most lines must be events. */
 static Probe probe(Text start) {
     g_autoptr(Input) input = input_from_memory(start.at, start.size);
-    g_autoptr(LineSplitter) splitter = line_splitter_new();
+    g_autoptr(LineSplitter) splitter = NULL; /* large, and most files have no use for it */
     gboolean headed = FALSE;
     int events = 0;
     int others = 0; /* since the first event or heading */
@@ -27,7 +27,10 @@ static Probe probe(Text start) {
             return PROBE_LIKELY;
         if (events && process_list_read_header(&(ProcessList){0}, text))
             break;
-        if (event_line_split(splitter, text, &event))
+        gboolean may_be_event = text_find(text, TEXT(":")) != NULL;
+        if (may_be_event && !splitter)
+            splitter = line_splitter_new();
+        if (may_be_event && event_line_split(splitter, text, &event))
             events++;
         else if (ftrace_is_heading(text))
             headed = TRUE;

@@ -194,11 +194,41 @@ static gboolean choose_separator(CsvReader *reader, const Line *line) {
     return most > 0;
 }
 
+/* A bit for each of a to z that the text has, in either case. */
+static guint32 letters_in(Text text) {
+    guint32 letters = 0;
+    for (size_t i = 0; i < text.size; i++)
+        if (G_UNLIKELY(text.at[i] >= 'A') && g_ascii_isalpha(text.at[i]))
+            letters |= 1U << text.at[i] % 32;
+    return letters;
+}
+
+static gboolean can_spell(guint32 letters, const CsvColumn *column) {
+    for (Text names = text_of(column->name); names.size;)
+        if (!(letters_in(text_take_until(&names, '|')) & ~letters))
+            return TRUE;
+    return FALSE;
+}
+
+/* Each probe of a table sees every file, and this spares it splitting nearly all of their lines. */
+static gboolean has_letters_of_header(Text line, const CsvColumn *wanted) {
+    guint32 letters = letters_in(line);
+    gboolean spells_any = FALSE;
+    for (; letters && wanted->name; wanted++) {
+        if (can_spell(letters, wanted))
+            spells_any = TRUE;
+        else if (!wanted->optional)
+            return FALSE;
+    }
+    return spells_any;
+}
+
 static gboolean find_header(CsvReader *reader) {
     Line line;
     while (reader->title_rows <= CSV_MAX_TITLE_ROWS && input_line(reader->splitter->input, &line) &&
            line.number <= MAX_LINES_ABOVE && !memchr(line.text.at, '\0', line.text.size)) {
-        if (choose_separator(reader, &line)) {
+        if (has_letters_of_header(line.text, reader->splitter->wanted) &&
+            choose_separator(reader, &line)) {
             read_row(reader, line, TRUE);
             reader->header_count = reader->count;
             return place_columns(reader) > 0;

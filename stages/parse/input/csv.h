@@ -9,7 +9,7 @@
 enum { CSV_MAX_TITLE_ROWS = 32, CSV_ABSENT = -1 };
 
 typedef struct {
-    const char *name; /* letter case and blanks do not matter; "a|b" takes either */
+    const char *name; /* has a letter; its case and blanks do not matter; "a|b" takes either */
     gboolean optional;
     gboolean text; /* holds no numbers, so a "1.5" in it says nothing of the decimal mark */
 } CsvColumn;
