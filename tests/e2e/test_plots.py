@@ -196,7 +196,7 @@ def count_bands(page):
 def test_print_draws_the_plots_that_were_never_in_sight(browser, index_page, tmp_path):
     browser.open(index_page, "dark")
     assert browser.script("plots.filter(plot => plot.graph).length") < 12
-    pdf = base64.b64decode(browser.driver.print_page())
+    pdf = base64.b64decode(browser.driver.execute_cdp_cmd("Page.printToPDF", {})["data"])
     subprocess.run(["pdftoppm", "-r", "48", "-", tmp_path / "page"], input=pdf, check=True)
     assert sum(count_bands(Image.open(page)) for page in tmp_path.glob("page*")) == 12
     assert browser.script("plots[0].surface.clientWidth") != 660

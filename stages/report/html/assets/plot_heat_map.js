@@ -46,11 +46,15 @@ function heatKind(chart, picked) {
             const top = area.y + row * pitch, [low, high] = ranges[row];
             canvas.fillStyle = inkColour();
             if (hasCaptions) canvas.fillText(series.name, area.x, top + inset - 4, area.w);
-            peaksOf(series, graph.xAxisRange(), width).forEach((peak, column) => {
-                if (isNaN(peak)) return;
-                canvas.fillStyle = rampColour(ramp, (peak - low) / (high - low));
-                canvas.fillRect(area.x + column, top + inset, 1.5, pitch - inset - 1);
-            });
+            const colours = Array.from(peaksOf(series, graph.xAxisRange(), width),
+                peak => isNaN(peak) ? '' : rampColour(ramp, (peak - low) / (high - low)));
+            // A box for each run of one colour, as a printer gets every box.
+            for (let from = 0, to = 1; from < width; to++) {
+                if (colours[to] === colours[from]) continue;
+                canvas.fillStyle = colours[from] || 'transparent';
+                canvas.fillRect(area.x + from, top + inset, to - from + 0.5, pitch - inset - 1);
+                from = to;
+            }
         });
     }
     const legend = make('div');

@@ -75,17 +75,41 @@ function fillUnder(canvas, graph, area, series) {
     });
 }
 
-/** @param {Series} series @param {boolean} dotted */
-function lineOptions(series, dotted) {
+/**
+ * Once its stretches are wide enough to see, a thinned line would show steps that never were.
+ * @param {Series} series @param {number} pixel Its width, in the unit of x.
+ */
+function showsRanges({stretch, style, filled}, pixel) {
+    return style !== 'marks' && !filled && stretch > 4 * pixel;
+}
+
+/** @param {CanvasRenderingContext2D} canvas @param {Dygraph} graph @param {Area} area @param {Series} series */
+function shadeRanges(canvas, graph, area, series) {
+    const [low, high] = graph.xAxisRange(), {stretch} = series;
+    canvas.fillStyle = colourOf(series);
+    for (let start = Math.floor(low / stretch) * stretch; start < high; start += stretch) {
+        const values = keptIn(series, [start, start + stretch]);
+        if (!values.length) continue;
+        const [left, right] = [start, start + stretch].map(x => clamp(graph.toDomXCoord(x), area.x, area.x + area.w));
+        const [bottom, top] = extent([values]).map(y => graph.toDomYCoord(y, series.axis));
+        for (const edge of [bottom, top]) canvas.fillRect(left, edge - 0.75, right - left, 1.5);
+        canvas.globalAlpha = 0.2;
+        canvas.fillRect(left, top, right - left, bottom - top);
+        canvas.globalAlpha = 1;
+    }
+}
+
+/** @param {Series} series @param {boolean} dotted @param {number} pixel */
+function lineOptions(series, dotted, pixel) {
     const isMarks = series.style === 'marks';
     return {
         axis: series.axis ? 'y2' : 'y',
         color: colourOf(series),
         stepPlot: series.style === 'step',
-        strokeWidth: isMarks || series.style === 'band' ? 0 : 1.5,
+        strokeWidth: isMarks || series.style === 'band' || showsRanges(series, pixel) ? 0 : 1.5,
         strokePattern: DASHES[series.pattern && 1 + (series.pattern - 1) % 3],
         drawPoints: isMarks || (dotted && series.style === 'line'),
-        pointSize: series.style === 'band' ? 0 : isMarks && dotted ? 5 : 2.5,
+        pointSize: series.style === 'band' || showsRanges(series, pixel) ? 0 : isMarks && dotted ? 5 : 2.5,
     };
 }
 
@@ -112,15 +136,23 @@ function lineKind(chart, redraw) {
     const lines = chart.series.flatMap((series, index) =>
         linesOf(series, whole).map(({x, y}) => ({x, y, series, index})));
     const hasRight = chart.series.some(series => series.axis);
-    let reach = 0;
+    let pixel = 0;
     return {
-        rows: (span, pixels) => joinLines(lines.map(line => visiblePoints(line, span, pixels)), span),
+        rows([low, high], pixels) {
+            pixel = (high - low) / pixels;
+            return joinLines(lines.map(line => {
+                // The y axis must hold all of a stretch that is partly in sight.
+                const more = showsRanges(line.series, pixel) ? line.series.stretch : 0;
+                const {x, y} = visiblePoints(line, [low - more, high + more], pixels);
+                return {x: more ? x.map(each => clamp(each, low, high)) : x, y};
+            }), [low, high]);
+        },
         height: 230,
         legend: seriesSwitches(chart.series, shown, redraw),
         options: () => ({
             labels: ['x', ...lines.map((_, at) => `s${at}`)],
             series: Object.fromEntries(lines.map(({series}, at) =>
-                [`s${at}`, lineOptions(series, chart.categories.length > 0)])),
+                [`s${at}`, lineOptions(series, chart.categories.length > 0, pixel)])),
             visibility: lines.map(({index}) => shown[index]),
             connectSeparatedPoints: true,
             yRangePad: 6,
@@ -133,19 +165,24 @@ function lineKind(chart, redraw) {
             }])),
             /** @param {CanvasRenderingContext2D} canvas @param {Area} area @param {Dygraph} graph */
             underlayCallback(canvas, area, graph) {
-                const [low, high] = graph.xAxisRange();
-                reach = (high - low) * 5 / area.w;
                 chart.series.filter((series, at) => shown[at] && series.style === 'band')
                     .forEach(band => shadeBand(canvas, graph, band));
                 chart.series.filter((series, at) => shown[at] && series.filled).reverse()
                     .forEach(steps => fillUnder(canvas, graph, area, steps));
+                chart.series.filter((series, at) => shown[at] && showsRanges(series, pixel))
+                    .forEach(series => shadeRanges(canvas, graph, area, series));
             },
         }),
         link: (category, y) => linkAt(chart, shown, category, y),
-        read: x => chart.series
-            .filter((series, at) => shown[at] && (series.style !== 'marks' || pointFor(series, x, reach) >= 0))
-            .slice(0, MAX_READINGS).map(series =>
-                ({...readSeries(series, x, reach, chart.x.unit, chart.y[series.axis].unit), colour: colourOf(series)})),
+        read(x) {
+            const reach = 6 * pixel;
+            return chart.series
+                .filter((series, at) => shown[at] && (series.style !== 'marks' || pointFor(series, x, reach) >= 0))
+                .slice(0, MAX_READINGS).map(series => ({
+                    ...readSeries(series, x, reach, chart.x.unit, chart.y[series.axis].unit),
+                    colour: colourOf(series),
+                }));
+        },
     };
 }
 
