@@ -179,6 +179,11 @@ def test_a_change_holds_to_the_end(sppipe):
     assert (metric["value"], metric["coverage"]) == approx((500, 1))
 
 
+def test_a_gpu_event_in_hz_is_read_as_such(sppipe):
+    run = sppipe.analyse(clocked((0, 800_000_000), (1, 400_000_000)), *QUICK)
+    assert run.value("gpu_freq.avg") == approx(500)
+
+
 def test_a_correction_restarts_only_the_baselines_that_it_changes(sppipe):
     watched = "regression={watch: [frames.max]}"
 

@@ -62,11 +62,13 @@ search() {
     done
 }
 
-# Dumps the layers in $1, and sets `drawing` to those that have frames.
+# Dumps the layers in $1, and sets `drawing` to those that have frames. Each has a time of its own,
+# as the search can take a while, and the times place the frames on the boot clock.
 dump_layers() {
     drawing='' rest=$1
     while [ -n "$rest" ]; do
         name=${rest%%"$nl"*} rest=${rest#*"$nl"}
+        read_clock
         dump=$(dumpsys SurfaceFlinger --latency "$name")
         case $dump in
         *"$tab"[1-9]*)
