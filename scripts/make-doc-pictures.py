@@ -64,8 +64,8 @@ def draw(folder):
            "--set", "budgets=[{metric: frames.fps, min: 55}]", "--set", MAIL, "--no-mail", code=1)
     browser = Browser(folder / "profile")
     try:
-        save("index", top_of(browser, folder / "job/index.html", 1000, 640))
-        save("mail", top_of(browser, mail_as_page(folder / "job/mail.eml"), 720, 760))
+        save("index", top_of(browser, folder / "job/index.html", 1000, 800))
+        save("mail", top_of(browser, mail_as_page(folder / "job/mail.eml"), 720, 680))
     finally:
         browser.driver.quit()
 

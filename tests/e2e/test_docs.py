@@ -13,9 +13,10 @@ from synth.samples import busy_for
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 # scripts/try-clean-debian.sh and try-slurm.sh run the first ones. adb needs a rooted phone.
-NOT_RUN = ("./dev ", "sudo ", "cp -r /usr/", "sppipe run examples/", "configs/ci/slurm.sh ", "adb ")
+NOT_RUN = ("./dev ", "sudo ", "cp -r /usr/", "sppipe run examples/", "configs/ci/slurm.sh ", "adb ",
+           "export PATH=")
 TESTED = ["README.md", "compare.md", "database.md", "verdicts.md", "fitness.md", "recording.md",
-          "tracecat.md", "questions.md"]
+          "tracecat.md", "questions.md", "tutorial.md"]
 
 
 def blocks(page, language):
@@ -28,15 +29,16 @@ def commands(page):
     return [line for line in lines if not line.startswith(NOT_RUN)]
 
 
+def obey(sppipe, command, **variables):
+    done = sppipe.shell(re.sub(r" -d \w+", " -d 1s", command), **variables)
+    assert done.returncode == ("# exits 1" in command), f"{command}\n{done.stderr}"
+    return done.stdout
+
+
 def follow(sppipe, page, **variables):
     """Runs the page's commands in order, and returns what they printed."""
-    printed = ""
     assert page in TESTED and commands(page)
-    for command in commands(page):
-        done = sppipe.shell(re.sub(r" -d \w+", " -d 1s", command), **variables)
-        assert done.returncode == ("# exits 1" in command), f"{command}\n{done.stderr}"
-        printed += done.stdout
-    return printed
+    return "".join(obey(sppipe, command, **variables) for command in commands(page))
 
 
 def test_no_page_with_commands_is_left_out():
@@ -54,7 +56,7 @@ def test_the_example_job_and_what_reads_it(sppipe):
     sppipe("run", "configs/game.yaml")
     assert {check["verdict"] for check in sppipe.summary()["checks"]} == {"pass"}
     (shown,) = blocks("README.md", "text")
-    assert shown.removesuffix("...\n") in follow(sppipe, "README.md")
+    assert shown in follow(sppipe, "README.md")
     assert {(check["series"], check["since"], check["causes"][0]["scope"])
             for check in sppipe.summary()["checks"] if check["verdict"] == "fail"} == \
         {("synthetic-phone/battle", "b109", "com.example.game/RenderThread")}
@@ -66,6 +68,23 @@ def test_the_example_job_and_what_reads_it(sppipe):
     for query in queries.split(";\n")[:-1]:
         answer = sppipe("query", "--format", "json", "--", "out/game/runs/battle/b109", query)
         assert json.loads(answer.stdout)
+
+
+def test_the_tutorial(sppipe):
+    (sppipe.folder / "runs").symlink_to(ROOT / "runs")
+    config = sppipe.folder / "nightly.yaml"
+    printed = ""
+    for language, text in re.findall(r"(?ms)^```(sh|yaml)\n(.*?)^```",
+                                     PAGES["tutorial.md"].read_text()):
+        if language == "yaml":
+            config.write_text(config.read_text() + text)
+        elif not text.startswith(NOT_RUN):
+            # Nothing reads the reports of the 24 nights.
+            printed += obey(sppipe, text.replace(" --build", " --set 'outputs=[]' --build"))
+    worst_part, _, finding, _ = blocks("tutorial.md", "text")
+    assert worst_part in printed and finding in printed
+    named = re.findall(r"`((?:sppipe-)?out/\S+)`", PAGES["tutorial.md"].read_text())
+    assert named and [name for name in named if not (sppipe.folder / name).exists()] == []
 
 
 def test_changing_the_baseline(sppipe):
@@ -111,3 +130,17 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in [
             re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
             for heading in re.findall(r"(?m)^#+ (.*)", target.read_text())]
+
+
+def test_the_readme_lists_every_page():
+    manual = PAGES["README.md"].read_text().split("## Manual")[1]
+    assert set(re.findall(r"\(docs/([\w-]+\.md)", manual)) == set(PAGES) - {"README.md"}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_lines_are_short(page):
+    text = PAGES[page].read_text(encoding="utf-8")
+    assert re.findall(r"(?m)^.{201,}", text) == []
+    # Samples, table rows and pictures cannot be wrapped.
+    prose = re.sub(r"(?ms)^ *```.*?^ *```|^[|!][^\n]*", "", text)
+    assert re.findall(r"(?m)^.{121,}", prose) == []
