@@ -32,9 +32,11 @@ class Browser:
             self.is_phone = phone
             self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled",
                                         {"enabled": phone, "maxTouchPoints": 2})
-            self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-                "width": 375 * phone, "height": 720 * phone, "deviceScaleFactor": 0,
-                "mobile": phone})
+            if phone:
+                self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+                    "width": 375, "height": 720, "deviceScaleFactor": 0, "mobile": True})
+            else:
+                self.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {
             "features": [{"name": "prefers-color-scheme", "value": scheme}]})
         self.driver.get(path.as_uri())
