@@ -55,7 +55,7 @@ def test_the_example_job_and_what_reads_it(sppipe):
     sppipe.out = sppipe.folder / "out/game"
     sppipe("run", "configs/game.yaml")
     assert {check["verdict"] for check in sppipe.summary()["checks"]} == {"pass"}
-    (shown,) = blocks("README.md", "text")
+    (shown,) = re.findall(r"(?m)^> (.*\n)", PAGES["README.md"].read_text())
     assert shown in follow(sppipe, "README.md")
     assert {(check["series"], check["since"], check["causes"][0]["scope"])
             for check in sppipe.summary()["checks"] if check["verdict"] == "fail"} == \
