@@ -104,8 +104,9 @@ int decimals_for(double value, const char *unit) {
     static const struct {
         const char *unit;
         int decimals;
-    } units[] = {{"%", 2},   {"ms", 2},      {"s", 3},   {"MHz", 1}, {"kHz", 0},    {"KiB", 0},
-                 {"MiB", 1}, {"MiB/min", 1}, {"fps", 1}, {"°C", 1},  {"Mcycles", 1}};
+    } units[] = {{"%", 2},       {"ms", 2},  {"s", 3},       {"MHz", 1}, {"kHz", 0},
+                 {"KiB", 0},     {"MiB", 1}, {"MiB/min", 1}, {"fps", 1}, {"°C", 1},
+                 {"Mcycles", 1}, {"mW", 2},  {"mJ", 2}};
     for (guint i = 0; unit && i < G_N_ELEMENTS(units); i++)
         if (strcmp(unit, units[i].unit) == 0)
             return units[i].decimals;
