@@ -45,6 +45,14 @@ static GPtrArray *series_short_names(Canvas *canvas, const Chart *chart) {
     return axis_short_names(canvas, names, MAX_NAME_WIDTH);
 }
 
+/* Marks that are drawn alike and have one name need one key. */
+static gboolean repeats_marks(const Chart *chart, guint index) {
+    const Series *series = chart->series->pdata[index];
+    const Series *before = index ? chart->series->pdata[index - 1] : NULL;
+    return before && series->style == SERIES_MARKS && before->style == SERIES_MARKS &&
+           series->alarming && before->alarming && g_str_equal(series->name, before->name);
+}
+
 /* An Entry for each series that fits. If some do not, one more places their count. */
 static GArray *place_entries(Canvas *canvas, const Chart *chart, double width, guint *shown) {
     g_autoptr(GPtrArray) names = series_short_names(canvas, chart);
@@ -52,6 +60,10 @@ static GArray *place_entries(Canvas *canvas, const Chart *chart, double width, g
     Entry entry = {0, ROW_HEIGHT / 2.0, 0};
     for (*shown = 0; needs_legend(chart) && *shown < chart->series->len; ++*shown) {
         const Series *series = chart->series->pdata[*shown];
+        if (repeats_marks(chart, *shown)) {
+            g_array_append_val(entries, entry);
+            continue;
+        }
         entry.name_width =
             fmin(canvas_text_width(canvas, FONT_BODY, names->pdata[*shown]), MAX_NAME_WIDTH);
         double length = key_width(chart) + KEY_GAP + entry.name_width;
@@ -111,6 +123,8 @@ void legend_draw(Canvas *canvas, const Chart *chart, double left, double top, do
             canvas_text(canvas, more, x, y, (TextStyle){FONT_BODY, MUTED_INK});
             break;
         }
+        if (repeats_marks(chart, i))
+            continue;
         const Series *series = chart->series->pdata[i];
         draw_key(canvas, chart, i, x, y);
         x += key_width(chart) + KEY_GAP;

@@ -100,9 +100,7 @@ static void put_lead(Page *page, const Check *check, RunLinks *links) {
 static void add_evidence(Page *page, const GPtrArray *stories, guint index, RunLinks *links) {
     const Story *story = stories->pdata[index];
     const Check *lead = story_lead(story);
-    g_autofree char *number = story_number(stories, index);
-    g_autofree char *title = check_title(lead);
-    g_autofree char *heading = g_strconcat(number, title, NULL);
+    g_autofree char *heading = story_heading(stories, index);
     g_autofree char *name = metric_config_name(lead->metric, lead->scope);
     JsonWriter *json = page_open_block(page, "evidence");
     json_put_int(json_key(json, "index"), index);

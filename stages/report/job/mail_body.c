@@ -46,7 +46,7 @@ static void add_gaps(Letter *letter, const Findings *findings) {
     }
     add_overflow(letter, findings->gaps->len, MAX_GAPS);
     for (guint i = 0; i < warnings->len; i++)
-        letter_add(letter, LINE_CLOSING, INK_WARNING, "%s", (const char *)warnings->pdata[i]);
+        letter_add(letter, LINE_ITEM, INK_WARNING, "%s", (const char *)warnings->pdata[i]);
 }
 
 static void add_grid(Letter *letter, const Grid *grid) {
@@ -93,9 +93,7 @@ static void add_detail(Letter *letter, Detail detail) {
 static void add_story(Letter *letter, const Findings *findings, guint index, const char *trend_id) {
     const Story *story = findings->stories->pdata[index];
     const Check *lead = story_lead(story);
-    g_autofree char *number = story_number(findings->stories, index);
-    g_autofree char *title = check_title(lead);
-    g_autofree char *heading = g_strconcat(number, title, NULL);
+    g_autofree char *heading = story_heading(findings->stories, index);
     g_autofree char *name = metric_config_name(lead->metric, lead->scope);
     g_autofree char *onset = story_onset(story);
     letter_add_titled(letter, LINE_HEADING, heading, name, "");

@@ -51,7 +51,7 @@ static void add_grid(Sheet *sheet, const Grid *grid) {
 
 static void put_said(Sheet *sheet, const char *role, const char *text) {
     sheet_put_text(sheet, role);
-    sheet_put_wide(sheet, text, TEXT_COLUMNS);
+    sheet_put_remark(sheet, text);
     sheet_end_row(sheet);
 }
 

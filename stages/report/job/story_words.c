@@ -192,6 +192,18 @@ char *story_number(const GPtrArray *stories, guint index) {
     return stories->len > 1 ? g_strdup_printf("%u. ", index + 1) : g_strdup("");
 }
 
+char *story_heading(const GPtrArray *stories, guint index) {
+    const Story *story = stories->pdata[index];
+    g_auto(Reach) reach = reach_of(story_leads(story));
+    g_autofree char *number = story_number(stories, index);
+    g_autofree char *title = check_title(story_lead(story));
+    g_autoptr(GString) prose = g_string_new(NULL);
+    if (reach.scenarios->len)
+        add_scenarios(g_string_append(prose, " in "), reach.scenarios);
+    g_autofree char *where = prose_plain(prose->str);
+    return g_strconcat(number, title, where, NULL);
+}
+
 char *story_onset(const Story *story) {
     const Check *lead = story_lead(story);
     g_autofree char *onset = check_onset(lead);

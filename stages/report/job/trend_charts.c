@@ -142,6 +142,20 @@ static char *place_of(const Check *check, gboolean device) {
     return g_string_free(place, FALSE);
 }
 
+/* " on pixel8" or " on 3 devices": those that have the worst check's verdict. */
+static char *where_worst(const Trend *trend) {
+    const Check *worst = check_at(trend->checks, 0);
+    g_autoptr(GHashTable) series = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < trend->checks->len; i++) {
+        const Check *check = check_at(trend->checks, i);
+        if (check->verdict == worst->verdict && check->stale == worst->stale)
+            g_hash_table_add(series, (gpointer)check->series);
+    }
+    return g_hash_table_size(series) > 1
+               ? g_strdup_printf(" on %u devices", g_hash_table_size(series))
+               : g_strconcat(" on ", check_label(worst, "device"), NULL);
+}
+
 static Chart *titled_chart(const Trend *trend, const char *name) {
     const Check *worst = check_at(trend->checks, 0);
     gboolean is_alone = trend->lines->len == 1;
@@ -150,12 +164,9 @@ static Chart *titled_chart(const Trend *trend, const char *name) {
     g_autofree char *title = g_strconcat(subject, *place ? " in " : "", place, NULL);
     g_autofree char *metric = metric_config_name(worst->metric, worst->scope);
     g_autofree char *verdict = check_verdict_text(worst);
-    g_autofree char *outcome = check_outcome(worst);
-    gboolean names_device = !is_alone && worst->verdict != VERDICT_PASS;
+    g_autofree char *more = is_alone ? check_outcome(worst) : where_worst(trend);
     Chart *chart = chart_new(CHART_XY, name, title);
-    chart_set_note(chart, "%s: %s%s%s%s%s", metric, verdict, names_device ? " on " : "",
-                   names_device ? check_label(worst, "device") : "",
-                   is_alone && *outcome ? ", " : "", is_alone ? outcome : "");
+    chart_set_note(chart, "%s: %s%s%s", metric, verdict, is_alone && *more ? ", " : "", more);
     return chart;
 }
 

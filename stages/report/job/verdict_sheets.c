@@ -14,9 +14,9 @@ void put_linked(Sheet *sheet, const char *text, const char *path) {
         sheet_put_text(sheet, text);
 }
 
-/* The reason, then the causes. On one line, as those of a finding are alike. */
+/* The reason, then the likeliest causes. On one line, as those of a finding are alike. */
 static void put_why(Sheet *sheet, const Check *check) {
-    g_autoptr(GPtrArray) parts = check_causes(check, G_MAXUINT);
+    g_autoptr(GPtrArray) parts = check_causes(check, TOP_CAUSES);
     if (*check->reason)
         g_ptr_array_insert(parts, 0, g_strdup(check->reason));
     g_ptr_array_add(parts, NULL);
