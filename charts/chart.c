@@ -121,6 +121,13 @@ guint chart_heat_rows(const Chart *chart) {
                : count;
 }
 
+gboolean chart_repeats_key(const Chart *chart, guint index) {
+    const Series *series = chart->series->pdata[index];
+    const Series *before = index ? chart->series->pdata[index - 1] : NULL;
+    return before && series->style == SERIES_MARKS && before->style == SERIES_MARKS &&
+           series->alarming && before->alarming && g_str_equal(series->name, before->name);
+}
+
 gboolean chart_prune(Chart *chart) {
     for (guint i = chart->series->len; i-- > 0;)
         if (!((const Series *)chart->series->pdata[i])->points->len)

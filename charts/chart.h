@@ -133,6 +133,9 @@ enum { MAX_OWN_SCALE_ROWS = 24 };
 /* How many of a heat map's series are drawn. A page offers the rest as lines. */
 guint chart_heat_rows(const Chart *chart);
 
+/* Whether the series is marks like the one before it, so that a legend needs no key for it. */
+gboolean chart_repeats_key(const Chart *chart, guint index);
+
 /* Removes the series that have no point. Returns whether anything is left to draw. */
 gboolean chart_prune(Chart *chart);
 

@@ -45,14 +45,6 @@ static GPtrArray *series_short_names(Canvas *canvas, const Chart *chart) {
     return axis_short_names(canvas, names, MAX_NAME_WIDTH);
 }
 
-/* Marks that are drawn alike and have one name need one key. */
-static gboolean repeats_marks(const Chart *chart, guint index) {
-    const Series *series = chart->series->pdata[index];
-    const Series *before = index ? chart->series->pdata[index - 1] : NULL;
-    return before && series->style == SERIES_MARKS && before->style == SERIES_MARKS &&
-           series->alarming && before->alarming && g_str_equal(series->name, before->name);
-}
-
 /* An Entry for each series that fits. If some do not, one more places their count. */
 static GArray *place_entries(Canvas *canvas, const Chart *chart, double width, guint *shown) {
     g_autoptr(GPtrArray) names = series_short_names(canvas, chart);
@@ -60,7 +52,7 @@ static GArray *place_entries(Canvas *canvas, const Chart *chart, double width, g
     Entry entry = {0, ROW_HEIGHT / 2.0, 0};
     for (*shown = 0; needs_legend(chart) && *shown < chart->series->len; ++*shown) {
         const Series *series = chart->series->pdata[*shown];
-        if (repeats_marks(chart, *shown)) {
+        if (chart_repeats_key(chart, *shown)) {
             g_array_append_val(entries, entry);
             continue;
         }
@@ -123,7 +115,7 @@ void legend_draw(Canvas *canvas, const Chart *chart, double left, double top, do
             canvas_text(canvas, more, x, y, (TextStyle){FONT_BODY, MUTED_INK});
             break;
         }
-        if (repeats_marks(chart, i))
+        if (chart_repeats_key(chart, i))
             continue;
         const Series *series = chart->series->pdata[i];
         draw_key(canvas, chart, i, x, y);

@@ -148,6 +148,13 @@ static void test_what_only_came_with_it(Night *night, G_GNUC_UNUSED gconstpointe
                 "Battle is 30% slower at p95 since b9: game/Render spends 200 ms more on a "
                 "CPU; meanwhile mean CPU frequency of big is down 25%; it shows during boss.");
 
+    Check *check = watch(night, "a/battle", "frames.fps", "fps", 60, 50);
+    check->frames = check->baseline_frames = 1000;
+    cause(night, "app_load.time", "logd", "ms", 100, 150);
+    cause(night, "cpu_freq.capped", "big", "%", 0, 60);
+    assert_told(night, "Frame rate is down 17% in battle since b9; meanwhile logd spends 0.05 ms "
+                       "more a frame on a CPU, and big is throttled 60% of the time, up from 0%.");
+
     watch(night, "a/battle", "user.loads", "", 10, 15);
     cause(night, "label", "os", "", NAN, NAN)->label_to = "15";
     assert_told(night, "loads is up 50% in battle since b9; meanwhile the label os changed to 15.");

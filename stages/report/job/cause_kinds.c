@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define WAITING "frames.", "ios_fps.", "hitches.", "trace.", "startup.", "timer."
+#define WAITING "frames.", "ios_fps.", "hitches.", "trace.", "timer."
 #define WORKING WAITING, "cpu_load.", "cpu_cycles.", "app_load.", "power.", "energy."
 
 typedef struct {
@@ -63,9 +63,28 @@ static gboolean is_of_other_process(const Cause *cause, const Check *check) {
     return FALSE;
 }
 
-static gboolean is_small_part(const Cause *cause, const Check *check) {
+/* The least time that an average frame must have gained for the check to move as it did, in ms.
+ * NaN for a check that does not say. */
+static double frame_time_gained(const Check *check) {
+    if (g_str_equal(check->metric, "frames.fps"))
+        return 1000 / check->value - 1000 / check->baseline;
+    if (!g_str_has_prefix(check->metric, "frames.p"))
+        return NAN;
+    double percentile = g_ascii_strtod(check->metric + strlen("frames.p"), NULL);
+    return (check->value - check->baseline) * (1 - percentile / 100);
+}
+
+double cause_rise_per_frame(const Cause *cause, const Check *check) {
+    return cause->value / check->frames -
+           (cause->value - cause_rise(cause)) / check->baseline_frames;
+}
+
+static gboolean is_too_small(const Cause *cause, const Check *check) {
     const double least_share = 0.25;
-    return g_str_equal(cause->unit, check->unit) &&
+    if (g_str_equal(cause->unit, "ms") &&
+        cause_rise_per_frame(cause, check) < least_share * frame_time_gained(check))
+        return TRUE;
+    return g_str_equal(cause->unit, check->unit) && !g_str_equal(cause->unit, "%") &&
            cause_rise(cause) < least_share * (check->value - check->baseline);
 }
 
@@ -75,8 +94,7 @@ static gboolean has_grown(const Cause *cause, const Check *check) {
 
 gboolean cause_explains(const Cause *cause, const Check *check) {
     const CauseKind *kind = kind_of(cause);
-    if (!has_grown(cause, check) || is_of_other_process(cause, check) ||
-        (kind->is_part && is_small_part(cause, check)))
+    if (!has_grown(cause, check) || is_of_other_process(cause, check) || is_too_small(cause, check))
         return FALSE;
     for (guint i = 0; i < G_N_ELEMENTS(kind->explains) && kind->explains[i]; i++)
         if (g_str_has_prefix(check->metric, kind->explains[i]))

@@ -5,7 +5,10 @@
 
 /* The rise from its baseline, where a scope that is new rose from 0. */
 double cause_rise(const Cause *cause);
-/* Whether it is a part of what the check measures, or can hold that up. Others only coincide. */
+/* The same of its share of one frame. NaN unless the check knows its frames. */
+double cause_rise_per_frame(const Cause *cause, const Check *check);
+/* Whether it is a part of what the check measures or can hold that up, and is large enough to.
+ * Others only coincide. */
 gboolean cause_explains(const Cause *cause, const Check *check);
 /* Whether it is a label that changed, or a large change for the worse in how the device ran. */
 gboolean cause_is_circumstance(const Cause *cause);

@@ -32,11 +32,6 @@ static void add_thread(const Telling *telling, const char *name) {
     prose_add_name(telling->prose, is_apps ? name + strlen(app) + 1 : name);
 }
 
-static double rise_per_frame(const Cause *cause, const Check *check) {
-    return cause->value / check->frames -
-           (cause->value - cause_rise(cause)) / check->baseline_frames;
-}
-
 /* "4.3 ms more a frame" for a check of frames, else "2,082 ms more". */
 static void add_time(const Telling *telling, const Cause *like, const char *more) {
     Extent whole = {0};
@@ -44,7 +39,7 @@ static void add_time(const Telling *telling, const Cause *like, const char *more
     for (guint i = 0; i < telling->leads->len; i++) {
         const Cause *cause = check_find_cause(lead_at(telling, i), like);
         extent_add(&whole, cause_rise(cause));
-        extent_add(&per_frame, rise_per_frame(cause, lead_at(telling, i)));
+        extent_add(&per_frame, cause_rise_per_frame(cause, lead_at(telling, i)));
     }
     const Check *lead = lead_at(telling, 0);
     gboolean by_frame =
@@ -166,6 +161,19 @@ static void tell_memory(const Telling *telling, const Cause *cause) {
                      cause->unit);
 }
 
+static void tell_throttling(const Telling *telling, const Cause *like) {
+    Extent now = {0};
+    Extent before = {0};
+    for (guint i = 0; i < telling->leads->len; i++) {
+        const Cause *cause = check_find_cause(lead_at(telling, i), like);
+        extent_add(&now, cause->value);
+        extent_add(&before, cause->baseline);
+    }
+    prose_add_name(telling->prose, like->scope);
+    words_add_extent(g_string_append(telling->prose, " is throttled "), now, like->unit);
+    words_add_extent(g_string_append(telling->prose, " of the time, up from "), before, like->unit);
+}
+
 static void tell_supply(const Telling *telling, const Cause *cause) {
     g_string_append(telling->prose, cause_rise(cause) > 0 ? "outside power was plugged in"
                                                           : "outside power was unplugged");
@@ -207,6 +215,7 @@ static void tell(const Telling *telling, const Cause *cause) {
         {"memory.gpu", tell_memory},
         {"power.on_usb", tell_supply},
         {"label", tell_label},
+        {"cpu_freq.capped", tell_throttling},
     };
     guint i = 0;
     while (i < G_N_ELEMENTS(tellers) && !g_str_equal(tellers[i].metric, cause->metric))

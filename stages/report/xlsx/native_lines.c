@@ -92,13 +92,20 @@ static void add_band(Drawing *drawing, guint index) {
 }
 
 static void add_lines(Drawing *drawing) {
+    g_autoptr(GArray) keyless = g_array_new(FALSE, FALSE, sizeof(gint16));
     for (guint i = 0; i < drawing->series_count; i++) {
         const Series *series = chart_series_at(drawing->chart, i);
+        gint16 place = (gint16)drawing->drawn;
         if (series->axis == drawing->axis && series->style == SERIES_BAND)
             add_band(drawing, i);
         else if (series->axis == drawing->axis)
             add_line(drawing, i, series, "");
+        if (drawing->drawn > (guint)place && chart_repeats_key(drawing->chart, i))
+            g_array_append_val(keyless, place);
     }
+    if (keyless->len)
+        chart_legend_delete_series(drawing->native,
+                                   (gint16 *)g_array_append_vals(keyless, &(gint16){-1}, 1)->data);
 }
 
 /* Excel counts ticks from the axis's minimum, so that must be round. */

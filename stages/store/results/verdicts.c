@@ -9,7 +9,6 @@ static void check_free(gpointer data) {
     g_array_unref(check->labels);
     g_ptr_array_unref(check->runs);
     g_array_unref(check->causes);
-    g_ptr_array_unref(check->followers);
     g_array_unref(check->trend);
     g_free(check);
 }
@@ -52,7 +51,6 @@ Check *verdicts_add_check(Verdicts *verdicts, CheckKind kind) {
         .labels = g_array_new(FALSE, FALSE, sizeof(KeyValue)),
         .runs = g_ptr_array_new(),
         .causes = g_array_new(FALSE, FALSE, sizeof(Cause)),
-        .followers = g_ptr_array_new(),
         .trend = g_array_new(FALSE, FALSE, sizeof(TrendPoint)),
     };
     check->series = check->build = check->metric = check->scope = check->phase = check->unit = "";
@@ -111,9 +109,7 @@ static void follow_leaders(const GPtrArray *checks) {
         g_autofree char *key = g_strjoin("\n", verdict_name(check->verdict), check->series,
                                          check->since, cause->metric, cause->scope, NULL);
         check->leader = g_hash_table_lookup(leaders, key);
-        if (check->leader)
-            g_ptr_array_add(check->leader->followers, check);
-        else
+        if (!check->leader)
             g_hash_table_insert(leaders, g_steal_pointer(&key), check);
     }
 }

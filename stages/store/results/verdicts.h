@@ -66,9 +66,8 @@ typedef struct Check {
     double frames;
     double baseline_frames;
 
-    /* Checks that went bad together, for one cause, are one finding. The worst speaks for it. */
-    const struct Check *leader; /* NULL for the worst */
-    GPtrArray *followers;       /* const Check *: the others, in the worst one */
+    /* The worst check of its series with the same first bad build and cause; NULL for that one. */
+    const struct Check *leader;
 
     GArray *trend;   /* TrendPoint, oldest first: the latest builds, up to the judged one */
     double band_low; /* the values around the baseline that would not count as a change */
@@ -105,7 +104,7 @@ Pivot *verdicts_add_pivot(Verdicts *verdicts);
 void verdicts_add_unfit(Verdicts *verdicts, const char *run, const char *reason);
 /* A copy that lives as long as `verdicts`. */
 const char *verdicts_keep(Verdicts *verdicts, const char *text);
-/* By verdict, then by the size of the change. Then finds each check's leader and followers. */
+/* By verdict, then by the size of the change. Then finds each check's leader. */
 void verdicts_sort(Verdicts *verdicts);
 
 guint verdicts_count(const Verdicts *verdicts, Verdict verdict);

@@ -160,6 +160,9 @@ function visiblePoints({x, y}, [low, high], pixels) {
  * @param {Series[]} series @param {boolean[]} shown @param {() => void} changed
  */
 function seriesSwitches(series, shown, changed) {
+    /** @param {Series} one @param {Series} other */
+    const alike = (one, other) => one === other || (one.style === 'marks' && other.style === 'marks' &&
+        one.name === other.name && one.colour === other.colour);
     const switches = series.map((one, index) => {
         const key = swatch(one.colour);
         keepPainted(() => key.style.background = colourOf(one));
@@ -169,11 +172,13 @@ function seriesSwitches(series, shown, changed) {
             title: 'Switch on or off. With Shift: show alone',
             onclick: event => {
                 if (event.shiftKey) shown.fill(false);
-                shown[index] = !shown[index];
+                const on = !shown[index];
+                series.forEach((other, at) => shown[at] = alike(one, other) ? on : shown[at]);
                 switches.forEach((each, at) => each.setAttribute('aria-pressed', String(shown[at])));
                 changed();
             },
         }, key, one.name, one.axis ? ' (right)' : null);
     });
-    return make('div', {className: 'legend'}, ...switches);
+    return make('div', {className: 'legend'},
+        ...switches.filter((_, index) => series.findIndex(other => alike(series[index], other)) === index));
 }
