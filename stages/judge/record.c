@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *subjects; /* phase, name and scope -> id */
     GHashTable *shapes;   /* the same for a shape's fields */
     const JudgeRules *rules;
+    Query *subject_query;
     gboolean has_new_label;
 } Recorder;
 
@@ -122,18 +123,27 @@ static gint64 remember(GHashTable *ids, const char *key, gint64 id) {
     return id;
 }
 
+/* A run has thousands, so the query is prepared once. */
+static gint64 find_subject(Recorder *recorder, const char *phase, const Metric *metric) {
+    Query *query = recorder->subject_query;
+    const char *texts[] = {metric->name, metric->scope, phase};
+    for (int i = 0; query && i < (int)G_N_ELEMENTS(texts); i++)
+        sqlite3_bind_text(query, i + 1, texts[i], -1, SQLITE_STATIC);
+    gint64 id = database_next(recorder->database, query) ? sqlite3_column_int64(query, 0) : 0;
+    sqlite3_reset(query);
+    return id;
+}
+
 static gint64 subject_id(Recorder *recorder, const char *phase, const Metric *metric) {
     g_autofree char *key = g_strconcat(phase, "\n", metric->name, "\n", metric->scope, NULL);
     gint64 id = GPOINTER_TO_SIZE(g_hash_table_lookup(recorder->subjects, key));
     if (id)
         return id;
-    database_run(recorder->database, "INSERT OR IGNORE INTO subject VALUES (NULL, ?, ?, ?)",
-                 metric->name, metric->scope, phase);
-    return remember(
-        recorder->subjects, key,
-        database_int(recorder->database,
-                     "SELECT id FROM subject WHERE name = ? AND scope = ? AND phase = ?",
-                     metric->name, metric->scope, phase));
+    id = find_subject(recorder, phase, metric);
+    if (!id)
+        id = database_run(recorder->database, "INSERT INTO subject VALUES (NULL, ?, ?, ?)",
+                          metric->name, metric->scope, phase);
+    return remember(recorder->subjects, key, id);
 }
 
 static gint64 shape_id(Recorder *recorder, const Metric *metric) {
@@ -280,8 +290,11 @@ GArray *record_runs(Database *database, gint64 job, const GPtrArray *runs, gbool
                     const JudgeRules *rules, GStringChunk *texts) {
     g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Recorder recorder = {database, job,  g_array_new(FALSE, FALSE, sizeof(JobRun)), texts, subjects,
-                         shapes,   rules};
+    g_autoptr(Query) subject_query = database_query(
+        database, "SELECT id FROM subject WHERE name = ? AND scope = ? AND phase = ?");
+    Recorder recorder = {database, job,          g_array_new(FALSE, FALSE, sizeof(JobRun)),
+                         texts,    subjects,     shapes,
+                         rules,    subject_query};
     place_runs(&recorder, runs);
     refuse_unordered_hashes(&recorder);
     g_autoptr(GArray) new_runs = g_array_new(FALSE, FALSE, sizeof(gint64));
