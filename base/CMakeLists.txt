@@ -1,1 +1,1 @@
-sppipe_library(base PACKAGES libxxhash)
+sppipe_library(base PACKAGES libxxhash gmodule-no-export-2.0)

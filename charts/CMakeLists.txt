@@ -1,1 +1,1 @@
-sppipe_library(charts USES base PACKAGES pangocairo libpng)
+sppipe_library(charts USES base PACKAGES pangocairo libisal)

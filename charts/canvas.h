@@ -2,7 +2,7 @@
  * Text is never markup, and its control characters are drawn as spaces. */
 #pragma once
 
-#include <pango/pangocairo.h>
+#include "charts/typesetter.h"
 
 enum { INK = 0x222222, MUTED_INK = 0x5f6368, AXIS_INK = 0x8a8f94, GRID_INK = 0xe6e8ea };
 enum { PAPER = 0xffffff, LINE_HEIGHT = 18 };
@@ -14,7 +14,6 @@ typedef struct {
     double bottom;
 } Box;
 
-typedef enum { FONT_BODY, FONT_SMALL, FONT_HEADING, FONT_TITLE, FONT_COUNT } Font;
 typedef enum { ALIGN_START, ALIGN_CENTRE, ALIGN_END } Align;
 
 typedef struct {
@@ -26,7 +25,7 @@ typedef struct {
 } TextStyle;
 
 typedef struct {
-    PangoLayout *layouts[FONT_COUNT];
+    Typesetter *typesetter;
     cairo_t *cairo; /* NULL until canvas_open() */
     guint32 *pixels;
 } Canvas;

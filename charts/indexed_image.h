@@ -12,7 +12,7 @@ typedef struct {
     int height;
     int colour_count;
     guint32 colours[MAX_COLOURS]; /* 0xRRGGBB */
-    guint8 pixels[];              /* indexes into `colours`, row after row */
+    guint8 rows[]; /* as in a PNG: each is a 0, for no filter, and then indexes into `colours` */
 } IndexedImage;
 
 /* `image` is RGB24. Free the result with g_free(). */

@@ -36,8 +36,9 @@ other tools into statistics, charts and workbooks, says whether the newest
 build regressed and why, and mails the report.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_STRIP_FILES ON)
-# dpkg-shlibdeps finds the libraries. These are what the program needs besides.
+# dpkg-shlibdeps finds the linked libraries. These are those loaded late, and what else is needed.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, fonts-dejavu-core, fonts-wqy-microhei, graphviz")
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libarchive13 "libcurl4 (>= 7.85)" libgmime-3.0-0
+       ca-certificates fonts-dejavu-core fonts-wqy-microhei graphviz)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "adb, bash-completion, linux-perf, xdg-utils")
 include(CPack)

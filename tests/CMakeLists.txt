@@ -1,9 +1,12 @@
+# The tests read PNGs and workbooks with other libraries than those that wrote them.
+pkg_check_modules(readers REQUIRED IMPORTED_TARGET libpng libarchive)
+
 # Each file in unit/ is a test program on GLib's test API.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE pipeline)
+  target_link_libraries(${name} PRIVATE pipeline PkgConfig::readers)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()

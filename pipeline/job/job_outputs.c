@@ -48,12 +48,16 @@ static gboolean write_and_send_mail(JobResult *job, const Findings *findings,
                                     const MailSettings *mail, gboolean may_send,
                                     gboolean summaries_written) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) letter = mail_compose(findings, mail, summaries_written);
+    g_autoptr(GString) letter = mail_compose(findings, mail, summaries_written, &error);
+    if (!letter) {
+        give_up_on(job, &error);
+        return FALSE;
+    }
     g_autofree char *path = g_build_filename(job->folder, "mail.eml", NULL);
     if (!output_file_write(path, letter->str, letter->len, &error)) {
         give_up_on(job, &error);
         g_string_free(letter, TRUE);
-        letter = mail_compose(findings, mail, summaries_written); /* with the new status */
+        letter = mail_compose(findings, mail, summaries_written, NULL); /* with the new status */
     }
     if (may_send && mail_is_due(job, mail->when) && !mail_send(mail, letter, &error)) {
         give_up_on(job, &error);

@@ -1,20 +1,13 @@
 #include "pipeline/run/run_reports.h"
 
+#include "base/parallel.h"
 #include "pipeline/config/output_keys.h"
 #include "pipeline/run/report_cache.h"
 #include "stages/report/html/pages.h"
 #include "stages/report/report.h"
+#include "stages/report/run/run_charts.h"
 #include "stages/store/model/schema.h"
 #include "stages/store/results/saved_charts.h"
-
-typedef struct {
-    Database *database;
-    const RunResult *result;
-    const GPtrArray *charts; /* Chart * */
-    const char *folder;
-    GPtrArray *images; /* char *: the PNGs written */
-    GError *image_failure;
-} Reports;
 
 static const struct {
     OutputKind output;
@@ -25,34 +18,59 @@ static const struct {
     {OUTPUT_HTML, {"page", "report.html"}, report_run_page},
 };
 
-static gpointer draw_images(gpointer data) {
-    Reports *reports = data;
-    report_run_charts(reports->charts, reports->result->name, reports->folder, reports->images,
-                      &reports->image_failure);
-    return NULL;
+enum { DOCUMENTS = G_N_ELEMENTS(documents) };
+
+typedef struct {
+    const char *path;
+    Database *database;
+    const RunResult *result;
+    const GPtrArray *charts; /* Chart * */
+    const char *folder;
+    guint outputs;
+    RunCharts *images; /* can be NULL */
+    GError *failures[DOCUMENTS];
+} Reports;
+
+/* A connection serves one thread, so only the first document takes the one that is open. */
+static void write_document(const Reports *reports, guint index, GError **error) {
+    g_autofree char *path = g_build_filename(reports->folder, documents[index].listing.value, NULL);
+    g_autoptr(Database) own = index ? capture_database_open(reports->path, error) : NULL;
+    Database *database = index ? own : reports->database;
+    if (database)
+        documents[index].write(database, reports->result, reports->charts, path, error);
 }
 
-static gboolean write_all(Reports *reports, guint outputs, GArray *written, GError **error) {
-    GThread *drawer = outputs & OUTPUT_PNG ? g_thread_new("draw", draw_images, reports) : NULL;
-    gboolean whole = TRUE;
-    for (guint i = 0; i < G_N_ELEMENTS(documents); i++) {
-        if (!(outputs & documents[i].output))
-            continue;
-        g_autofree char *path = g_build_filename(reports->folder, documents[i].listing.value, NULL);
-        if (documents[i].write(reports->database, reports->result, reports->charts, path,
-                               whole ? error : NULL))
+/* The documents come first, as they take longest. */
+static void write_file(guint index, gpointer data) {
+    Reports *reports = data;
+    if (index >= DOCUMENTS)
+        chart_file_write(&g_array_index(reports->images->files, ChartFile, index - DOCUMENTS),
+                         reports->folder);
+    else if (reports->outputs & documents[index].output)
+        write_document(reports, index, &reports->failures[index]);
+}
+
+/* Lists what was written, and returns the first failure or NULL. */
+static GError *write_all(Reports *reports, GArray *written) {
+    GError *first = NULL;
+    if (reports->outputs & OUTPUT_PNG)
+        reports->images = run_charts_new(reports->charts, reports->result->name, &first);
+    GArray *images = reports->images ? reports->images->files : NULL;
+    parallel_for(DOCUMENTS + (images ? images->len : 0), write_file, reports);
+    for (guint i = 0; i < DOCUMENTS; i++) {
+        if (reports->failures[i])
+            g_propagate_error(first ? NULL : &first, reports->failures[i]);
+        else if (reports->outputs & documents[i].output)
             g_array_append_vals(written, &documents[i].listing, 1);
-        else
-            whole = FALSE;
     }
-    if (drawer)
-        g_thread_join(drawer);
-    for (guint i = 0; i < reports->images->len; i++)
-        g_array_append_vals(written, &(KeyValue){"chart", reports->images->pdata[i]}, 1);
-    if (!reports->image_failure)
-        return whole;
-    g_propagate_error(whole ? error : NULL, reports->image_failure);
-    return FALSE;
+    for (guint i = 0; images && i < images->len; i++) {
+        const ChartFile *image = &g_array_index(images, ChartFile, i);
+        if (image->written)
+            g_array_append_vals(written, &(KeyValue){"chart", image->path}, 1);
+    }
+    if (images)
+        chart_files_check(images, first ? NULL : &first);
+    return first;
 }
 
 gboolean run_reports_write(const char *path, const char *folder, const ReportOptions *options,
@@ -65,12 +83,14 @@ gboolean run_reports_write(const char *path, const char *folder, const ReportOpt
     if (!database_check(database, error))
         return FALSE;
     g_autofree char *beside = g_path_get_dirname(path);
-    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) written = g_array_new(FALSE, FALSE, sizeof(KeyValue));
-    Reports reports = {database, result, charts, folder ? folder : beside, images};
-    gboolean whole = write_all(&reports, options->outputs, written, error);
-    if (folder)
-        return whole;
-    return report_cache_record(path, written, whole ? options->key : NULL, whole ? error : NULL) &&
-           whole;
+    Reports reports = {path, database, result, charts, folder ? folder : beside, options->outputs};
+    GError *failure = options->outputs ? write_all(&reports, written) : NULL;
+    if (!folder)
+        report_cache_record(path, written, failure ? NULL : options->key,
+                            failure ? NULL : &failure);
+    g_clear_pointer(&reports.images, run_charts_free);
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }

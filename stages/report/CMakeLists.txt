@@ -1,4 +1,4 @@
-sppipe_library(report USES store PACKAGES xlsxwriter libarchive expat libcurl gmime-3.0)
+sppipe_library(report USES store PACKAGES xlsxwriter minizip expat libcurl gmime-3.0)
 
 # The assembler reads the pages' scripts and styles into html/assets.c. Link-time optimisation
 # would not see the symbols that it defines.

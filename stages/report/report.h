@@ -6,11 +6,6 @@
 
 #include "stages/store/results/job_result.h"
 
-/* Writes FOLDER/charts/NAME.png for each Chart *, and overview.png from those with an overview
- * rank. Appends each path, relative to `folder`, to `written`. */
-gboolean report_run_charts(const GPtrArray *charts, const char *run_name, const char *folder,
-                           GPtrArray *written, GError **error);
-
 gboolean report_run_workbook(Database *database, const RunResult *run, const GPtrArray *charts,
                              const char *path, GError **error);
 

@@ -71,7 +71,9 @@ def test_the_package_has_the_same_files_and_names_its_libraries(sppipe, prefix):
     assert files_in(sppipe.folder / "root/usr") == files_in(prefix)
     depends = {entry.split()[0] for entry in done.stdout.split(",")}
     libraries = re.findall(r"NEEDED\s+(\S+)", sppipe.shell(f"objdump -p '{PROGRAM}'").stdout)
+    late = re.findall(rb"\0(lib[\w.-]+\.so\.\d+)(?=\0)", (prefix / "bin/sppipe").read_bytes())
+    libraries += {name.decode() for name in late}
     owners = sppipe.shell("dpkg -S " + " ".join(f"'*-linux-gnu/{name}'" for name in libraries))
-    assert {"libsqlite3-0", "libcairo2"} <= set(re.findall(r"^([^:]+):\w+:", owners.stdout, re.M)) \
-        <= depends
+    assert {"libsqlite3-0", "libcairo2", "libcurl4"} \
+        <= set(re.findall(r"^([^:]+):\w+:", owners.stdout, re.M)) <= depends
     assert {"fonts-dejavu-core", "graphviz"} <= depends

@@ -253,7 +253,8 @@ static void test_text(void) {
     g_autoptr(Canvas) canvas = canvas_new();
     for (Font font = 0; font < FONT_COUNT; font++) {
         g_assert_cmpfloat(canvas_text_width(canvas, font, "渲染线程 °C"), >, 40);
-        g_assert_cmpint(pango_layout_get_unknown_glyphs_count(canvas->layouts[font]), ==, 0);
+        PangoLayout *layout = typeset(canvas->typesetter, font, "渲染线程 °C", 0, 1);
+        g_assert_cmpint(pango_layout_get_unknown_glyphs_count(layout), ==, 0);
     }
     g_assert_cmpfloat(canvas_text_width(canvas, FONT_BODY, "a\nb\tc\033d\u2028e"), ==,
                       canvas_text_width(canvas, FONT_BODY, "a b c d e"));

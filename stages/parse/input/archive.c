@@ -4,7 +4,18 @@
 #include <archive_entry.h>
 
 #include "base/error.h"
+#include "base/late_library.h"
 #include "stages/parse/input/layers.h"
+
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(archive_, entry_filetype) X(archive_, entry_pathname) X(archive_, error_string) \
+    X(archive_, read_data) X(archive_, read_free) X(archive_, read_new) \
+    X(archive_, read_next_header) X(archive_, read_open) X(archive_, read_support_filter_xz) \
+    X(archive_, read_support_format_raw) X(archive_, read_support_format_tar) \
+    X(archive_, read_support_format_zip_streamable)
+/* clang-format on */
+LATE_LIBRARY(libarchive, LIBRARY_FILE("archive", 13), FUNCTIONS);
 
 struct Archive {
     Input *inner;
@@ -14,6 +25,7 @@ struct Archive {
     gint64 *unpacked;
     gint64 own_unpacked;
     gboolean damaged;
+    GError *unloaded; /* why there is no reader */
 };
 
 static la_ssize_t lend_bytes(G_GNUC_UNUSED struct archive *unused, void *state,
@@ -26,28 +38,51 @@ static la_ssize_t lend_bytes(G_GNUC_UNUSED struct archive *unused, void *state,
     return (la_ssize_t)ahead.size;
 }
 
+typedef enum { PACKED_XZ, PACKED_ZIP, PACKED_TAR } Packing;
+
 /* Each reader knows one format. One that knew more would see through the next layer itself. */
-static Archive *archive_new(Input *inner, int (*support)(struct archive *)) {
+static void support(struct archive *reader, Packing packing) {
+    if (packing == PACKED_ZIP) {
+        libarchive.read_support_format_zip_streamable(reader);
+    } else if (packing == PACKED_TAR) {
+        libarchive.read_support_format_tar(reader);
+    } else {
+        libarchive.read_support_filter_xz(reader);
+        libarchive.read_support_format_raw(reader);
+    }
+}
+
+static Archive *archive_new(Input *inner, Packing packing) {
     Archive *archive = g_new(Archive, 1);
-    *archive = (Archive){inner, archive_read_new(), 0, inner, &archive->own_unpacked};
-    support(archive->reader);
-    archive_read_open(archive->reader, archive, NULL, lend_bytes, NULL);
+    *archive = (Archive){inner, NULL, 0, inner, &archive->own_unpacked};
+    if (!late_library_load(&libarchive_library, &archive->unloaded))
+        return archive;
+    archive->reader = libarchive.read_new();
+    support(archive->reader, packing);
+    libarchive.read_open(archive->reader, archive, NULL, lend_bytes, NULL);
     return archive;
 }
 
 void archive_close(Archive *archive) {
-    archive_read_free(archive->reader);
+    if (archive->reader)
+        libarchive.read_free(archive->reader);
+    g_clear_error(&archive->unloaded);
     g_free(archive);
 }
 
 static const char *problem_of(const Archive *archive) {
-    const char *problem = archive_error_string(archive->reader);
+    const char *problem =
+        archive->reader ? libarchive.error_string(archive->reader) : archive->unloaded->message;
     return problem ? problem : "unknown fault";
 }
 
 static gssize read_member(gpointer state, char *buffer, size_t size, GError **error) {
     Archive *archive = state;
-    gssize got = archive_read_data(archive->reader, buffer, size);
+    if (!archive->reader) {
+        g_propagate_error(error, g_error_copy(archive->unloaded));
+        return -1;
+    }
+    gssize got = libarchive.read_data(archive->reader, buffer, size);
     if (got < 0 && !archive->lent)
         return input_fail_short(archive->inner, "compressed data", error);
     if (got < 0) {
@@ -59,15 +94,11 @@ static gssize read_member(gpointer state, char *buffer, size_t size, GError **er
     return check_expansion(input_offset(archive->file), *archive->unpacked, error) ? got : -1;
 }
 
-static int support_xz(struct archive *reader) {
-    archive_read_support_filter_xz(reader);
-    return archive_read_support_format_raw(reader);
-}
-
 Input *input_unxz(Input *inner) {
-    Archive *archive = archive_new(inner, support_xz);
+    Archive *archive = archive_new(inner, PACKED_XZ);
     struct archive_entry *entry = NULL;
-    archive_read_next_header(archive->reader, &entry);
+    if (archive->reader)
+        libarchive.read_next_header(archive->reader, &entry);
     return input_new(read_member, archive, (GDestroyNotify)archive_close);
 }
 
@@ -78,8 +109,7 @@ Archive *archive_open(Input *inner, const Input *file, gint64 *unpacked) {
     Text magic = start.size >= TAR_HEADER_BYTES ? text_after(start, TAR_MAGIC_AT) : TEXT("");
     if (!is_zip && !text_starts(magic, TEXT("ustar\0")) && !text_starts(magic, TEXT("ustar  \0")))
         return NULL;
-    Archive *archive = archive_new(inner, is_zip ? archive_read_support_format_zip_streamable
-                                                 : archive_read_support_format_tar);
+    Archive *archive = archive_new(inner, is_zip ? PACKED_ZIP : PACKED_TAR);
     archive->file = file;
     archive->unpacked = unpacked;
     return archive;
@@ -88,11 +118,12 @@ Archive *archive_open(Input *inner, const Input *file, gint64 *unpacked) {
 Input *archive_next(Archive *archive, const char **name) {
     struct archive_entry *entry = NULL;
     int code = ARCHIVE_OK;
-    while ((code = archive_read_next_header(archive->reader, &entry)) == ARCHIVE_OK ||
-           code == ARCHIVE_WARN) {
-        if (archive_entry_filetype(entry) != AE_IFREG)
+    while (archive->reader &&
+           ((code = libarchive.read_next_header(archive->reader, &entry)) == ARCHIVE_OK ||
+            code == ARCHIVE_WARN)) {
+        if (libarchive.entry_filetype(entry) != AE_IFREG)
             continue;
-        *name = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "unnamed";
+        *name = libarchive.entry_pathname(entry) ? libarchive.entry_pathname(entry) : "unnamed";
         return input_new(read_member, archive, NULL);
     }
     archive->damaged = code != ARCHIVE_EOF;

@@ -90,8 +90,10 @@ static void add_run_workbooks(Files *files, const Findings *findings) {
 }
 
 GString *mail_compose(const Findings *findings, const MailSettings *settings,
-                      gboolean summaries_written) {
-    g_autoptr(MimeMessage) message = mime_message_new();
+                      gboolean summaries_written, GError **error) {
+    g_autoptr(MimeMessage) message = mime_message_new(error);
+    if (!message)
+        return NULL;
     Files files = {findings->job->folder,
                    MAX_MESSAGE_BYTES - TEXT_BYTES,
                    message,

@@ -8,7 +8,7 @@
  * summaries come first. Without `summaries_written`, those there may be last night's and are left
  * out. */
 GString *mail_compose(const Findings *findings, const MailSettings *settings,
-                      gboolean summaries_written);
+                      gboolean summaries_written, GError **error);
 
 /* Whether `when` asks for this job's mail. */
 gboolean mail_is_due(const JobResult *job, MailWhen when);

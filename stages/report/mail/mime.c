@@ -3,7 +3,25 @@
 #include <gmime/gmime.h>
 #include <string.h>
 
+#include "base/late_library.h"
 #include "stages/report/text/printable.h"
+
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(g_mime_, content_disposition_new) X(g_mime_, content_disposition_set_disposition) \
+    X(g_mime_, content_disposition_set_parameter) X(g_mime_, data_wrapper_new_with_stream) \
+    X(g_mime_, format_options_free) X(g_mime_, format_options_new) \
+    X(g_mime_, format_options_set_newline_format) X(g_mime_, init) \
+    X(g_mime_, message_add_mailbox) X(g_mime_, message_new) X(g_mime_, message_set_date) \
+    X(g_mime_, message_set_message_id) X(g_mime_, message_set_mime_part) \
+    X(g_mime_, message_set_subject) X(g_mime_, multipart_add) X(g_mime_, multipart_insert) \
+    X(g_mime_, multipart_new_with_subtype) X(g_mime_, object_set_content_disposition) \
+    X(g_mime_, object_set_content_id) X(g_mime_, object_set_content_type_parameter) \
+    X(g_mime_, object_set_header) X(g_mime_, object_to_string) X(g_mime_, part_new_with_type) \
+    X(g_mime_, part_set_content) X(g_mime_, part_set_content_encoding) \
+    X(g_mime_, stream_mem_new_with_buffer)
+/* clang-format on */
+LATE_LIBRARY(gmime, LIBRARY_FILE("gmime-3.0", 0), FUNCTIONS);
 
 enum { NAME_WIDTH = 100, BASE64_LINE_BYTES = 57, BASE64_LINE_COLUMNS = 76 };
 
@@ -19,13 +37,16 @@ struct MimeMessage {
     GMimeMultipart *related; /* the HTML, then its images */
 };
 
-/* GMime is started here, so that a job without mail does not pay for it. */
-MimeMessage *mime_message_new(void) {
-    g_mime_init();
+MimeMessage *mime_message_new(GError **error) {
+    if (!late_library_load(&gmime_library, error)) {
+        g_prefix_error(error, "cannot write the mail: ");
+        return NULL;
+    }
+    gmime.init();
     MimeMessage *message = g_new(MimeMessage, 1);
-    *message = (MimeMessage){g_mime_multipart_new_with_subtype("mixed"),
-                             g_mime_multipart_new_with_subtype("related")};
-    g_mime_object_set_content_type_parameter(GMIME_OBJECT(message->related), "type", "text/html");
+    *message = (MimeMessage){gmime.multipart_new_with_subtype("mixed"),
+                             gmime.multipart_new_with_subtype("related")};
+    gmime.object_set_content_type_parameter((GMimeObject *)message->related, "type", "text/html");
     return message;
 }
 
@@ -38,13 +59,13 @@ void mime_message_free(MimeMessage *message) {
 static GMimeObject *part_new(const char *type, const char *bytes, gsize size,
                              GMimeContentEncoding encoding) {
     g_auto(GStrv) words = g_strsplit(type, "/", 2);
-    GMimePart *part = g_mime_part_new_with_type(words[0], words[1]);
-    g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_buffer(bytes, size);
+    GMimePart *part = gmime.part_new_with_type(words[0], words[1]);
+    g_autoptr(GMimeStream) stream = gmime.stream_mem_new_with_buffer(bytes, size);
     g_autoptr(GMimeDataWrapper) content =
-        g_mime_data_wrapper_new_with_stream(stream, GMIME_CONTENT_ENCODING_DEFAULT);
-    g_mime_part_set_content(part, content);
-    g_mime_part_set_content_encoding(part, encoding);
-    return GMIME_OBJECT(part);
+        gmime.data_wrapper_new_with_stream(stream, GMIME_CONTENT_ENCODING_DEFAULT);
+    gmime.part_set_content(part, content);
+    gmime.part_set_content_encoding(part, encoding);
+    return (GMimeObject *)part;
 }
 
 void mime_add_file(MimeMessage *message, const char *type, const char *name, const char *content_id,
@@ -53,12 +74,12 @@ void mime_add_file(MimeMessage *message, const char *type, const char *name, con
         part_new(type, g_bytes_get_data(content, NULL), g_bytes_get_size(content),
                  GMIME_CONTENT_ENCODING_BASE64);
     if (content_id)
-        g_mime_object_set_content_id(part, content_id);
-    g_autoptr(GMimeContentDisposition) disposition = g_mime_content_disposition_new();
-    g_mime_content_disposition_set_disposition(disposition, content_id ? "inline" : "attachment");
-    g_mime_content_disposition_set_parameter(disposition, "filename", name);
-    g_mime_object_set_content_disposition(part, disposition);
-    g_mime_multipart_add(content_id ? message->related : message->mixed, part);
+        gmime.object_set_content_id(part, content_id);
+    g_autoptr(GMimeContentDisposition) disposition = gmime.content_disposition_new();
+    gmime.content_disposition_set_disposition(disposition, content_id ? "inline" : "attachment");
+    gmime.content_disposition_set_parameter(disposition, "filename", name);
+    gmime.object_set_content_disposition(part, disposition);
+    gmime.multipart_add(content_id ? message->related : message->mixed, part);
 }
 
 guint64 mime_encoded_size(guint64 size) {
@@ -68,15 +89,15 @@ guint64 mime_encoded_size(guint64 size) {
 static void prepend_text(GMimeMultipart *parts, const char *type, const char *text) {
     g_autoptr(GMimeObject) part =
         part_new(type, text, strlen(text), GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE);
-    g_mime_object_set_content_type_parameter(part, "charset", "utf-8");
-    g_mime_multipart_insert(parts, 0, part);
+    gmime.object_set_content_type_parameter(part, "charset", "utf-8");
+    gmime.multipart_insert(parts, 0, part);
 }
 
 static void add_addresses(GMimeMessage *letter, GMimeAddressType type, const GPtrArray *addresses) {
     for (guint i = 0; i < addresses->len; i++) {
         const MailAddress *address = addresses->pdata[i];
         g_autofree char *name = printable_within(address->name, NAME_WIDTH);
-        g_mime_message_add_mailbox(letter, type, name, address->mailbox);
+        gmime.message_add_mailbox(letter, type, name, address->mailbox);
     }
 }
 
@@ -87,28 +108,28 @@ static void add_headers(GMimeMessage *letter, const MailSettings *settings, cons
         settings->from->len ? strrchr(((const MailAddress *)settings->from->pdata[0])->mailbox, '@')
                             : "@localhost";
     g_autofree char *id = g_strconcat(unique, domain, NULL);
-    g_mime_message_set_date(letter, now);
-    g_mime_message_set_message_id(letter, id);
+    gmime.message_set_date(letter, now);
+    gmime.message_set_message_id(letter, id);
     add_addresses(letter, GMIME_ADDRESS_TYPE_FROM, settings->from);
     add_addresses(letter, GMIME_ADDRESS_TYPE_TO, settings->to);
-    g_mime_message_set_subject(letter, subject, "utf-8");
-    g_mime_object_set_header(GMIME_OBJECT(letter), "Auto-Submitted", "auto-generated", NULL);
+    gmime.message_set_subject(letter, subject, "utf-8");
+    gmime.object_set_header((GMimeObject *)letter, "Auto-Submitted", "auto-generated", NULL);
 }
 
 GString *mime_message_finish(MimeMessage *message, const MailSettings *settings,
                              const char *subject, const char *text, const char *html) {
-    g_autoptr(GMimeMultipart) bodies = g_mime_multipart_new_with_subtype("alternative");
+    g_autoptr(GMimeMultipart) bodies = gmime.multipart_new_with_subtype("alternative");
     prepend_text(message->related, "text/html", html);
-    g_mime_multipart_add(bodies, GMIME_OBJECT(message->related));
+    gmime.multipart_add(bodies, (GMimeObject *)message->related);
     prepend_text(bodies, "text/plain", text);
-    g_mime_multipart_insert(message->mixed, 0, GMIME_OBJECT(bodies));
+    gmime.multipart_insert(message->mixed, 0, (GMimeObject *)bodies);
 
-    g_autoptr(GMimeMessage) letter = g_mime_message_new(FALSE);
+    g_autoptr(GMimeMessage) letter = gmime.message_new(FALSE);
     add_headers(letter, settings, subject);
-    g_mime_message_set_mime_part(letter, GMIME_OBJECT(message->mixed));
-    GMimeFormatOptions *format = g_mime_format_options_new();
-    g_mime_format_options_set_newline_format(format, GMIME_NEWLINE_FORMAT_DOS);
-    g_autofree char *bytes = g_mime_object_to_string(GMIME_OBJECT(letter), format);
-    g_mime_format_options_free(format);
+    gmime.message_set_mime_part(letter, (GMimeObject *)message->mixed);
+    GMimeFormatOptions *format = gmime.format_options_new();
+    gmime.format_options_set_newline_format(format, GMIME_NEWLINE_FORMAT_DOS);
+    g_autofree char *bytes = gmime.object_to_string((GMimeObject *)letter, format);
+    gmime.format_options_free(format);
     return g_string_new(bytes);
 }

@@ -6,7 +6,7 @@
 
 typedef struct MimeMessage MimeMessage;
 
-MimeMessage *mime_message_new(void);
+MimeMessage *mime_message_new(GError **error);
 void mime_message_free(MimeMessage *message);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MimeMessage, mime_message_free)
 

@@ -3,7 +3,15 @@
 #include <curl/curl.h>
 
 #include "base/error.h"
+#include "base/late_library.h"
 #include "base/text.h"
+
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(curl_, easy_cleanup) X(curl_, easy_getinfo) X(curl_, easy_init) X(curl_, easy_perform) \
+    X(curl_, easy_setopt) X(curl_, easy_strerror) X(curl_, slist_append) X(curl_, slist_free_all)
+/* clang-format on */
+LATE_LIBRARY(libcurl, LIBRARY_FILE("curl", 4), FUNCTIONS);
 
 enum { ATTEMPTS = 4, MS_NS = 1000000 };
 
@@ -37,52 +45,53 @@ static const char *secret_of(const MailServer *server) {
 
 static void set_security(CURL *curl, const MailServer *server, const char *mechanisms) {
     const char *ca_file = server->ca_file ? server->ca_file : g_getenv("SSL_CERT_FILE");
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "smtp,smtps");
-    curl_easy_setopt(curl, CURLOPT_USE_SSL,
-                     (long)(secret_of(server) ? CURLUSESSL_ALL : CURLUSESSL_TRY));
-    curl_easy_setopt(curl, CURLOPT_USERNAME, server->user);
-    curl_easy_setopt(curl, CURLOPT_PASSWORD, server->password);
-    curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, server->token);
-    curl_easy_setopt(curl, CURLOPT_LOGIN_OPTIONS, mechanisms);
+    libcurl.easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "smtp,smtps");
+    libcurl.easy_setopt(curl, CURLOPT_USE_SSL,
+                        (long)(secret_of(server) ? CURLUSESSL_ALL : CURLUSESSL_TRY));
+    libcurl.easy_setopt(curl, CURLOPT_USERNAME, server->user);
+    libcurl.easy_setopt(curl, CURLOPT_PASSWORD, server->password);
+    libcurl.easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, server->token);
+    libcurl.easy_setopt(curl, CURLOPT_LOGIN_OPTIONS, mechanisms);
     if (ca_file && *ca_file)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, ca_file);
+        libcurl.easy_setopt(curl, CURLOPT_CAINFO, ca_file);
 }
 
 static void set_timeouts(CURL *curl, gint64 timeout_ns) {
     long timeout_ms = (long)MIN(timeout_ns / MS_NS + 1, G_MAXINT / 2);
     long timeout_s = timeout_ms / 1000 + 1;
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, timeout_ms);
-    curl_easy_setopt(curl, CURLOPT_SERVER_RESPONSE_TIMEOUT, timeout_s);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, timeout_s);
+    libcurl.easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, timeout_ms);
+    libcurl.easy_setopt(curl, CURLOPT_SERVER_RESPONSE_TIMEOUT, timeout_s);
+    libcurl.easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    libcurl.easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, timeout_s);
 }
 
 static void try_with(const MailSettings *settings, const char *mechanisms, const GString *message,
                      Attempt *attempt) {
     *attempt = (Attempt){.unsent = {message->str, message->len}, .result = CURLE_FAILED_INIT};
-    CURL *curl = curl_easy_init();
+    CURL *curl = libcurl.easy_init();
     if (!curl)
         return;
     struct curl_slist *recipients = NULL;
     for (guint i = 0; i < settings->to->len; i++)
         recipients =
-            curl_slist_append(recipients, ((MailAddress *)settings->to->pdata[i])->mailbox);
+            libcurl.slist_append(recipients, ((MailAddress *)settings->to->pdata[i])->mailbox);
     set_security(curl, &settings->server, mechanisms);
     set_timeouts(curl, settings->server.timeout_ns);
-    curl_easy_setopt(curl, CURLOPT_URL, settings->server.url);
-    curl_easy_setopt(curl, CURLOPT_MAIL_FROM, ((MailAddress *)settings->from->pdata[0])->mailbox);
-    curl_easy_setopt(curl, CURLOPT_MAIL_RCPT, recipients);
-    curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
-    curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)message->len);
-    curl_easy_setopt(curl, CURLOPT_READFUNCTION, give_message);
-    curl_easy_setopt(curl, CURLOPT_READDATA, attempt);
-    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_reply);
-    curl_easy_setopt(curl, CURLOPT_HEADERDATA, attempt);
-    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, attempt->detail);
-    attempt->result = curl_easy_perform(curl);
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &attempt->status);
-    curl_easy_cleanup(curl);
-    curl_slist_free_all(recipients);
+    libcurl.easy_setopt(curl, CURLOPT_URL, settings->server.url);
+    libcurl.easy_setopt(curl, CURLOPT_MAIL_FROM,
+                        ((MailAddress *)settings->from->pdata[0])->mailbox);
+    libcurl.easy_setopt(curl, CURLOPT_MAIL_RCPT, recipients);
+    libcurl.easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+    libcurl.easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)message->len);
+    libcurl.easy_setopt(curl, CURLOPT_READFUNCTION, give_message);
+    libcurl.easy_setopt(curl, CURLOPT_READDATA, attempt);
+    libcurl.easy_setopt(curl, CURLOPT_HEADERFUNCTION, take_reply);
+    libcurl.easy_setopt(curl, CURLOPT_HEADERDATA, attempt);
+    libcurl.easy_setopt(curl, CURLOPT_ERRORBUFFER, attempt->detail);
+    attempt->result = libcurl.easy_perform(curl);
+    libcurl.easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &attempt->status);
+    libcurl.easy_cleanup(curl);
+    libcurl.slist_free_all(recipients);
 }
 
 /* The server's last answer is then still that to EHLO. */
@@ -110,7 +119,8 @@ static gboolean is_temporary(const Attempt *attempt) {
 }
 
 static char *explain(const MailServer *server, const Attempt *attempt) {
-    const char *detail = *attempt->detail ? attempt->detail : curl_easy_strerror(attempt->result);
+    const char *detail =
+        *attempt->detail ? attempt->detail : libcurl.easy_strerror(attempt->result);
     if (attempt->result == CURLE_USE_SSL_FAILED)
         return g_strdup("the server does not start TLS, and a login is never sent without it");
     if (shares_no_mechanism(attempt))
@@ -131,6 +141,10 @@ static char *explain(const MailServer *server, const Attempt *attempt) {
 }
 
 gboolean mail_send(const MailSettings *settings, const GString *message, GError **error) {
+    if (!late_library_load(&libcurl_library, error)) {
+        g_prefix_error(error, "cannot send the mail: ");
+        return FALSE;
+    }
     Attempt attempt;
     guint made = 1;
     try_once(settings, message, &attempt);

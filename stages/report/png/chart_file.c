@@ -1,16 +1,13 @@
 #include "stages/report/png/chart_file.h"
 
 #include "base/output_file.h"
-
-/* Each thread loads the fonts for itself, so more would gain little. */
-enum { PAINTERS = 2 };
+#include "base/parallel.h"
 
 char *chart_file_path(const char *name) {
     return g_strdup_printf("charts/%s.png", name);
 }
 
-static void write_file(gpointer task, gpointer folder) {
-    ChartFile *image = task;
+void chart_file_write(ChartFile *image, const char *folder) {
     GError **error = &image->failure;
     g_autofree char *path = g_build_filename(folder, image->path, NULL);
     g_autoptr(OutputFile) file = output_file_new(path, error);
@@ -25,12 +22,7 @@ static void write_file(gpointer task, gpointer folder) {
         g_prefix_error(error, "%s: ", path);
 }
 
-gboolean chart_files_write(GArray *files, const char *folder, GError **error) {
-    /* A pool's threads outlive it, so the next run finds their fonts loaded. */
-    GThreadPool *pool = g_thread_pool_new(write_file, (gpointer)folder, PAINTERS, FALSE, NULL);
-    for (guint i = 0; i < files->len; i++)
-        g_thread_pool_push(pool, &g_array_index(files, ChartFile, i), NULL);
-    g_thread_pool_free(pool, FALSE, TRUE);
+gboolean chart_files_check(GArray *files, GError **error) {
     gboolean all_written = TRUE;
     for (guint i = 0; i < files->len; i++) {
         ChartFile *file = &g_array_index(files, ChartFile, i);
@@ -39,4 +31,19 @@ gboolean chart_files_write(GArray *files, const char *folder, GError **error) {
         all_written &= file->written;
     }
     return all_written;
+}
+
+typedef struct {
+    GArray *files;
+    const char *folder;
+} Batch;
+
+static void write_one(guint index, gpointer data) {
+    const Batch *batch = data;
+    chart_file_write(&g_array_index(batch->files, ChartFile, index), batch->folder);
+}
+
+gboolean chart_files_write(GArray *files, const char *folder, GError **error) {
+    parallel_for(files->len, write_one, &(Batch){files, folder});
+    return chart_files_check(files, error);
 }

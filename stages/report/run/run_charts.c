@@ -1,8 +1,7 @@
-/* Writes a run's charts, and the overview of those that ask for a place in it, as PNG files. */
+#include "stages/report/run/run_charts.h"
+
 #include "base/error.h"
 #include "base/output_file.h"
-#include "stages/report/png/chart_file.h"
-#include "stages/report/report.h"
 
 static const char OVERVIEW_NAME[] = "overview";
 
@@ -10,35 +9,39 @@ static int by_overview_rank(gconstpointer a, gconstpointer b) {
     return (*(const Chart *const *)a)->overview_rank - (*(const Chart *const *)b)->overview_rank;
 }
 
-static char *path_for(const char *chart_name) {
+static void add_file(RunCharts *images, const char *chart_name, ChartFile file) {
     g_autofree char *name = output_file_name(chart_name);
-    return chart_file_path(name);
+    char *path = chart_file_path(name);
+    g_ptr_array_add(images->paths, path);
+    file.path = path;
+    g_array_append_val(images->files, file);
 }
 
-gboolean report_run_charts(const GPtrArray *charts, const char *run_name, const char *folder,
-                           GPtrArray *written, GError **error) {
+RunCharts *run_charts_new(const GPtrArray *charts, const char *run_name, GError **error) {
     const ChartPage page = {.caption = run_name, .width = CHART_WIDTH};
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(ChartFile));
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    g_autoptr(RunCharts) images = g_new(RunCharts, 1);
+    *images = (RunCharts){g_array_new(FALSE, FALSE, sizeof(ChartFile)),
+                          g_ptr_array_new_with_free_func(g_free), g_ptr_array_new()};
     for (guint i = 0; i < charts->len; i++) {
         Chart *chart = charts->pdata[i];
-        if (g_str_equal(chart->name, OVERVIEW_NAME))
-            return FAIL(error, ERROR_USAGE, "the chart name \"%s\" is reserved: choose another",
-                        OVERVIEW_NAME);
-        g_ptr_array_add(paths, path_for(chart->name));
-        g_array_append_vals(files, &(ChartFile){chart, NULL, page, paths->pdata[i]}, 1);
+        if (g_str_equal(chart->name, OVERVIEW_NAME)) {
+            g_set_error(error, SPPIPE_ERROR, ERROR_USAGE,
+                        "the chart name \"%s\" is reserved: choose another", OVERVIEW_NAME);
+            return NULL;
+        }
+        add_file(images, chart->name, (ChartFile){chart, NULL, page});
         if (chart->overview_rank > 0 && chart->kind == CHART_XY)
-            g_ptr_array_add(stack, chart);
+            g_ptr_array_add(images->stack, chart);
     }
-    g_ptr_array_sort(stack, by_overview_rank);
-    g_autofree char *overview = path_for(OVERVIEW_NAME);
-    if (stack->len > 0)
-        g_array_append_vals(files, &(ChartFile){NULL, stack, page, overview}, 1);
+    g_ptr_array_sort(images->stack, by_overview_rank);
+    if (images->stack->len > 0)
+        add_file(images, OVERVIEW_NAME, (ChartFile){NULL, images->stack, page});
+    return g_steal_pointer(&images);
+}
 
-    gboolean whole = chart_files_write(files, folder, error);
-    for (guint i = 0; i < files->len; i++)
-        if (g_array_index(files, ChartFile, i).written)
-            g_ptr_array_add(written, g_strdup(g_array_index(files, ChartFile, i).path));
-    return whole;
+void run_charts_free(RunCharts *images) {
+    g_array_unref(images->files);
+    g_ptr_array_unref(images->paths);
+    g_ptr_array_unref(images->stack);
+    g_free(images);
 }

@@ -1,14 +1,13 @@
-/* A workbook's life: the lock, the cell styles, sheet names, and the checked write. */
+/* A workbook's life: the cell styles, sheet names, and the checked write. */
 #include "stages/report/xlsx/book.h"
 
 #include "base/error.h"
 #include "stages/report/xlsx/parts.h"
 
-enum { CREATED_UNIX_S = 946684800 }; /* fixed, so that the same input gives the same bytes */
+/* Fixed, so that the same input gives the same bytes. Books that are written at once rely on it
+ * too: gmtime()'s result is all that they share, but for the seed of the temporary files' names. */
+enum { CREATED_UNIX_S = 946684800 };
 enum { ACCENT = 0x1F3A5F };
-
-/* libxlsxwriter has global state that it does not lock. */
-G_LOCK_DEFINE_STATIC(library);
 
 /* Text would otherwise touch a number to its left. */
 static gboolean is_indented(Style style) {
@@ -56,7 +55,6 @@ Book *book_new(const char *path, const char *title, GError **error) {
     OutputFile *file = output_file_new(path, error);
     if (!file)
         return NULL;
-    G_LOCK(library);
     g_autofree char *folder = g_path_get_dirname(path);
     Book *book = g_new(Book, 1);
     *book = (Book){
@@ -85,7 +83,6 @@ void book_free(Book *book) {
     if (!book)
         return;
     g_clear_pointer(&book->workbook, lxw_workbook_free);
-    G_UNLOCK(library);
     output_file_free(book->file);
     g_ptr_array_unref(book->sheets);
     g_hash_table_unref(book->sheet_names);

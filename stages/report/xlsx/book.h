@@ -14,7 +14,6 @@
 typedef struct Book Book;
 typedef struct Sheet Sheet;
 
-/* Waits until no other Book exists, so a thread must free one before it starts the next. */
 Book *book_new(const char *path, const char *title, GError **error);
 void book_free(Book *book);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Book, book_free)
