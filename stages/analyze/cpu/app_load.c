@@ -1,10 +1,12 @@
 /* app_load: the CPU time of each process, in all and over time. */
 #include "stages/analyze/cpu/app_load.h"
 
+#include "base/parallel.h"
 #include "stages/analyze/cpu/busiest.h"
 #include "stages/analyze/cpu/process_windows.h"
 #include "stages/analyze/time/time_chart.h"
 #include "stages/analyze/time/windows.h"
+#include "stages/store/results/who_ran.h"
 
 const MetricInfo app_load_metrics[] = {
     {"app_load.time", "ms", BETTER_LOWER, OVERALL_APP, "process", "CPU time of its threads",
@@ -195,6 +197,25 @@ static gboolean add_series_and_plot(Analysis *analysis, const Module *module, co
     return analysis_add_plot(analysis, 0, error);
 }
 
+/* The two walks of all switches, of which only the first uses the analysis. */
+typedef struct {
+    Analysis *analysis;
+    const Module *module;
+    const Usage *usage;
+    GError **error;
+    gboolean has_series;
+    GArray *busiest; /* WhoRan */
+} Walks;
+
+static void take_walk(guint index, gpointer data) {
+    Walks *walks = data;
+    if (index == 0)
+        walks->has_series =
+            add_series_and_plot(walks->analysis, walks->module, walks->usage, walks->error);
+    else
+        walks->busiest = busiest_find(walks->usage, walks->module->name);
+}
+
 gboolean app_load_measure(Analysis *analysis, const Module *module, G_GNUC_UNUSED GError **error) {
     const Usage *usage = app_load_usage(analysis, module);
     for (guint rank = 0; usage && rank < usage->processes->len; rank++) {
@@ -217,9 +238,12 @@ gboolean app_load_present(Analysis *analysis, const Module *module, GError **err
     g_autofree char *name = g_strconcat(module->name, "_total", NULL);
     analysis_add_chart(analysis,
                        usage_chart(analysis, usage, usage->processes, name, "CPU time by process"));
-    if (!module->variant)
-        busiest_save(analysis, usage, module->name);
-    return add_series_and_plot(analysis, module, usage, error);
+    Walks walks = {analysis, module, usage, error};
+    parallel_for(module->variant ? 1 : 2, take_walk, &walks);
+    g_autoptr(GArray) busiest = walks.busiest;
+    for (guint i = 0; busiest && i < busiest->len; i++)
+        who_ran_save(analysis->store->database, g_array_index(busiest, WhoRan, i));
+    return walks.has_series;
 }
 
 const Module app_load_module = {

@@ -1,6 +1,5 @@
 #include "stages/analyze/cpu/busiest.h"
 
-#include "base/order.h"
 #include "stages/store/results/who_ran.h"
 
 /* An hour still has stretches of a second. Each larger size names more, as it has fewer. */
@@ -12,11 +11,12 @@ typedef struct {
     gint64 length_ns;
     guint named;
     double *time_ns; /* by rank */
-    GArray *ranks;   /* guint: those who ran */
+    guint *ranks;    /* of those who ran */
+    guint runners;
 } Stretch;
 
 typedef struct {
-    Database *database;
+    GArray *rows; /* WhoRan */
     const char *chart;
     RunnerKind kind;
     const GPtrArray *consumers;
@@ -39,7 +39,7 @@ static void add_size(Tally *tally, gint64 length_ns) {
                                     : NAMED_IN_SMALLEST;
     tally->sizes[tally->size_count++] =
         (Stretch){length_ns, MIN(named, MOST_NAMED), g_new0(double, tally->consumers->len),
-                  g_array_new(FALSE, FALSE, sizeof(guint))};
+                  g_new(guint, tally->consumers->len + 1)};
 }
 
 /* The larger sizes are powers of ten. */
@@ -51,42 +51,58 @@ static void add_sizes(Tally *tally, gint64 span_ns) {
             add_size(tally, tenth_ns * 10);
 }
 
-static void charge(Stretch *stretch, guint rank, double time_ns) {
-    if (stretch->time_ns[rank] == 0)
-        g_array_append_val(stretch->ranks, rank);
+static inline void charge(Stretch *stretch, guint rank, double time_ns) {
+    stretch->ranks[stretch->runners] = rank;
+    stretch->runners += stretch->time_ns[rank] == 0;
     stretch->time_ns[rank] += time_ns;
 }
 
-static int busiest_first(gconstpointer a, gconstpointer b, gpointer data) {
-    const double *time_ns = data;
-    guint first = *(const guint *)a;
-    guint second = *(const guint *)b;
-    int order = ORDER(time_ns[second], time_ns[first]);
-    return order ? order : ORDER(first, second);
+static gboolean is_busier(const Stretch *stretch, guint rank, guint other) {
+    double time_ns = stretch->time_ns[rank];
+    return time_ns > stretch->time_ns[other] ||
+           (time_ns == stretch->time_ns[other] && rank < other);
 }
 
-/* Saves the stretch that holds the instant, and hands its time to the next size. */
+/* Puts those who are named first, and in order. */
+static void sort_named(Stretch *stretch) {
+    guint *ranks = stretch->ranks;
+    for (guint i = 1; i < stretch->runners; i++) {
+        guint rank = ranks[i];
+        guint at = MIN(i, stretch->named - 1);
+        if (at < i && !is_busier(stretch, rank, ranks[at]))
+            continue;
+        ranks[i] = ranks[at];
+        for (; at && is_busier(stretch, rank, ranks[at - 1]); at--)
+            ranks[at] = ranks[at - 1];
+        ranks[at] = rank;
+    }
+}
+
+/* Lists the stretch that holds the instant, and hands its time to the next size. */
 static void close_stretch(Tally *tally, int size, gint64 inside_ns) {
     Stretch *stretch = &tally->sizes[size];
     WhoRan row = {tally->chart, tally->kind, inside_ns - inside_ns % stretch->length_ns,
                   stretch->length_ns};
     WhoRan other = row;
-    g_array_sort_with_data(stretch->ranks, busiest_first, stretch->time_ns);
-    for (guint i = 0; i < stretch->ranks->len; i++) {
-        guint rank = g_array_index(stretch->ranks, guint, i);
-        row.name = ((const Consumer *)tally->consumers->pdata[rank])->name;
-        row.time_ms = stretch->time_ns[rank] / NS_PER_MS;
-        if (i < stretch->named)
-            who_ran_save(tally->database, row);
-        else
-            other.time_ms += row.time_ms;
+    double other_ns = 0;
+    sort_named(stretch);
+    for (guint i = 0; i < stretch->runners; i++) {
+        guint rank = stretch->ranks[i];
+        if (i < stretch->named) {
+            row.name = ((const Consumer *)tally->consumers->pdata[rank])->name;
+            row.time_ms = stretch->time_ns[rank] / NS_PER_MS;
+            g_array_append_val(tally->rows, row);
+        } else {
+            other_ns += stretch->time_ns[rank];
+        }
         if (size + 1 < tally->size_count)
             charge(stretch + 1, rank, stretch->time_ns[rank]);
         stretch->time_ns[rank] = 0;
     }
-    if (stretch->ranks->len)
-        who_ran_save(tally->database, other);
-    g_array_set_size(stretch->ranks, 0);
+    other.time_ms = other_ns / NS_PER_MS;
+    if (stretch->runners)
+        g_array_append_val(tally->rows, other);
+    stretch->runners = 0;
 }
 
 static void close_stretches(Tally *tally, gint64 end_ns, gboolean is_last) {
@@ -127,17 +143,18 @@ static void walk(Tally *tallies, const Usage *usage) {
         steps_clear(&cpus[cpu]);
 }
 
-void busiest_save(Analysis *analysis, const Usage *usage, const char *chart) {
-    Database *database = analysis->store->database;
-    Tally tallies[RUNNER_KINDS] = {{database, chart, RUNNER_PROCESS, usage->processes},
-                                   {database, chart, RUNNER_THREAD, usage->threads}};
+GArray *busiest_find(const Usage *usage, const char *chart) {
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(WhoRan));
+    Tally tallies[RUNNER_KINDS] = {{rows, chart, RUNNER_PROCESS, usage->processes},
+                                   {rows, chart, RUNNER_THREAD, usage->threads}};
     for (int kind = 0; kind < RUNNER_KINDS; kind++)
         add_sizes(&tallies[kind], interval_length(usage->span->whole));
     walk(tallies, usage);
     for (int kind = 0; kind < RUNNER_KINDS; kind++) {
         for (int size = 0; size < tallies[kind].size_count; size++) {
             g_free(tallies[kind].sizes[size].time_ns);
-            g_array_unref(tallies[kind].sizes[size].ranks);
+            g_free(tallies[kind].sizes[size].ranks);
         }
     }
+    return rows;
 }

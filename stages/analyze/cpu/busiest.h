@@ -3,5 +3,6 @@
 
 #include "stages/analyze/cpu/usage.h"
 
-/* For a module's `present`. `chart` names the chart that it goes with. */
-void busiest_save(Analysis *analysis, const Usage *usage, const char *chart);
+/* An array of WhoRan. `chart` names the chart that it goes with. It only reads the usage and the
+ * events, so it can run beside other work. */
+GArray *busiest_find(const Usage *usage, const char *chart);

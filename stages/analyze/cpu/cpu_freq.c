@@ -110,10 +110,12 @@ static const CpuGrid *grid_of(Analysis *analysis, const FrequencySource *frequen
         return grid;
     grid = cpu_grid_new_windowed(frequency->source, frequency->span, frequency->cpu_count,
                                  analysis_window_ns(analysis), error);
-    for (int cpu = 0; grid && cpu < frequency->cpu_count; cpu++) {
-        g_auto(Steps) steps = frequency_source_steps(frequency, cpu);
-        cpu_grid_fill(grid, cpu, &steps, mhz_per_khz);
-    }
+    if (!grid)
+        return NULL;
+    g_autofree Steps *steps = g_new(Steps, frequency->cpu_count);
+    for (int cpu = 0; cpu < frequency->cpu_count; cpu++)
+        steps[cpu] = frequency_source_steps(frequency, cpu);
+    cpu_grid_fill(grid, steps, mhz_per_khz);
     return cached_grid_keep(analysis->phase->cache, key, grid);
 }
 

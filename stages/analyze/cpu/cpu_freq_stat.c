@@ -1,4 +1,5 @@
 /* cpu_freq_stat and cpu_freq_stat2: the time at each frequency, crossed with the C-state. */
+#include "base/parallel.h"
 #include "stages/analyze/cpu/cpu_residency.h"
 #include "stages/analyze/cpu/frequency_source.h"
 
@@ -14,7 +15,16 @@ static const MetricInfo metrics[] = {
     {0},
 };
 
-static void cross_cpu(const FrequencySource *frequency, int cpu, Residency *residency) {
+typedef struct {
+    const FrequencySource *frequency;
+    CpuResidency *residency;
+} Crossing;
+
+static void cross_cpu(guint index, gpointer data) {
+    const Crossing *crossing = data;
+    const FrequencySource *frequency = crossing->frequency;
+    Residency *residency = crossing->residency->cpus->pdata[index];
+    int cpu = (int)index;
     g_auto(Steps) clock = frequency_source_steps(frequency, cpu);
     g_auto(Steps) idle = steps_of_idle(frequency->span, frequency->source, cpu, READ_SAMPLE);
     gboolean has_idle = FALSE;
@@ -33,8 +43,7 @@ static const CpuResidency *cross(Analysis *analysis, const Module *module,
     if (residency)
         return residency;
     residency = cpu_residency_new(frequency->span, frequency->cpu_count);
-    for (int cpu = 0; cpu < frequency->cpu_count; cpu++)
-        cross_cpu(frequency, cpu, residency->cpus->pdata[cpu]);
+    parallel_for(frequency->cpu_count, cross_cpu, &(Crossing){frequency, residency});
     return cached_residency_keep(analysis->phase->cache, (CacheKey){module}, residency);
 }
 

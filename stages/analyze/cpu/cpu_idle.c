@@ -1,4 +1,5 @@
 /* cpu_idle: the time that each CPU spent in each C-state. */
+#include "base/parallel.h"
 #include "stages/analyze/cpu/cpu_residency.h"
 #include "stages/analyze/cpu/grid.h"
 #include "stages/analyze/time/time_chart.h"
@@ -43,10 +44,10 @@ static gboolean add_heat_map(Analysis *analysis, const Source *source, GError **
         source, span, source->cpu_count, analysis_chart_window_ns(analysis, span), error);
     if (!grid)
         return FALSE;
-    for (int cpu = 0; cpu < source->cpu_count; cpu++) {
-        g_auto(Steps) steps = steps_of_idle(span, source, cpu, READ_IDLE_SHARE);
-        cpu_grid_fill(grid, cpu, &steps, 1);
-    }
+    g_autofree Steps *steps = g_new(Steps, source->cpu_count);
+    for (int cpu = 0; cpu < source->cpu_count; cpu++)
+        steps[cpu] = steps_of_idle(span, source, cpu, READ_IDLE_SHARE);
+    cpu_grid_fill(grid, steps, 1);
     analysis_add_chart(analysis, cpu_grid_heat_map(analysis, grid, "cpu_idle_heat_map",
                                                    "Time in any C-state", "Idle"));
     return TRUE;
@@ -54,6 +55,7 @@ static gboolean add_heat_map(Analysis *analysis, const Source *source, GError **
 
 /* The share of each group in each state that any CPU was in, so one never reached is a true 0. */
 typedef struct {
+    const Source *source;
     CpuResidency *residency;
     GPtrArray *groups; /* CpuGroup *, with `all` last */
     GArray *states;    /* Stay, with unknown last */
@@ -68,6 +70,13 @@ static void idling_free(Idling *idling) {
 
 DEFINE_CACHE(Idling, cached_idling, idling_free)
 
+static void add_cpu(guint cpu, gpointer data) {
+    const Idling *idling = data;
+    g_auto(Steps) steps =
+        steps_of_idle(idling->residency->span, idling->source, (int)cpu, READ_SAMPLE);
+    residency_add_steps(idling->residency->cpus->pdata[cpu], &steps);
+}
+
 static const Idling *idling_of(Analysis *analysis, const Source *source) {
     Idling *idling = cached_idling_find(analysis->phase->cache, CACHE_ONLY);
     if (idling)
@@ -75,10 +84,8 @@ static const Idling *idling_of(Analysis *analysis, const Source *source) {
     const Span *span = analysis_span(analysis, source);
     idling = g_new(Idling, 1);
     idling->residency = cpu_residency_new(span, source->cpu_count);
-    for (int cpu = 0; cpu < source->cpu_count; cpu++) {
-        g_auto(Steps) steps = steps_of_idle(span, source, cpu, READ_SAMPLE);
-        residency_add_steps(idling->residency->cpus->pdata[cpu], &steps);
-    }
+    idling->source = source;
+    parallel_for(source->cpu_count, add_cpu, idling);
     const GPtrArray *groups = idling->groups = analysis_cpu_groups(analysis, source->cpu_count);
     g_autoptr(Residency) all =
         cpu_residency_of(idling->residency, groups->pdata[groups->len - 1], BY_STATE);

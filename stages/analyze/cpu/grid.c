@@ -1,5 +1,6 @@
 #include "stages/analyze/cpu/grid.h"
 
+#include "base/parallel.h"
 #include "stages/analyze/time/time_chart.h"
 #include "stages/analyze/time/windows.h"
 
@@ -39,23 +40,37 @@ void cpu_grid_free(CpuGrid *grid) {
     g_free(grid);
 }
 
-void cpu_grid_fill(CpuGrid *grid, int cpu, Steps *steps, double scale) {
+typedef struct {
+    CpuGrid *grid;
+    Steps *by_cpu;
+    double scale;
+} Filling;
+
+static void fill_row(guint cpu, gpointer data) {
+    const Filling *filling = data;
+    CpuGrid *grid = filling->grid;
+    double scale = filling->scale;
+    g_auto(Steps) steps = filling->by_cpu[cpu];
     Average total = AVERAGE_EMPTY;
-    gboolean more = steps_next(steps);
+    gboolean more = steps_next(&steps);
     for (guint window = 0; window < grid->windows; window++) {
         Interval time = cpu_grid_window(grid, window);
         Average part = AVERAGE_EMPTY;
-        while (more && steps->time.start_ns < time.end_ns) {
-            average_add(&part, steps->value, interval_length(interval_overlap(steps->time, time)));
-            if (steps->time.end_ns > time.end_ns)
+        while (more && steps.time.start_ns < time.end_ns) {
+            average_add(&part, steps.value, interval_length(interval_overlap(steps.time, time)));
+            if (steps.time.end_ns > time.end_ns)
                 break;
-            more = steps_next(steps);
+            more = steps_next(&steps);
         }
         grid->cells[(size_t)cpu * grid->windows + window] = average_mean(&part) * scale;
         total = (Average){total.sum + part.sum * scale, total.known_ns + part.known_ns,
                           fmin(total.min, part.min * scale), fmax(total.max, part.max * scale)};
     }
     grid->averages[cpu] = total;
+}
+
+void cpu_grid_fill(CpuGrid *grid, Steps *by_cpu, double scale) {
+    parallel_for(grid->cpu_count, fill_row, &(Filling){grid, by_cpu, scale});
 }
 
 double cpu_grid_cell(const CpuGrid *grid, const CpuGroup *group, guint window) {

@@ -26,8 +26,8 @@ CpuGrid *cpu_grid_new_windowed(const Source *source, const Span *span, int cpu_c
 void cpu_grid_free(CpuGrid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CpuGrid, cpu_grid_free)
 
-/* Fills a CPU's row with the steps' means, multiplied by `scale`. */
-void cpu_grid_fill(CpuGrid *grid, int cpu, Steps *steps, double scale);
+/* Fills each CPU's row with the means of its steps, multiplied by `scale`. Takes over the steps. */
+void cpu_grid_fill(CpuGrid *grid, Steps *by_cpu, double scale);
 
 static inline Interval cpu_grid_window(const CpuGrid *grid, guint window) {
     const gint64 *edges_ns = (const gint64 *)grid->edges_ns->data;

@@ -27,11 +27,12 @@ static CpuGrid *from_switches(const Source *source, const Span *span, gint64 win
     if (!grid)
         return NULL;
     grid->assumed_ns = g_new(gint64, source->cpu_count);
+    g_autofree Steps *steps = g_new(Steps, source->cpu_count);
     for (int cpu = 0; cpu < source->cpu_count; cpu++) {
         grid->assumed_ns[cpu] = steps_assumed_idle_ns(span, source, cpu);
-        g_auto(Steps) steps = steps_of_switches(span, source, cpu, READ_LOAD);
-        cpu_grid_fill(grid, cpu, &steps, 1);
+        steps[cpu] = steps_of_switches(span, source, cpu, READ_LOAD);
     }
+    cpu_grid_fill(grid, steps, 1);
     return grid;
 }
 

@@ -1,6 +1,7 @@
 #include "stages/analyze/cpu/usage.h"
 
 #include "base/order.h"
+#include "base/parallel.h"
 #include "stages/analyze/cpu/load_grid.h"
 #include "stages/analyze/ranking_chart.h"
 
@@ -10,9 +11,20 @@ typedef struct {
 } Spent;
 
 typedef struct {
+    Spent *spent; /* by ThreadId */
+    gint64 known_ns;
+    gint64 clocked_ns;
+} CpuSpending;
+
+/* CPUs are walked this many at once, and then charged in order. */
+enum { CPUS_AT_ONCE = 8 };
+
+typedef struct {
     Analysis *analysis;
     Usage *usage;
     GHashTable *by_name[2]; /* processes, then threads */
+    int first_cpu;
+    CpuSpending cpus[CPUS_AT_ONCE];
 } Tally;
 
 static void consumer_free(gpointer data) {
@@ -70,11 +82,12 @@ static void charge(Tally *tally, ThreadId id, int cpu, Spent spent) {
     }
 }
 
-static void tally_cpu(Tally *tally, int cpu) {
+static void walk_cpu(guint index, gpointer data) {
     const double cycles_per_khz_ns = 1e-6;
-    Usage *usage = tally->usage;
-    guint threads = tally->analysis->store->threads->len;
-    g_autofree Spent *spent = g_new0(Spent, threads);
+    Tally *tally = data;
+    const Usage *usage = tally->usage;
+    int cpu = tally->first_cpu + (int)index;
+    Spent *spent = g_new0(Spent, tally->analysis->store->threads->len);
     gint64 known_ns = 0;
     gint64 clocked_ns = 0;
     g_auto(Steps) running = steps_of_switches(usage->span, usage->source, cpu, READ_THREAD);
@@ -91,7 +104,15 @@ static void tally_cpu(Tally *tally, int cpu) {
             thread->cycles += frequency.value * (double)time_ns * cycles_per_khz_ns;
         }
     }
-    known_ns -= steps_assumed_idle_ns(usage->span, usage->source, cpu);
+    tally->cpus[index] = (CpuSpending){spent, known_ns, clocked_ns};
+}
+
+static void charge_cpu(Tally *tally, int cpu, CpuSpending spending) {
+    Usage *usage = tally->usage;
+    guint threads = tally->analysis->store->threads->len;
+    g_autofree Spent *spent = spending.spent;
+    gint64 clocked_ns = spending.clocked_ns;
+    gint64 known_ns = spending.known_ns - steps_assumed_idle_ns(usage->span, usage->source, cpu);
     usage->coverage +=
         (double)known_ns / (double)usage->span->counted_ns / usage->source->cpu_count;
     usage->cycles_coverage[cpu] = (double)clocked_ns / (double)usage->span->counted_ns;
@@ -132,8 +153,12 @@ static Usage *usage_new(Analysis *analysis, const Source *source) {
     g_autoptr(GHashTable) processes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) named_threads = g_hash_table_new(g_str_hash, g_str_equal);
     Tally tally = {analysis, usage, {processes, named_threads}};
-    for (int cpu = 0; cpu < source->cpu_count; cpu++)
-        tally_cpu(&tally, cpu);
+    for (; tally.first_cpu < source->cpu_count; tally.first_cpu += CPUS_AT_ONCE) {
+        int count = MIN(source->cpu_count - tally.first_cpu, CPUS_AT_ONCE);
+        parallel_for(count, walk_cpu, &tally);
+        for (int i = 0; i < count; i++)
+            charge_cpu(&tally, tally.first_cpu + i, tally.cpus[i]);
+    }
     rank_consumers(usage->processes);
     rank_consumers(usage->threads);
     return usage;

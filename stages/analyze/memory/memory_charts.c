@@ -15,20 +15,15 @@ typedef struct {
     MemoryKind lead; /* the line is drawn while this is known */
 } Line;
 
-static void fill_track(const Memory *memory, const Line *line, Track *track) {
+static double size_kib(const Memory *memory, const Line *line, const MemoryState *state) {
     const MemoryOwner *owner = &g_array_index(memory->owners, MemoryOwner, line->owner);
-    g_auto(SpoolCursor) states = spool_cursor(&memory->states);
-    for (const MemoryState *state; (state = spool_next(&states));) {
-        if (state->owner != line->owner)
-            continue;
-        double kib = 0;
-        /* A part that is logged late did not come from nothing. */
-        for (int kind = 0; kind < MEMORY_KINDS; kind++)
-            if (line->kinds >> kind & 1)
-                kib += state->values[kind] == MEMORY_UNKNOWN ? MAX(owner->first_values[kind], 0)
-                                                             : state->values[kind];
-        track_add(track, state->ts_ns, kib);
-    }
+    double kib = 0;
+    /* A part that is logged late did not come from nothing. */
+    for (int kind = 0; kind < MEMORY_KINDS; kind++)
+        if (line->kinds >> kind & 1)
+            kib += state->values[kind] == MEMORY_UNKNOWN ? MAX(owner->first_values[kind], 0)
+                                                         : state->values[kind];
+    return kib;
 }
 
 static Track new_track(const Source *source) {
@@ -44,13 +39,24 @@ static void draw_track(Chart *chart, const char *name, const Span *span, Track *
     spool_clear(&track->samples);
 }
 
-static void draw_line(Analysis *analysis, const Source *source, Chart *chart, const Line *line) {
-    const MemoryOwner *owner = &g_array_index(source->memory->owners, MemoryOwner, line->owner);
-    g_autoptr(Span) span =
-        analysis_span_over(analysis, source, memory_known_time(source, owner, line->lead));
-    Track track = new_track(source);
-    fill_track(source->memory, line, &track);
-    draw_track(chart, line->name, span, &track);
+/* All processes' states lie in one spool, which is read once. `count` is at most MOST_LINES. */
+static void draw_lines(Analysis *analysis, const Source *source, Chart *chart, const Line *lines,
+                       guint count) {
+    const Memory *memory = source->memory;
+    Track tracks[MOST_LINES];
+    for (guint i = 0; i < count; i++)
+        tracks[i] = new_track(source);
+    g_auto(SpoolCursor) states = spool_cursor(&memory->states);
+    for (const MemoryState *state; (state = spool_next(&states));)
+        for (guint i = 0; i < count; i++)
+            if (state->owner == lines[i].owner)
+                track_add(&tracks[i], state->ts_ns, size_kib(memory, &lines[i], state));
+    for (guint i = 0; i < count; i++) {
+        const MemoryOwner *owner = &g_array_index(memory->owners, MemoryOwner, lines[i].owner);
+        g_autoptr(Span) span =
+            analysis_span_over(analysis, source, memory_known_time(source, owner, lines[i].lead));
+        draw_track(chart, lines[i].name, span, &tracks[i]);
+    }
 }
 
 static gboolean matches_any(char **patterns, const char *name) {
@@ -64,13 +70,15 @@ Chart *memory_chart_of_traced(Analysis *analysis, const Source *source, char **p
     Chart *chart = time_chart_new("memory", "Memory by process", analysis_span(analysis, source),
                                   "RSS", "MiB");
     chart->y[0].min = 0;
-    for (guint i = 0; i < all->len && chart->series->len < MOST_LINES; i++) {
+    Line lines[MOST_LINES];
+    guint count = 0;
+    for (guint i = 0; i < all->len && count < MOST_LINES; i++) {
         const Footprint *process = all->pdata[i];
         if (*patterns ? matches_any(patterns, process->name)
                       : i < DEFAULT_LINES || analysis_is_app(analysis, process->name))
-            draw_line(analysis, source, chart,
-                      &(Line){process->name, process->owner, 1 << MEMORY_RSS, MEMORY_RSS});
+            lines[count++] = (Line){process->name, process->owner, 1 << MEMORY_RSS, MEMORY_RSS};
     }
+    draw_lines(analysis, source, chart, lines, count);
     return chart;
 }
 
@@ -110,13 +118,15 @@ Chart *memory_stack_of_traced(Analysis *analysis, const Source *source) {
         if (!g_strcmp0(((const Footprint *)all->pdata[i])->name, analysis->options->app))
             process = all->pdata[i];
     Chart *chart = new_stack(analysis, source, process->name, "Memory", process->growth);
+    Line lines[G_N_ELEMENTS(layers)];
+    guint count = 0;
     guint32 kinds = 0;
     for (guint i = 0; i < G_N_ELEMENTS(layers); i++) {
         kinds |= 1U << layers[i].kind;
         if (process->peaks[layers[i].kind] > 0)
-            draw_line(analysis, source, chart,
-                      &(Line){layers[i].name, process->owner, kinds, MEMORY_ANON});
+            lines[count++] = (Line){layers[i].name, process->owner, kinds, MEMORY_ANON};
     }
+    draw_lines(analysis, source, chart, lines, count);
     return fill_layers(chart);
 }
 

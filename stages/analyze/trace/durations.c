@@ -1,8 +1,12 @@
 #include "stages/analyze/trace/durations.h"
 
+#include <string.h>
+
 #include "stages/analyze/percentile.h"
 
 enum { BLOCK_VALUES = 256, BYTE_VALUES = 256, MAX_HELD_VALUES = 1 << 17 };
+
+static const int percents[DURATION_PERCENTILES] = {50, 95, 99};
 
 typedef struct {
     gint64 offset;
@@ -16,7 +20,8 @@ typedef struct {
 } Search;
 
 void durations_clear(Durations *durations) {
-    g_clear_pointer(&durations->held, g_array_unref);
+    g_clear_pointer(&durations->held, g_free);
+    durations->held_count = 0;
     g_clear_pointer(&durations->blocks, g_array_unref);
 }
 
@@ -27,27 +32,94 @@ static void add_blocks(Durations *durations, const void *blocks, guint count) {
 }
 
 void durations_spill(Durations *durations, Scratch *scratch) {
-    g_autoptr(GArray) held = g_steal_pointer(&durations->held);
+    g_autofree gint64 *held = g_steal_pointer(&durations->held);
     if (!held)
         return;
-    Block block = {scratch_append(scratch, held->data, held->len * sizeof(gint64)), held->len};
-    add_blocks(durations, &block, 1);
+    guint count = durations->held_count;
+    add_blocks(durations, &(Block){scratch_append(scratch, held, count * sizeof *held), count}, 1);
+    durations->held_count = 0;
 }
 
 void durations_add(Durations *durations, Scratch *scratch, gint64 duration_ns) {
-    if (!durations->held)
-        durations->held = g_array_new(FALSE, FALSE, sizeof(gint64));
-    g_array_append_val(durations->held, duration_ns);
+    guint count = durations->held_count++;
+    /* The room doubles, so it is full at each power of two. */
+    if (!(count & (count - 1)))
+        durations->held = g_renew(gint64, durations->held, MAX(2 * count, 1));
+    durations->held[count] = duration_ns;
     durations->count++;
     durations->longest_ns = MAX(durations->longest_ns, duration_ns);
-    if (durations->held->len == BLOCK_VALUES)
+    if (durations->held_count == BLOCK_VALUES)
         durations_spill(durations, scratch);
 }
 
-void durations_include(Durations *durations, const Durations *other) {
-    add_blocks(durations, other->blocks->data, other->blocks->len);
-    durations->count += other->count;
+void durations_include(Durations *durations, Scratch *scratch, const Durations *other) {
+    if (other->blocks)
+        add_blocks(durations, other->blocks->data, other->blocks->len);
+    durations->count += other->count - other->held_count;
     durations->longest_ns = MAX(durations->longest_ns, other->longest_ns);
+    for (guint i = 0; i < other->held_count; i++)
+        durations_add(durations, scratch, other->held[i]);
+}
+
+/* The held ones count as the last block. */
+static guint block_count(const Durations *durations) {
+    return (durations->blocks ? durations->blocks->len : 0) + (durations->held != NULL);
+}
+
+/* Returns how many values it has. Those that cannot be read are 0. */
+static guint read_block(const Durations *durations, Scratch *scratch, guint index, gint64 *values) {
+    if (!durations->blocks || index == durations->blocks->len) {
+        memcpy(values, durations->held, durations->held_count * sizeof *values);
+        return durations->held_count;
+    }
+    Block block = g_array_index(durations->blocks, Block, index);
+    if (!scratch_read(scratch, block.offset, values, block.count * sizeof *values))
+        memset(values, 0, block.count * sizeof *values);
+    return block.count;
+}
+
+/* Moves the values up to `limit` to the front, and returns how many they are. */
+static size_t partition(gint64 *values, size_t count, gint64 limit) {
+    size_t low = 0;
+    for (size_t i = 0; i < count; i++) {
+        gint64 value = values[i];
+        values[i] = values[low];
+        values[low] = value;
+        low += value <= limit;
+    }
+    return low;
+}
+
+/* Puts at `place` what a sort would, with nothing lower after it. */
+static void select_place(gint64 *values, size_t count, size_t place) {
+    for (guint64 chance = count; count > 1;) {
+        chance = chance * 6364136223846793005U + 1442695040888963407U;
+        gint64 pivot = values[(chance >> 32) % count];
+        size_t below = partition(values, count, pivot - 1);
+        if (place < below) {
+            count = below;
+            continue;
+        }
+        size_t up_to = below + partition(values + below, count - below, pivot);
+        if (place < up_to)
+            return;
+        values += up_to;
+        count -= up_to;
+        place -= up_to;
+    }
+}
+
+static void select_in_memory(const Durations *durations, Scratch *scratch, gint64 *percentiles_ns) {
+    g_autofree gint64 *values = g_new0(gint64, durations->count);
+    size_t count = 0;
+    for (guint i = 0; i < block_count(durations); i++)
+        count += read_block(durations, scratch, i, values + count);
+    size_t from = 0;
+    for (int which = 0; which < DURATION_PERCENTILES; which++) {
+        size_t place = percentile_rank(durations->count, percents[which]) - 1;
+        select_place(values + from, count - from, place - from);
+        percentiles_ns[which] = values[from = place];
+    }
 }
 
 /* Returns whether the value can still be one of the percentiles. */
@@ -67,13 +139,11 @@ static inline gboolean count_byte(guint64 value, int shift, Search *searches) {
 static GArray *count_in_file(const Durations *durations, Scratch *scratch, int shift,
                              Search *searches) {
     GArray *wanted = g_array_new(FALSE, FALSE, sizeof(gint64));
-    for (guint i = 0; i < durations->blocks->len; i++) {
-        Block block = g_array_index(durations->blocks, Block, i);
+    for (guint i = 0; i < block_count(durations); i++) {
         gint64 values[BLOCK_VALUES];
-        if (!scratch_read(scratch, block.offset, values, block.count * sizeof(gint64)))
-            break;
+        guint count = read_block(durations, scratch, i, values);
         guint kept = 0;
-        for (guint at = 0; at < block.count; at++)
+        for (guint at = 0; at < count; at++)
             if (count_byte(values[at], shift, searches))
                 values[kept++] = values[at];
         if (wanted && wanted->len + kept > MAX_HELD_VALUES)
@@ -102,7 +172,10 @@ static void narrow(Search *search) {
 
 void durations_percentiles(const Durations *durations, Scratch *scratch,
                            gint64 percentiles_ns[DURATION_PERCENTILES]) {
-    static const int percents[DURATION_PERCENTILES] = {50, 95, 99};
+    if (durations->count <= MAX_HELD_VALUES) {
+        select_in_memory(durations, scratch, percentiles_ns);
+        return;
+    }
     Search searches[DURATION_PERCENTILES];
     for (int which = 0; which < DURATION_PERCENTILES; which++)
         searches[which] = (Search){percentile_rank(durations->count, percents[which])};

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/pile.h"
 #include "stages/analyze/time/span.h"
 #include "stages/analyze/trace/open_slices.h"
 #include "stages/analyze/trace/running_clock.h"
@@ -20,6 +21,8 @@ typedef struct {
     const TimerNames *names; /* every NameId here is one of these */
     Timer **totals;          /* by NameId */
     GHashTable *by_thread;   /* thread label and NameId -> Timer * */
+    GPtrArray *holders;      /* Timer *: those that were met since all were spilled */
+    size_t held_bytes;       /* at most, in those */
 
     /* The thread that is being walked. */
     const Source *source;
@@ -30,7 +33,7 @@ typedef struct {
     NameId label;    /* NAME_NONE between threads */
     Timer **current; /* by NameId */
     GArray *met;     /* NameId: those that are set in `current` */
-    GArray *stack;   /* Enclosing: the finished slices around the current one */
+    Pile stack;      /* Enclosing: the finished slices around the current one */
 } Walk;
 
 static void timer_free(gpointer data) {
@@ -86,17 +89,29 @@ static void add_running(Walk *walk, const Enclosing *ended, Timer *parent) {
 
 /* Returns the slice's parent, or NULL. */
 static const Enclosing *unwind(Walk *walk, const Slice *slice) {
-    GArray *stack = walk->stack;
-    for (; stack->len; stack->len--) {
-        const Enclosing *top = &g_array_index(stack, Enclosing, stack->len - 1);
+    Pile *stack = &walk->stack;
+    for (; stack->count; stack->count--) {
+        const Enclosing *top = pile_top(stack, Enclosing);
         if (slice && slice_holds(&top->slice, slice))
             return top;
         if (top->timer)
             top->timer->open--;
         if (walk->states)
-            add_running(walk, top, stack->len > 1 ? top[-1].timer : NULL);
+            add_running(walk, top, stack->count > 1 ? top[-1].timer : NULL);
     }
     return NULL;
+}
+
+/* A thread that lives briefly has few slices of a name, and a write for each would cost the most.
+ */
+enum { MOST_HELD_BYTES = 4 << 20, HOLDER_BYTES = 32 };
+
+static void spill_holders(Walk *walk) {
+    for (guint i = 0; i < walk->holders->len; i++)
+        durations_spill(&((Timer *)walk->holders->pdata[i])->durations,
+                        walk->analysis->store->scratch);
+    g_ptr_array_set_size(walk->holders, 0);
+    walk->held_bytes = 0;
 }
 
 static void leave_thread(Walk *walk) {
@@ -104,8 +119,11 @@ static void leave_thread(Walk *walk) {
     running_clock_clear(&walk->clock);
     for (guint i = 0; i < walk->met->len; i++) {
         Timer *timer = g_steal_pointer(&walk->current[g_array_index(walk->met, NameId, i)]);
-        durations_spill(&timer->durations, walk->analysis->store->scratch);
+        g_ptr_array_add(walk->holders, timer);
+        walk->held_bytes += HOLDER_BYTES;
     }
+    if (walk->held_bytes > MOST_HELD_BYTES)
+        spill_holders(walk);
     g_array_set_size(walk->met, 0);
     walk->label = NAME_NONE;
 }
@@ -138,7 +156,7 @@ static void nest(Walk *walk, Enclosing inner, gint64 kept_ns) {
         parent->timer->self_ns -= (double)kept_ns;
     if (inner.timer && !inner.timer->open++)
         inner.timer->total_ns += (double)kept_ns;
-    g_array_append_val(walk->stack, inner);
+    *pile_add(&walk->stack, Enclosing) = inner;
 }
 
 static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
@@ -148,6 +166,7 @@ static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
     Timer *timer = current_named(walk, walk->names->of_slice[slice->name]);
     if (timer) {
         timer->count++;
+        walk->held_bytes += 2 * sizeof kept_ns;
         timer->self_ns += (double)kept_ns;
         durations_add(&timer->durations, walk->analysis->store->scratch, kept_ns);
     }
@@ -273,7 +292,7 @@ static void add_up_threads(Walk *walk) {
         total->running_ns += timer->running_ns;
         total->self_running_ns += MAX(timer->self_running_ns, 0);
         if (timer->count)
-            durations_include(&total->durations, &timer->durations);
+            durations_include(&total->durations, store->scratch, &timer->durations);
         if (timer->hang_ns > total->hang_ns) {
             total->hang_ns = timer->hang_ns;
             total->hung_thread = timer->thread;
@@ -312,12 +331,13 @@ TimerTally *timer_tally_new(Analysis *analysis, const TimerNames *names) {
     g_autofree Timer **current = g_new0(Timer *, names_bound(names->names));
     g_autoptr(GHashTable) by_thread = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
     g_autoptr(GArray) met = g_array_new(FALSE, FALSE, sizeof(NameId));
-    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Enclosing));
+    g_autoptr(GPtrArray) holders = g_ptr_array_new();
     Walk walk = {
-        analysis,           tally,      names,         totals, by_thread, .thread = THREAD_UNKNOWN,
-        .current = current, .met = met, .stack = stack};
+        analysis,           tally,     names, totals, by_thread, holders, .thread = THREAD_UNKNOWN,
+        .current = current, .met = met};
     for (guint i = 0; (walk.source = analysis_source(analysis, i)); i++)
         add_slices(&walk);
+    pile_clear(&walk.stack);
     add_up_threads(&walk);
     for (guint i = 0; (walk.source = analysis_source(analysis, i)); i++)
         add_summaries(&walk);

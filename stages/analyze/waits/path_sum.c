@@ -66,19 +66,24 @@ gint64 path_sum_ns(const PathSum *sum) {
     return sum->ns;
 }
 
+/* Equal texts are nearly always one address. */
+static int by_text(const char *a, const char *b) {
+    return a == b ? 0 : strcmp(a, b);
+}
+
 static int by_state(const PathShare *a, const PathShare *b) {
-    int order = strcmp(a->label, b->label);
+    int order = by_text(a->label, b->label);
     return order ? order : ORDER(a->state, b->state);
 }
 
 static int by_detail(const PathShare *a, const PathShare *b) {
     int order = by_state(a, b);
-    return order ? order : strcmp(a->detail, b->detail);
+    return order ? order : by_text(a->detail, b->detail);
 }
 
 static int by_wait(const PathShare *a, const PathShare *b) {
-    int order = strcmp(a->awaited, b->awaited);
-    order = order ? order : strcmp(a->waiter, b->waiter);
+    int order = by_text(a->awaited, b->awaited);
+    order = order ? order : by_text(a->waiter, b->waiter);
     return order || *a->awaited ? order : by_state(a, b);
 }
 
@@ -105,7 +110,10 @@ static const char *text_at(const PathPart *part, glong offset) {
 /* The text of that member under which the parts spent the most time. */
 static const char *commonest(const PathPart *const *parts, guint count, glong offset) {
     const char *best = text_at(parts[0], offset);
-    if (count == 1)
+    guint alike = 1;
+    while (alike < count && text_at(parts[alike], offset) == best)
+        alike++;
+    if (alike == count)
         return best;
     g_autoptr(GHashTable) totals = g_hash_table_new(NULL, NULL);
     gsize best_ns = 0;

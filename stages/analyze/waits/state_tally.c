@@ -3,7 +3,7 @@
 #include <math.h>
 
 typedef struct {
-    Analysis *analysis;
+    const Analysis *analysis;
     const Source *source;
     const Span *span;
     StateTally tally;
@@ -45,16 +45,15 @@ static void count_thread(Count *count, const Spool *changes) {
     }
 }
 
-StateTally state_tally(Analysis *analysis, const StateLog *log, const GArray *threads) {
-    Count count = {analysis, log->source, analysis_span(analysis, log->source),
-                   .tally.latency_ns = {NAN, NAN, NAN, NAN}};
+StateTally state_tally(const Analysis *analysis, const StateLog *log, const Span *span,
+                       const GArray *threads) {
+    Count count = {analysis, log->source, span, .tally.latency_ns = {NAN, NAN, NAN, NAN}};
     for (guint i = 0; i < threads->len; i++)
         count_thread(&count, state_log_of(log, g_array_index(threads, ThreadId, i)));
     count.tally.coverage = 1 - count.lost_ns / threads->len / (double)count.span->counted_ns;
     count.tally.wakeups = count.latencies.count;
     if (count.latencies.count) {
         gint64 percentiles_ns[DURATION_PERCENTILES];
-        durations_spill(&count.latencies, analysis->store->scratch);
         durations_percentiles(&count.latencies, analysis->store->scratch, percentiles_ns);
         for (int i = 0; i < DURATION_PERCENTILES; i++)
             count.tally.latency_ns[i] = (double)percentiles_ns[i];

@@ -12,5 +12,6 @@ typedef struct {
     double latency_ns[DURATION_PERCENTILES + 1]; /* and then the longest; NaN with no wake-up */
 } StateTally;
 
-/* `threads` is an array of ThreadId, whose times add up. */
-StateTally state_tally(Analysis *analysis, const StateLog *log, const GArray *threads);
+/* `threads` is an array of ThreadId, whose times add up. Several can run at once. */
+StateTally state_tally(const Analysis *analysis, const StateLog *log, const Span *span,
+                       const GArray *threads);

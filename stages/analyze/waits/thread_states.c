@@ -1,4 +1,5 @@
 /* thread_states: how long each thread waited, and how soon it ran once it was woken. */
+#include "base/parallel.h"
 #include "stages/analyze/cpu/load_grid.h"
 #include "stages/analyze/cpu/usage.h"
 #include "stages/analyze/ranking_chart.h"
@@ -66,6 +67,42 @@ static gboolean is_kept(Analysis *analysis, const Consumer *thread, int figure) 
            analysis_keeps(analysis, metrics[figure].name, thread->name, thread->rank);
 }
 
+/* The threads of one name that are to be counted. */
+typedef struct {
+    const Consumer *consumer;
+    const GArray *threads;
+    gboolean keeps_states;
+    gboolean keeps_wakeups;
+    StateTally tally;
+} Chosen;
+
+typedef struct {
+    const Analysis *analysis;
+    const StateLog *log;
+    const Span *span;
+    GArray *chosen;
+} Counting;
+
+static GArray *choose(Analysis *analysis, const Usage *usage, GHashTable *scopes) {
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Chosen));
+    for (guint rank = 0; rank < usage->threads->len; rank++) {
+        const Consumer *thread = usage->threads->pdata[rank];
+        Chosen chosen = {thread, g_hash_table_lookup(scopes, thread->name)};
+        chosen.keeps_states = is_kept(analysis, thread, RUNNABLE);
+        chosen.keeps_wakeups = is_kept(analysis, thread, WAKEUPS);
+        if (chosen.threads &&
+            (chosen.keeps_states || chosen.keeps_wakeups || analysis->phase == analysis->whole))
+            g_array_append_val(all, chosen);
+    }
+    return all;
+}
+
+static void count_states(guint index, gpointer data) {
+    const Counting *counting = data;
+    Chosen *chosen = &g_array_index(counting->chosen, Chosen, index);
+    chosen->tally = state_tally(counting->analysis, counting->log, counting->span, chosen->threads);
+}
+
 static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module, GError **error) {
     const StateLog *log = state_log_get(analysis, scheduler_source(analysis, NULL));
     if (!log)
@@ -74,24 +111,21 @@ static gboolean measure(Analysis *analysis, G_GNUC_UNUSED const Module *module, 
     GArray *waiters = cached_waiters_keep(analysis->phase->cache, CACHE_ONLY,
                                           g_array_new(FALSE, FALSE, sizeof(Waiter)));
     g_autoptr(GHashTable) scopes = threads_by_scope(analysis, log);
-    for (guint rank = 0; rank < usage->threads->len; rank++) {
-        const Consumer *thread = usage->threads->pdata[rank];
-        const GArray *threads = g_hash_table_lookup(scopes, thread->name);
-        gboolean keeps_states = is_kept(analysis, thread, RUNNABLE);
-        gboolean keeps_wakeups = is_kept(analysis, thread, WAKEUPS);
-        if (!threads || !(keeps_states || keeps_wakeups || analysis->phase == analysis->whole))
-            continue;
-        StateTally tally = state_tally(analysis, log, threads);
-        Waiter waiter = waiter_of(thread, log, &tally);
+    g_autoptr(GArray) all = choose(analysis, usage, scopes);
+    parallel_for(all->len, count_states, &(Counting){analysis, log, usage->span, all});
+    for (guint i = 0; i < all->len; i++) {
+        const Chosen *chosen = &g_array_index(all, Chosen, i);
+        const Consumer *thread = chosen->consumer;
+        Waiter waiter = waiter_of(thread, log, &chosen->tally);
         g_array_append_val(waiters, waiter);
         for (int figure = 0; figure < FIGURES; figure++)
-            if (figure < WAKEUPS ? keeps_states : keeps_wakeups)
-                analysis_add_metric(analysis, log->source, metrics[figure].name, thread->name,
-                                    waiter.figures[figure], MIN(usage->coverage, tally.coverage),
-                                    .caveat =
-                                        figure == BLOCKED && !log->tells_io
-                                            ? "includes I/O, as sched_blocked_reason is missing"
-                                            : NULL);
+            if (figure < WAKEUPS ? chosen->keeps_states : chosen->keeps_wakeups)
+                analysis_add_metric(
+                    analysis, log->source, metrics[figure].name, thread->name,
+                    waiter.figures[figure], MIN(usage->coverage, chosen->tally.coverage),
+                    .caveat = figure == BLOCKED && !log->tells_io
+                                  ? "includes I/O, as sched_blocked_reason is missing"
+                                  : NULL);
     }
     return scratch_check(analysis->store->scratch, error);
 }
