@@ -3,12 +3,13 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from bench.measuring import SHARED
+from bench.measuring import SHARED, at_least
 from synth import ftrace, perfetto, protobuf
 from synth.game import Session
 from synth.kernel import SECOND, US
 
 TILER = SHARED / "bin" / "tile-trace"
+MOST_MIB = 96
 
 
 class Capture(NamedTuple):
@@ -21,6 +22,10 @@ class Capture(NamedTuple):
 PIXEL_7 = Capture("pixel7pro", "pf_pixel7pro_android13_60s_power.perfetto-trace", 2_050_000)
 PIXEL_6A = Capture("pixel6a", "pf_pixel6a_android13_startup.perfetto-trace", 1_990_000)
 SYSTRACE = Capture("systrace", "systrace_2017_surfaceflinger_tgid.html", 303_000, is_text=True)
+
+
+def speed_targets(speedup, usage, peer):
+    return [at_least(speedup, "x the peer's speed", peer.wall_s / usage.wall_s)] if peer else []
 
 
 def _perfetto_tiles():
