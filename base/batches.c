@@ -44,7 +44,8 @@ static void fill_and_decode(Belt *belt, gpointer decoder) {
     belt->filled++;
     g_cond_broadcast(&belt->changed);
     g_mutex_unlock(&belt->lock);
-    belt->steps->decode(slot->batch, decoder);
+    if (belt->steps->decode)
+        belt->steps->decode(slot->batch, decoder);
 
     g_mutex_lock(&belt->lock);
     slot->is_decoded = TRUE;
@@ -62,9 +63,13 @@ static void merge(Belt *belt, Slot *slot, gpointer target) {
         g_cond_broadcast(&belt->changed);
 }
 
+static gpointer decoder_new(const BatchSteps *steps) {
+    return steps->decode ? steps->new_decoder() : NULL;
+}
+
 static gpointer help(gpointer data) {
     Belt *belt = data;
-    gpointer decoder = belt->steps->new_decoder();
+    gpointer decoder = decoder_new(belt->steps);
     g_mutex_lock(&belt->lock);
     while (belt->newest != BATCH_LAST) {
         if (can_fill(belt))
@@ -73,17 +78,17 @@ static gpointer help(gpointer data) {
             g_cond_wait(&belt->changed, &belt->lock);
     }
     g_mutex_unlock(&belt->lock);
-    belt->steps->free_decoder(decoder);
+    g_clear_pointer(&decoder, belt->steps->free_decoder);
     return NULL;
 }
 
 void batches_run(const BatchSteps *steps, gpointer stream, gpointer target) {
     guint threads = parallel_threads();
-    threads = MIN(threads, MOST_THREADS);
+    threads = MIN(threads, steps->decode ? MOST_THREADS : 2);
     Belt belt = {steps, stream, threads > 1 ? threads * SLOTS_A_THREAD : 1};
     g_mutex_init(&belt.lock);
     g_cond_init(&belt.changed);
-    gpointer decoder = steps->new_decoder();
+    gpointer decoder = decoder_new(steps);
     GThread *helpers[MOST_THREADS];
     guint started = 0;
 
@@ -106,7 +111,7 @@ void batches_run(const BatchSteps *steps, gpointer stream, gpointer target) {
         g_thread_join(helpers[--started]);
     for (guint i = 0; i < belt.slot_count; i++)
         g_clear_pointer(&belt.slots[i].batch, steps->free_batch);
-    steps->free_decoder(decoder);
+    g_clear_pointer(&decoder, steps->free_decoder);
     g_cond_clear(&belt.changed);
     g_mutex_clear(&belt.lock);
 }

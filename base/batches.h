@@ -16,7 +16,8 @@ typedef enum {
 typedef struct {
     gpointer (*new_batch)(void);
     GDestroyNotify free_batch;
-    /* What one thread remembers from batch to batch. It may save time, and change nothing else. */
+    /* What one thread remembers from batch to batch. It may save time, and change nothing else.
+     * Without these two and `decode`, batches are only filled ahead. */
     gpointer (*new_decoder)(void);
     GDestroyNotify free_decoder;
 

@@ -4,14 +4,18 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/pile.h"
 #include "base/temporary.h"
+
+enum { MOST_UNITS = 8 }; /* a longer block is not used again */
 
 struct Scratch {
     char *folder;
-    GMutex lock; /* of the next two, while they change */
+    GMutex lock; /* of the next three, while they change */
     int fd;
     gint64 size;
-    int failure; /* an errno; atomic */
+    Pile dropped[MOST_UNITS + 1]; /* gint64: the offsets of free blocks, by their units */
+    int failure;                  /* an errno; atomic */
 };
 
 Scratch *scratch_new(const char *folder) {
@@ -22,11 +26,18 @@ Scratch *scratch_new(const char *folder) {
     return scratch;
 }
 
+void scratch_close(Scratch *scratch) {
+    if (scratch->fd >= 0)
+        close(scratch->fd);
+    scratch->fd = -1;
+}
+
 void scratch_free(Scratch *scratch) {
     if (!scratch)
         return;
-    if (scratch->fd >= 0)
-        close(scratch->fd);
+    scratch_close(scratch);
+    for (guint units = 0; units <= MOST_UNITS; units++)
+        pile_clear(&scratch->dropped[units]);
     g_mutex_clear(&scratch->lock);
     g_free(scratch->folder);
     g_free(scratch);
@@ -51,18 +62,50 @@ void scratch_write(Scratch *scratch, gint64 offset, const void *bytes, size_t si
         remember_failure(scratch, written < 0 ? errno : ENOSPC);
 }
 
-gint64 scratch_reserve(Scratch *scratch, size_t size) {
+gint64 scratch_append(Scratch *scratch, const void *bytes, size_t size) {
     g_mutex_lock(&scratch->lock);
     if (scratch->fd < 0 && !g_atomic_int_get(&scratch->failure))
         create_file(scratch);
     gint64 offset = scratch->size;
     scratch->size += (gint64)size;
     g_mutex_unlock(&scratch->lock);
+    scratch_write(scratch, offset, bytes, size);
     return offset;
 }
 
-gint64 scratch_append(Scratch *scratch, const void *bytes, size_t size) {
-    gint64 offset = scratch_reserve(scratch, size);
+/* With the lock. */
+static void note_dropped(Scratch *scratch, gint64 offset, size_t units) {
+    if (units && units <= MOST_UNITS)
+        *pile_add(&scratch->dropped[units], gint64) = offset;
+}
+
+void scratch_drop_block(Scratch *scratch, gint64 offset, size_t size) {
+    g_mutex_lock(&scratch->lock);
+    note_dropped(scratch, offset, size / SCRATCH_UNIT_BYTES);
+    g_mutex_unlock(&scratch->lock);
+}
+
+/* Takes the start of the shortest free block that is long enough. -1 when there is none. */
+static gint64 take_dropped(Scratch *scratch, size_t size) {
+    size_t wanted = size / SCRATCH_UNIT_BYTES;
+    gint64 offset = -1;
+    g_mutex_lock(&scratch->lock);
+    for (size_t units = wanted; offset < 0 && units <= MOST_UNITS; units++) {
+        Pile *dropped = &scratch->dropped[units];
+        if (!dropped->count)
+            continue;
+        offset = *pile_at(dropped, gint64, --dropped->count);
+        note_dropped(scratch, offset + (gint64)size, units - wanted);
+    }
+    g_mutex_unlock(&scratch->lock);
+    return offset;
+}
+
+gint64 scratch_add_block(Scratch *scratch, const void *bytes, size_t size) {
+    g_assert(size % SCRATCH_UNIT_BYTES == 0);
+    gint64 offset = take_dropped(scratch, size);
+    if (offset < 0)
+        return scratch_append(scratch, bytes, size);
     scratch_write(scratch, offset, bytes, size);
     return offset;
 }

@@ -86,7 +86,7 @@ static gboolean produce(Work *work, GError **error) {
     if (!store_check(store, error))
         return FALSE;
     work->run->entry->status = run_status_load(store->database);
-    return store_finish_saving(store, error) && store_commit(store, error);
+    return store_commit(store, error);
 }
 
 static gboolean find_or_produce(Work *work, GError **error) {

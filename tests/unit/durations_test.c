@@ -20,7 +20,6 @@ static void percentiles_equal_a_sort(gconstpointer data) {
         g_array_append_val(sorted, duration_ns);
         durations_add(&durations, scratch, duration_ns);
     }
-    durations_spill(&durations, scratch);
     gint64 found_ns[DURATION_PERCENTILES];
     durations_percentiles(&durations, scratch, found_ns);
     durations_clear(&durations);
@@ -32,10 +31,14 @@ static void percentiles_equal_a_sort(gconstpointer data) {
 
 int main(int argc, char **argv) {
     static const Case few = {1000, 0, G_MAXINT32};
+    static const Case few_alike = {1000, 7, 3};
+    static const Case one = {1, 7, 3};
     static const Case many = {200000, 0, G_MAXINT32};
     static const Case many_alike = {200000, G_GINT64_CONSTANT(1) << 40, 3};
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/durations/few", &few, percentiles_equal_a_sort);
+    g_test_add_data_func("/durations/few-alike", &few_alike, percentiles_equal_a_sort);
+    g_test_add_data_func("/durations/one", &one, percentiles_equal_a_sort);
     g_test_add_data_func("/durations/many", &many, percentiles_equal_a_sort);
     g_test_add_data_func("/durations/many-alike", &many_alike, percentiles_equal_a_sort);
     return g_test_run();

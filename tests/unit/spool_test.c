@@ -100,6 +100,18 @@ static void replace_reaches_spilled_records(void) {
         g_assert_cmpint(record->serial, ==, record->ts_ns == 3 || record->ts_ns == RECORDS - 1);
 }
 
+/* The file's end is where the next bytes go. */
+static void sorting_uses_the_same_space(void) {
+    g_autoptr(Scratch) scratch = scratch_new(g_get_tmp_dir());
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    g_auto(Spool) spool = {0};
+    fill(&spool, scratch, random, 3000);
+    gint64 end = scratch_append(scratch, "", 0);
+    g_assert_false(spool.ordered);
+    spool_sort(&spool);
+    g_assert_cmpint(scratch_append(scratch, "", 0), ==, end);
+}
+
 static void failed_spill_is_reported(void) {
     g_autoptr(Scratch) scratch = scratch_new("/dev/null/no-folder");
     g_auto(Spool) spool = {0};
@@ -118,6 +130,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func("/spool/sort/shuffled", GINT_TO_POINTER(100000), check_sort);
     g_test_add_data_func("/spool/within/ordered", GINT_TO_POINTER(1), within_equals_a_filter);
     g_test_add_data_func("/spool/within/unordered", GINT_TO_POINTER(3000), within_equals_a_filter);
+    g_test_add_func("/spool/sort/space", sorting_uses_the_same_space);
     g_test_add_func("/spool/seek", seek_finds_the_record_before);
     g_test_add_func("/spool/replace", replace_reaches_spilled_records);
     g_test_add_func("/spool/failure", failed_spill_is_reported);

@@ -1,5 +1,6 @@
 #include "stages/analyze/waits/sched_merge.h"
 
+#include "base/batches.h"
 #include "base/time_heap.h"
 
 typedef struct {
@@ -8,13 +9,22 @@ typedef struct {
     WakeupCursor wakeups;
 } Stream;
 
-struct SchedMerge {
+typedef struct {
     Stream *streams; /* by kind, then CPU */
     guint stream_count;
     HeapEntry *heap; /* of the streams that have not ended */
     guint heads;
-    gboolean started;
-};
+} SchedMerge;
+
+typedef struct {
+    guint count;
+    SchedEvent events[BATCH_BYTES / sizeof(SchedEvent)];
+} Batch;
+
+typedef struct {
+    SchedVisit *visit;
+    gpointer data;
+} Visitor;
 
 static gboolean advance(Stream *stream) {
     SchedEvent *event = &stream->event;
@@ -28,7 +38,7 @@ static gboolean advance(Stream *stream) {
     return record != NULL;
 }
 
-SchedMerge *sched_merge_new(const Source *source) {
+static SchedMerge *sched_merge_new(const Source *source) {
     guint cpus = source->cpus->len;
     guint count = cpus * SCHED_KINDS;
     SchedMerge *merge = g_new(SchedMerge, 1);
@@ -50,7 +60,7 @@ SchedMerge *sched_merge_new(const Source *source) {
     return merge;
 }
 
-void sched_merge_free(SchedMerge *merge) {
+static void sched_merge_free(SchedMerge *merge) {
     for (guint i = 0; i < merge->stream_count; i++) {
         spool_cursor_clear(&merge->streams[i].records);
         wakeup_cursor_clear(&merge->streams[i].wakeups);
@@ -60,16 +70,37 @@ void sched_merge_free(SchedMerge *merge) {
     g_free(merge);
 }
 
-const SchedEvent *sched_merge_next(SchedMerge *merge) {
-    if (merge->started && merge->heads) {
+static gpointer batch_new(void) {
+    return g_new(Batch, 1);
+}
+
+static BatchEnd fill(gpointer data, gpointer stream) {
+    Batch *batch = data;
+    SchedMerge *merge = stream;
+    guint count = 0;
+    for (; merge->heads && count < G_N_ELEMENTS(batch->events); count++) {
         HeapEntry entry = *merge->heap;
-        Stream *given = &merge->streams[entry.rank];
-        if (advance(given))
-            entry.ts_ns = given->event.ts_ns;
+        Stream *earliest = &merge->streams[entry.rank];
+        batch->events[count] = earliest->event;
+        if (advance(earliest))
+            entry.ts_ns = earliest->event.ts_ns;
         else
             entry = merge->heap[--merge->heads];
         heap_replace_top(merge->heap, merge->heads, entry);
     }
-    merge->started = TRUE;
-    return merge->heads ? &merge->streams[merge->heap->rank].event : NULL;
+    batch->count = count;
+    return merge->heads ? BATCH_FULL : BATCH_LAST;
+}
+
+static void hand_over(gpointer data, gpointer target) {
+    const Batch *batch = data;
+    const Visitor *visitor = target;
+    visitor->visit(batch->events, batch->count, visitor->data);
+}
+
+void sched_merge_visit(const Source *source, SchedVisit *visit, gpointer data) {
+    static const BatchSteps steps = {batch_new, g_free, .fill = fill, .merge = hand_over};
+    SchedMerge *merge = sched_merge_new(source);
+    batches_run(&steps, merge, &(Visitor){visit, data});
+    sched_merge_free(merge);
 }

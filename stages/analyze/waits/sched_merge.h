@@ -17,11 +17,7 @@ typedef struct {
     };
 } SchedEvent;
 
-typedef struct SchedMerge SchedMerge;
+typedef void SchedVisit(const SchedEvent *events, guint count, gpointer data);
 
-SchedMerge *sched_merge_new(const Source *source);
-void sched_merge_free(SchedMerge *merge);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SchedMerge, sched_merge_free)
-
-/* NULL at the end. It is valid until the next call. */
-const SchedEvent *sched_merge_next(SchedMerge *merge);
+/* Gives them all, some at a time, on the calling thread. Another merges the next meanwhile. */
+void sched_merge_visit(const Source *source, SchedVisit *visit, gpointer data);

@@ -131,6 +131,17 @@ static void on_blocked_reason(Pass *pass, const BlockedReason *reason) {
     spool_replace(thread->changes, thread->block_index, &thread->block);
 }
 
+static void on_events(const SchedEvent *events, guint count, gpointer pass) {
+    for (const SchedEvent *event = events; event != events + count; event++) {
+        if (event->kind == SCHED_SWITCH)
+            on_switch(pass, event->cpu, &event->next);
+        else if (event->kind == SCHED_WAKEUP)
+            on_wakeup(pass, event->cpu, &event->wakeup);
+        else
+            on_blocked_reason(pass, &event->reason);
+    }
+}
+
 static GArray *losses_of_all_cpus(const Source *source) {
     GArray *losses = g_array_new(FALSE, FALSE, sizeof(Interval));
     for (guint cpu = 0; cpu < source->cpus->len; cpu++) {
@@ -165,15 +176,7 @@ static StateLog *state_log_new(const Source *source) {
                                 .block_open_until_ns = -TIME_LIMIT_NS,
                                 .early_wakeup_ns = -TIME_LIMIT_NS};
     Pass pass = {log, threads, running, losses};
-    g_autoptr(SchedMerge) merge = sched_merge_new(source);
-    for (const SchedEvent *event; (event = sched_merge_next(merge));) {
-        if (event->kind == SCHED_SWITCH)
-            on_switch(&pass, event->cpu, &event->next);
-        else if (event->kind == SCHED_WAKEUP)
-            on_wakeup(&pass, event->cpu, &event->wakeup);
-        else
-            on_blocked_reason(&pass, &event->reason);
-    }
+    sched_merge_visit(source, on_events, &pass);
     end_states(&pass);
     log->tells_io = pass.has_reasons || !pass.has_blocks;
     return log;

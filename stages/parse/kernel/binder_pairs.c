@@ -16,7 +16,7 @@ static void add_message(Source *source, const BinderEnd *send, const BinderEnd *
     source_add_event(source, &binder_message_events, &message);
 }
 
-void binder_add_messages(Source *source, const Spool *ends) {
+void binder_add_messages(Source *source, Spool *ends) {
     if (!ends->count)
         return;
     g_autofree BinderEnd *waiting = g_new0(BinderEnd, WAITING_SLOTS);

@@ -12,5 +12,5 @@ typedef struct {
     int code;
 } BinderEnd;
 
-/* `ends` is of BinderEnd, in any order. */
-void binder_add_messages(Source *source, const Spool *ends);
+/* `ends` is of BinderEnd, in any order, and is emptied. */
+void binder_add_messages(Source *source, Spool *ends);

@@ -43,17 +43,27 @@ static TrackKind kind_of_device(Text name) {
     return TRACK_COUNTER;
 }
 
-Track *device_devfreq(Source *source, gint64 ts_ns, Text name, double value) {
-    TrackKind kind = kind_of_device(name);
-    return add_change(source, kind, name, ts_ns,
-                      kind == TRACK_COUNTER ? value : clock_khz_if_too_high(value));
+/* Drivers report kHz or Hz without saying which. No clock runs at 15 GHz, or under 15 MHz. */
+static double in_unit_of(TrackKind kind, double value) {
+    const double lowest_hz = 15e6;
+    return kind != TRACK_COUNTER && value >= lowest_hz ? value / 1000 : value;
 }
 
-void device_clock_rate(Source *source, gint64 ts_ns, Text name, double value) {
-    if (text_find(name, TEXT("devfreq")))
-        device_devfreq(source, ts_ns, name, value);
+Track *device_devfreq(Source *source, gint64 ts_ns, Text name, double value) {
+    TrackKind kind = kind_of_device(name);
+    return add_change(source, kind, name, ts_ns, in_unit_of(kind, value));
+}
+
+void device_clock_rate(Source *source, GHashTable *clocks, gint64 ts_ns, Text name, double value) {
+    gpointer key = GUINT_TO_POINTER(names_intern(source->store->names, name));
+    Track *track = g_hash_table_lookup(clocks, key);
+    if (track)
+        track_add(track, ts_ns, in_unit_of(track->kind, value));
     else
-        add_change(source, TRACK_COUNTER, name, ts_ns, value);
+        g_hash_table_insert(clocks, key,
+                            text_find(name, TEXT("devfreq"))
+                                ? device_devfreq(source, ts_ns, name, value)
+                                : add_change(source, TRACK_COUNTER, name, ts_ns, value));
 }
 
 Track *device_temperature(Source *source, gint64 ts_ns, Text zone, double celsius) {

@@ -19,6 +19,7 @@ KernelTrace *kernel_trace_new(Source *source) {
     trace->source = source;
     trace->kinds = g_ptr_array_new_with_free_func(g_free);
     trace->kind_index = g_hash_table_new(NULL, NULL);
+    trace->clocks = g_hash_table_new(NULL, NULL);
     trace->suspend_edges = g_array_new(FALSE, FALSE, sizeof(SuspendEdge));
     spool_init(&trace->binder_ends, source->store->scratch, sizeof(BinderEnd));
     return trace;
@@ -51,6 +52,7 @@ void kernel_trace_close(KernelTrace *trace) {
             source_count_unread_of(trace->source, "ftrace", kind->name, kind->unread);
     }
     g_hash_table_unref(trace->kind_index);
+    g_hash_table_unref(trace->clocks);
     g_ptr_array_unref(trace->kinds);
     g_array_unref(trace->suspend_edges);
     g_free(trace);

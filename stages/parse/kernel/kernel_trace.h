@@ -29,6 +29,7 @@ typedef struct {
     Source *source;
     GPtrArray *kinds;       /* KernelKind *, as first seen */
     GHashTable *kind_index; /* by EventTally * */
+    GHashTable *clocks;     /* Track *, by NameId */
     GArray *suspend_edges;
     Spool binder_ends;           /* BinderEnd (binder_pairs.h) */
     gint64 renewed_tid;          /* the last whose life began or ended, for a reader's caches */

@@ -79,7 +79,8 @@ static gboolean on_clock_rate(const KernelEvent *event) {
     double rate = (double)given->number;
     if (given->text.size && !text_to_double(given->text, &rate))
         return FALSE;
-    device_clock_rate(event->trace->source, event->ts_ns, event->values[CLOCK_NAME].text, rate);
+    device_clock_rate(event->trace->source, event->trace->clocks, event->ts_ns,
+                      event->values[CLOCK_NAME].text, rate);
     return TRUE;
 }
 

@@ -39,7 +39,7 @@ static inline void row_put_bytes(Row *row, guint8 type, guint64 bits, guint size
     row->size += size;
 }
 
-static inline void row_put_int(Row *row, gint64 value) {
+G_ALWAYS_INLINE static inline void row_put_int(Row *row, gint64 value) {
     /* By the number of bytes that the value needs, with its sign. */
     static const guint8 types[] = {0, 1, 2, 3, 4, 5, 5, 6, 6};
     static const guint8 sizes[] = {0, 1, 2, 3, 4, 6, 6, 8, 8};

@@ -204,7 +204,6 @@ void memory_follow_reports(Source *source) {
         apply_report(&settling, report);
     }
     sorted_cursor_clear(&reports);
-    spool_clear(&memory->reports);
     store_changes(&settling);
     apply_kills_before(&settling, G_MAXINT64);
     g_array_set_size(memory->kills, settling.kills_kept);

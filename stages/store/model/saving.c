@@ -1,6 +1,7 @@
 #include "stages/store/model/saving.h"
 
 #include "base/output_file.h"
+#include "base/parallel.h"
 #include "stages/store/db/declared_table.h"
 #include "stages/store/model/event_rows.h"
 #include "stages/store/model/schema.h"
@@ -75,18 +76,30 @@ static gboolean join_halves(Store *store, GError **error) {
     return TRUE;
 }
 
-gboolean store_finish_saving(Store *store, GError **error) {
+static void take_last_step(guint index, gpointer data) {
+    Store *store = data;
+    if (index == 0)
+        join_halves(store, &store->saving->failure);
+    else
+        scratch_close(store->scratch);
+}
+
+static gboolean finish(Store *store, gboolean drops_events, GError **error) {
     Saving *saving = store->saving;
     if (saving->writer) {
         save_names(store);
         profiles_save(store);
         g_clear_pointer(&saving->writer, g_thread_join);
         if (!saving->failure)
-            join_halves(store, &saving->failure);
+            parallel_for(drops_events ? 2 : 1, take_last_step, store);
     }
     if (saving->failure)
         g_propagate_error(error, g_error_copy(saving->failure));
     return !saving->failure;
+}
+
+gboolean store_finish_saving(Store *store, GError **error) {
+    return finish(store, FALSE, error);
 }
 
 Database *store_take_database(Store *store, GError **error) {
@@ -95,7 +108,7 @@ Database *store_take_database(Store *store, GError **error) {
 }
 
 gboolean store_commit(Store *store, GError **error) {
-    Database *database = store_take_database(store, error);
+    Database *database = finish(store, TRUE, error) ? store_take_database(store, error) : NULL;
     database_close(database);
     return database && output_file_commit(store->saving->file, error);
 }

@@ -6,7 +6,7 @@
 gboolean store_start_saving(Store *store, const char *path, GError **error);
 /* Does nothing the second time. */
 gboolean store_finish_saving(Store *store, GError **error);
-/* Closes the database: only store_free() can follow. */
+/* Finishes saving, and closes the database: only store_free() can follow. */
 gboolean store_commit(Store *store, GError **error);
 /* In place of that: hands over the database, whose file is gone once the store is freed. */
 Database *store_take_database(Store *store, GError **error);

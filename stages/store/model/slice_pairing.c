@@ -8,12 +8,11 @@ typedef struct {
     gint64 index; /* in SliceTrack.slices */
 } Begun;
 
-static Begun begin(Source *source, SliceTrack *track, const Mark *mark, int depth) {
-    Begun begun = {{mark->ts_ns, SLICE_UNFINISHED, mark->name, (gint16)depth, mark->category,
-                    mark->metadata, mark->args},
-                   track->slices.count};
-    slice_track_add(source, track, begun.slice);
-    return begun;
+static void begin(Source *source, SliceTrack *track, const Mark *mark, int depth, Begun *begun) {
+    begun->index = track->slices.count;
+    begun->slice = (Slice){mark->ts_ns,    SLICE_UNFINISHED, mark->name, (gint16)depth,
+                           mark->category, mark->metadata,   mark->args};
+    slice_track_add(source, track, begun->slice);
 }
 
 static void end(Source *source, SliceTrack *track, Begun *begun, const Mark *mark) {
@@ -34,7 +33,7 @@ static void push(Source *source, SliceTrack *track, Pile *stack, const Mark *mar
     }
     /* Among whole slices with no depth, the stack does not tell it. */
     int depth = track->lacks_depths ? DEPTH_UNKNOWN : (int)stack->count;
-    *pile_add(stack, Begun) = begin(source, track, mark, depth);
+    begin(source, track, mark, depth, pile_add(stack, Begun));
 }
 
 static void pair_nested(Source *source, SliceTrack *track) {
@@ -64,9 +63,9 @@ static void pair_async(Source *source, SliceTrack *track) {
     for (const AsyncMark *async; (async = sorted_next(&cursor));) {
         Begun *open = g_hash_table_lookup(by_key, &async->key);
         if (!async->mark.is_end) {
-            Begun begun = begin(source, track, &async->mark, DEPTH_ASYNC);
-            g_hash_table_replace(by_key, g_memdup2(&async->key, sizeof async->key),
-                                 g_memdup2(&begun, sizeof begun));
+            Begun *begun = g_new(Begun, 1);
+            begin(source, track, &async->mark, DEPTH_ASYNC, begun);
+            g_hash_table_replace(by_key, g_memdup2(&async->key, sizeof async->key), begun);
         } else if (open) {
             end(source, track, open, &async->mark);
             g_hash_table_remove(by_key, &async->key);
@@ -81,8 +80,6 @@ void slices_settle(Source *source) {
             pair_nested(source, track);
         if (track->async_marks.count)
             pair_async(source, track);
-        spool_clear(&track->marks);
-        spool_clear(&track->async_marks);
         if (track->lacks_depths)
             slice_track_restack(source, track);
         spool_sort(&track->slices);

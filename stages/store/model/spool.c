@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Each record starts with a gint64, so any chunk is a whole block. */
+G_STATIC_ASSERT(SPOOL_CHUNK_RECORDS * sizeof(gint64) % SCRATCH_UNIT_BYTES == 0);
+
 static size_t chunk_size(const Spool *spool) {
     return SPOOL_CHUNK_RECORDS * spool->record_size;
 }
@@ -59,22 +62,18 @@ static Interval extent_of_tail(const Spool *spool) {
     return extent;
 }
 
-void spool_spill_to(Spool *spool, gint64 offset) {
-    if (!spool->chunks)
-        spool->chunks = g_array_new(FALSE, FALSE, sizeof(SpoolChunk));
-    scratch_write(spool->scratch, offset, spool->tail, chunk_size(spool));
-    SpoolChunk chunk = {offset, extent_of_tail(spool)};
-    g_array_append_val(spool->chunks, chunk);
-    spool->tail_count = 0;
-}
-
 void spool_make_room(Spool *spool) {
-    if (spool->tail_capacity == SPOOL_CHUNK_RECORDS) {
-        spool_spill_to(spool, scratch_reserve(spool->scratch, chunk_size(spool)));
+    if (spool->tail_capacity < SPOOL_CHUNK_RECORDS) {
+        spool->tail_capacity = MAX(4, spool->tail_capacity * 2);
+        spool->tail = g_realloc_n(spool->tail, spool->tail_capacity, spool->record_size);
         return;
     }
-    spool->tail_capacity = MAX(4, spool->tail_capacity * 2);
-    spool->tail = g_realloc_n(spool->tail, spool->tail_capacity, spool->record_size);
+    if (!spool->chunks)
+        spool->chunks = g_array_new(FALSE, FALSE, sizeof(SpoolChunk));
+    SpoolChunk chunk = {scratch_add_block(spool->scratch, spool->tail, chunk_size(spool)),
+                        extent_of_tail(spool)};
+    g_array_append_val(spool->chunks, chunk);
+    spool->tail_count = 0;
 }
 
 void spool_replace(Spool *spool, gint64 index, const void *record) {

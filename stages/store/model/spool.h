@@ -37,8 +37,6 @@ GPtrArray *spools_new(void);
 Spool *spools_get(GPtrArray *spools, int number, Scratch *scratch, size_t record_size);
 
 void spool_make_room(Spool *spool);
-/* For spool_sort.c: moves a full tail to that place in the Scratch. */
-void spool_spill_to(Spool *spool, gint64 offset);
 
 /* Returns the new record, with its timestamp set, to be filled in before the next call. */
 static inline void *spool_append(Spool *spool, gint64 ts_ns) {

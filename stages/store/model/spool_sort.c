@@ -24,7 +24,7 @@ static int by_precedence(gconstpointer a, gconstpointer b) {
     return heap_precedes(*second, *first) - heap_precedes(*first, *second);
 }
 
-SortedCursor sorted_cursor(const Spool *spool) {
+SortedCursor sorted_cursor(Spool *spool) {
     guint full = spool->chunks ? spool->chunks->len : 0;
     GArray *waiting = g_array_sized_new(FALSE, FALSE, sizeof(HeapEntry), full + 1);
     /* The tail's earliest time is not kept, so it is loaded at the start. */
@@ -35,7 +35,9 @@ SortedCursor sorted_cursor(const Spool *spool) {
             waiting, &(HeapEntry){g_array_index(spool->chunks, SpoolChunk, i).extent.start_ns, i},
             1);
     g_array_sort(waiting, by_precedence);
-    return (SortedCursor){spool, .waiting = waiting, .chunks = g_new0(LoadedChunk, full + 1)};
+    SortedCursor cursor = {*spool, .waiting = waiting, .chunks = g_new0(LoadedChunk, full + 1)};
+    *spool = (Spool){0};
+    return cursor;
 }
 
 void sorted_cursor_clear(SortedCursor *cursor) {
@@ -44,15 +46,20 @@ void sorted_cursor_clear(SortedCursor *cursor) {
     g_free(cursor->chunks);
     g_array_unref(cursor->waiting);
     pile_clear(&cursor->runs);
+    spool_clear(&cursor->spool);
 }
 
 /* A chunk that cannot be read stays empty. */
 static void load(SortedCursor *cursor, guint number) {
-    size_t size = cursor->spool->record_size;
-    g_auto(SpoolCursor) reader = spool_cursor(cursor->spool);
+    const Spool *spool = &cursor->spool;
+    size_t size = spool->record_size;
+    g_auto(SpoolCursor) reader = spool_cursor(spool);
     reader.next_chunk = number;
     if (!spool_cursor_refill(&reader))
         return;
+    if (reader.buffer)
+        scratch_drop_block(spool->scratch, g_array_index(spool->chunks, SpoolChunk, number).offset,
+                           SPOOL_CHUNK_RECORDS * size);
     guint count = (reader.end - reader.at) / size;
     cursor->chunks[number] =
         (LoadedChunk){g_steal_pointer(&reader.buffer), reader.at, count, count};
@@ -87,7 +94,7 @@ gboolean sorted_cursor_refill(SortedCursor *cursor) {
     for (size_t child = 1; child < MIN(cursor->runs.count, 3); child++)
         rival = heap_precedes(heap[child], rival) ? heap[child] : rival;
 
-    size_t size = cursor->spool->record_size;
+    size_t size = cursor->spool.record_size;
     HeapEntry run = heap[0];
     LoadedChunk *chunk = &cursor->chunks[run.rank / SPOOL_CHUNK_RECORDS];
     const guint8 *chunk_end = chunk->records + chunk->count * size;
@@ -107,28 +114,11 @@ gboolean sorted_cursor_refill(SortedCursor *cursor) {
     return TRUE;
 }
 
-/* Each full chunk goes where one that is already loaded was, so the file does not grow. */
-static void reuse_place(const SortedCursor *cursor, Spool *sorted) {
-    guint index = sorted->count / SPOOL_CHUNK_RECORDS; /* from 1, past the tail, which has none */
-    if (index >= cursor->loaded_count) {
-        spool_make_room(sorted);
-        return;
-    }
-    guint number = g_array_index(cursor->waiting, HeapEntry, index).rank;
-    spool_spill_to(sorted, g_array_index(cursor->spool->chunks, SpoolChunk, number).offset);
-}
-
 void spool_sort(Spool *spool) {
     if (spool->ordered || !spool->count)
         return;
-    Spool sorted;
-    spool_init(&sorted, spool->scratch, spool->record_size);
     g_auto(SortedCursor) cursor = sorted_cursor(spool);
-    for (const guint8 *record; (record = sorted_next(&cursor));) {
-        if (G_UNLIKELY(sorted.tail_count == SPOOL_CHUNK_RECORDS))
-            reuse_place(&cursor, &sorted);
-        memcpy(spool_append(&sorted, time_of(record)), record, sorted.record_size);
-    }
-    spool_clear(spool);
-    *spool = sorted;
+    spool_init(spool, cursor.spool.scratch, cursor.spool.record_size);
+    for (const guint8 *record; (record = sorted_next(&cursor));)
+        memcpy(spool_append(spool, time_of(record)), record, spool->record_size);
 }

@@ -1,5 +1,6 @@
-/* Reads a spool in time order, keeping the order of equals. For a spool that is read only once,
- * this saves what spool_sort() would write. Only the chunks that overlap in time are in memory. */
+/* Takes a spool's records out in time order, keeping the order of equals. For a spool that is read
+ * only once, this saves what spool_sort() would write. Only the chunks that overlap in time are in
+ * memory. */
 #pragma once
 
 #include "base/pile.h"
@@ -8,7 +9,7 @@
 typedef struct LoadedChunk LoadedChunk;
 
 typedef struct {
-    const Spool *spool;
+    Spool spool;
     const guint8 *at; /* the records that are next, up to `end` */
     const guint8 *end;
 
@@ -19,7 +20,8 @@ typedef struct {
     LoadedChunk *spent;  /* holds `at`, and is freed after it */
 } SortedCursor;
 
-SortedCursor sorted_cursor(const Spool *spool);
+/* Takes over the records, and leaves the spool zeroed. */
+SortedCursor sorted_cursor(Spool *spool);
 void sorted_cursor_clear(SortedCursor *cursor);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SortedCursor, sorted_cursor_clear)
 
@@ -30,6 +32,6 @@ static inline const void *sorted_next(SortedCursor *cursor) {
     if (cursor->at == cursor->end && !sorted_cursor_refill(cursor))
         return NULL;
     const void *record = cursor->at;
-    cursor->at += cursor->spool->record_size;
+    cursor->at += cursor->spool.record_size;
     return record;
 }

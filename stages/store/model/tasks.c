@@ -48,6 +48,8 @@ static void add_fact(Task *task, FactKind kind, guint32 value, gint64 ts_ns) {
     TaskFact fact = {kind, value, {ts_ns, ts_ns}};
     g_array_append_val(task->facts, fact);
     task->newest_facts[kind] = (gint32)task->facts->len;
+    TaskFact *name = newest_fact(task, FACT_NAME);
+    task->newest_name_seen = name ? &name->seen : NULL;
 }
 
 static void repeat_fact(Task *task, FactKind kind, guint32 value, gint64 ts_ns) {
@@ -62,7 +64,7 @@ void task_saw_name(Source *source, Task *task, gint64 ts_ns, Text name) {
     if (!name.size)
         return;
     if (G_LIKELY(short_text_equal(name, task->newest_name))) {
-        interval_include(&newest_fact(task, FACT_NAME)->seen, ts_ns);
+        interval_include(task->newest_name_seen, ts_ns);
         return;
     }
     NameId id = names_intern(source->store->names, name);

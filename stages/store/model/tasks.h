@@ -25,12 +25,13 @@ typedef struct {
     gint64 tid;
     gint32 index; /* in Tasks.all */
 
+    ThreadId first_thread; /* once the input is closed; its lifetimes have consecutive ids */
+    GArray *rebirths_ns;   /* gint64: where each later lifetime starts; NULL when there is one */
+
+    Text newest_name;
+    Interval *newest_name_seen;           /* in that fact, as nearly every event extends it */
     GArray *facts;                        /* TaskFact (task_facts.h) */
     gint32 newest_facts[TASK_FACT_KINDS]; /* by kind, from 1: a repeat only extends these */
-    Text newest_name;
-
-    ThreadId first_thread; /* its lifetimes have consecutive ids */
-    GArray *rebirths_ns;   /* gint64: where each later lifetime starts; NULL when there is one */
 } Task;
 
 enum { TASK_CACHE_SIZE = 4096 };
