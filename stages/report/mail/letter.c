@@ -147,11 +147,13 @@ void letter_add_table(Letter *letter, const LetterCell *cells, guint rows, guint
     g_autofree const char **texts = g_new(const char *, (gsize)rows *columns);
     g_autoptr(GString) html = g_string_new(
         "<table width=\"100%\" cellpadding=\"0\" cellspacing=\"2\" style=\"table-layout:fixed\">");
-    for (guint i = 0; i < rows * columns; i++) {
-        texts[i] = cells[i].text;
-        g_string_append(html, i % columns ? "" : "\n<tr>");
-        add_cell(html, &cells[i], i < columns || i % columns == 0);
-        g_string_append(html, (i + 1) % columns ? "" : "</tr>");
+    for (guint row = 0, i = 0; row < rows; row++) {
+        g_string_append(html, "\n<tr>");
+        for (guint column = 0; column < columns; column++, i++) {
+            texts[i] = cells[i].text;
+            add_cell(html, &cells[i], row == 0 || column == 0);
+        }
+        g_string_append(html, "</tr>");
     }
     add_row(letter, LINE_CAPTION, INK_PLAIN, g_string_append(html, "</table>")->str);
     append_table(g_string_append_c(letter->text, '\n'), texts, rows, columns, CELL_WIDTH);
