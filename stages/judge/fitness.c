@@ -179,7 +179,14 @@ Unfit reading_unfit(Judge *judge, const Rule *rule, const Subject *subject, Past
     return usual ? source_lost(judge, run, usual) : (Unfit){0};
 }
 
-Unfit twin_unfit(Judge *judge, const GPtrArray *counted, const PastRun *run, const Shape *shape) {
+/* The repeats that `sppipe trace` records have one origin, but a labelled folder each. */
+static gboolean share_folder(Judge *judge, PastRun *one, PastRun *other) {
+    return g_str_equal(run_facts(judge, one)->origin, run_facts(judge, other)->origin) &&
+           g_strcmp0(g_tree_lookup(history_labels(judge->history, one), "repeat"),
+                     g_tree_lookup(history_labels(judge->history, other), "repeat")) == 0;
+}
+
+Unfit twin_unfit(Judge *judge, const GPtrArray *counted, PastRun *run, const Shape *shape) {
     const RunFacts *facts = run_facts(judge, run);
     for (guint i = 0; i < counted->len; i++) {
         const RunFacts *other = run_facts(judge, counted->pdata[i]);
@@ -187,11 +194,10 @@ Unfit twin_unfit(Judge *judge, const GPtrArray *counted, const PastRun *run, con
             const SourceFacts *own = &source_at(facts, j)->facts;
             for (guint k = 0; own->has_clock && k < source_count(other); k++) {
                 const SourceFacts *twin = &source_at(other, k)->facts;
+                if (twin->content != own->content || !shape_is_from(shape, own->format))
+                    continue;
                 /* A folder's only file of its kind serves all its repeats, and is no copy. */
-                gboolean is_shared =
-                    twin->file == own->file && g_str_equal(other->origin, facts->origin);
-                if (twin->content == own->content && !is_shared &&
-                    shape_is_from(shape, own->format))
+                if (twin->file != own->file || !share_folder(judge, run, counted->pdata[i]))
                     return (Unfit){own->file,
                                    judge_text(judge, "it is a copy of the recording of %s",
                                               ((const PastRun *)counted->pdata[i])->name)};

@@ -91,7 +91,7 @@ Unfit recording_unfit(Judge *judge, const Subject *subject, const PastRun *run, 
                       gboolean is_total);
 Unfit source_damage(Judge *judge, const SourceFacts *source);
 /* For a run whose value is from the same recording as that of one in `counted` (PastRun *). */
-Unfit twin_unfit(Judge *judge, const GPtrArray *counted, const PastRun *run, const Shape *shape);
+Unfit twin_unfit(Judge *judge, const GPtrArray *counted, PastRun *run, const Shape *shape);
 /* Why `counted`, of a build's `covered` runs, are too few for `expect`; or NULL. */
 const char *repeats_lack(Judge *judge, const Rule *rule, const Subject *subject,
                          const GPtrArray *counted, guint covered);

@@ -201,6 +201,9 @@ def test_a_correction_restarts_only_the_baselines_that_it_changes(sppipe):
     for content, expected in ((game(20), "pass"), (game(80), "no_baseline")):
         history.write_bytes(recorded)
         with closing(sqlite3.connect(history)) as database, database:
+            # Metrics that are newer than the correction never had its mark, and would collide.
+            database.execute("UPDATE shape SET fingerprint = fingerprint || ';newer'"
+                             " WHERE fingerprint LIKE '%;frames=frame timeline'")
             database.execute("UPDATE shape SET fingerprint = replace(fingerprint, ?, '')"
                              " WHERE unit = 'ms'", [";rule=unaffected"])
         assert night(7, content) == {"frames.max": expected}

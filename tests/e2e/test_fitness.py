@@ -195,6 +195,16 @@ def test_repeats_that_are_copies_or_lack_the_metric(sppipe):
     assert nights.verdicts("--set", "budgets=[{metric: memory.pss, max: 6000}]") == ["pass"]
 
 
+def test_a_recorded_repeat_that_is_a_copy_counts_once(sppipe):
+    nights = GameNights(sppipe, earlier=0, expect={"repeats": 2}, regression=None,
+                        budgets=[{"metric": "timer.max", "scope": "Level A", "max": 9}])
+    for second, code in ((game_trace(1), 3), (game_trace(2), 0)):
+        for number, trace in enumerate((game_trace(1), second), 1):
+            nights.put(1, trace, f"r{number}/trace")
+            nights.put(1, f"repeat: {number}\n", f"r{number}/run.yaml")
+        assert ("1 of the 2 repeats" in (nights.check(code=code)["reason"] or "")) == bool(code)
+
+
 def test_asking_for_more_repeats_keeps_the_baseline(sppipe):
     nights = Nights(sppipe, outputs=[], layout="{scenario}/{build}/{try}")
     for night in range(1, 7):
