@@ -1,6 +1,7 @@
 #include "stages/store/model/intake.h"
 
 #include "base/parallel.h"
+#include "stages/store/model/blank.h"
 #include "stages/store/model/event_type.h"
 #include "stages/store/model/events.h"
 #include "stages/store/model/flows.h"
@@ -9,7 +10,6 @@
 #include "stages/store/model/process_counters.h"
 #include "stages/store/model/saving.h"
 #include "stages/store/model/sched.h"
-#include "stages/store/model/schema.h"
 #include "stages/store/model/slice_rows.h"
 #include "stages/store/model/slices.h"
 #include "stages/store/model/stacks.h"
@@ -103,7 +103,7 @@ static void source_settle(Source *source) {
 }
 
 Store *store_new(const char *scratch_folder, GError **error) {
-    Database *database = database_open("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    Database *database = blank_results_new(error);
     if (!database)
         return NULL;
     Store *store = g_new0(Store, 1);
@@ -115,9 +115,6 @@ Store *store_new(const char *scratch_folder, GError **error) {
     store->threads = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Thread)), 1);
     store->processes = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Process)), 1);
     database_exec(database, "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -8192; BEGIN");
-    schema_create_results(database);
-    /* While the tables are uncommitted, dropping a source has SQLite parse them all again. */
-    database_exec(database, "COMMIT; BEGIN");
     return store;
 }
 

@@ -47,51 +47,51 @@ static void save_names(Store *store) {
         table_insert(store->database, &name_table, (int)id, names_text(store->names, id));
 }
 
+/* The file has the declared tables and views already, and lacks those that modules made. */
 static void copy_tables_to(Database *database, const char *path) {
+    database_exec(database, "COMMIT");
+    database_attach(database, path, "saved");
     /* SQLite normalises each definition to start "CREATE TABLE " or "CREATE VIEW ". */
     g_autoptr(GString) script = g_string_new(NULL);
     g_autoptr(Query) steps = database_query(
-        database, "SELECT format('CREATE %s saved.%s;', type, substr(sql, length(type) + 9)) ||"
+        database, "SELECT iif(name IN (SELECT name FROM saved.sqlite_schema), '',"
+                  "  format('CREATE %s saved.%s;', type, substr(sql, length(type) + 9))) ||"
                   " iif(type = 'table',"
                   "  format('INSERT INTO saved.\"%w\" SELECT * FROM main.\"%w\";', name, name), '')"
                   " FROM main.sqlite_schema WHERE type IN ('table', 'view')");
     while (database_next(database, steps))
         g_string_append(script, query_text(steps, 0));
-    database_exec(database, "COMMIT");
-    database_attach(database, path, "saved");
-    database_exec(database, DRAFT_PRAGMAS("saved") "BEGIN; %s COMMIT", script->str);
+    database_exec(database, DRAFT_PRAGMAS("saved") "BEGIN; %s COMMIT; BEGIN", script->str);
 }
 
-static gboolean join_halves(Store *store, GError **error) {
-    Saving *saving = store->saving;
-    copy_tables_to(store->database, saving->file->draft);
-    if (!store_check(store, error))
-        return FALSE;
-    Database *whole = database_open(saving->file->draft, SQLITE_OPEN_READWRITE, error);
+static void go_on_in_the_file(Store *store, GError **error) {
+    Database *whole = database_open(store->saving->file->draft, SQLITE_OPEN_READWRITE, error);
     if (!whole)
-        return FALSE;
+        return;
     database_close(store->database);
     store->database = whole;
     database_exec(whole, DRAFT_PRAGMAS("main") "BEGIN");
-    return TRUE;
 }
 
 static void take_last_step(guint index, gpointer data) {
     Store *store = data;
     if (index == 0)
-        join_halves(store, &store->saving->failure);
+        copy_tables_to(store->database, store->saving->file->draft);
     else
         scratch_close(store->scratch);
 }
 
-static gboolean finish(Store *store, gboolean drops_events, GError **error) {
+/* When it `is_last`, nothing reads the events or the database afterwards. */
+static gboolean finish(Store *store, gboolean is_last, GError **error) {
     Saving *saving = store->saving;
     if (saving->writer) {
         save_names(store);
         profiles_save(store);
         g_clear_pointer(&saving->writer, g_thread_join);
         if (!saving->failure)
-            parallel_for(drops_events ? 2 : 1, take_last_step, store);
+            parallel_for(is_last ? 2 : 1, take_last_step, store);
+        if (!saving->failure && store_check(store, &saving->failure) && !is_last)
+            go_on_in_the_file(store, &saving->failure);
     }
     if (saving->failure)
         g_propagate_error(error, g_error_copy(saving->failure));
