@@ -3,28 +3,43 @@
 #include <gio/gio.h>
 #include <math.h>
 
-enum { PARAGRAPH_LINES = 3, HATCH_SPACING = 7 };
+enum { PARAGRAPH_LINES = 3, HATCH_SPACING = 7, MAX_KEPT_BYTES = 12 << 20 };
+
+/* Loading the fonts takes as long as several charts, and fresh memory for the pixels as long as
+ * one. So a freed canvas waits for the next chart, on whichever thread. */
+static GSList *idle; /* Canvas * */
+G_LOCK_DEFINE_STATIC(idle);
 
 Canvas *canvas_new(void) {
-    Canvas *canvas = g_new0(Canvas, 1);
-    canvas->typesetter = typesetter_borrow();
-    return canvas;
+    G_LOCK(idle);
+    Canvas *canvas = idle ? idle->data : NULL;
+    idle = g_slist_remove(idle, canvas);
+    G_UNLOCK(idle);
+    return canvas ? canvas : g_memdup2(&(Canvas){typesetter_new()}, sizeof *canvas);
 }
 
 void canvas_free(Canvas *canvas) {
     if (!canvas)
         return;
-    cairo_destroy(canvas->cairo);
-    g_free(canvas->pixels);
-    typesetter_return(canvas->typesetter);
-    g_free(canvas);
+    g_clear_pointer(&canvas->cairo, cairo_destroy);
+    if (canvas->pixel_bytes > MAX_KEPT_BYTES) {
+        g_clear_pointer(&canvas->pixels, g_free);
+        canvas->pixel_bytes = 0;
+    }
+    G_LOCK(idle);
+    idle = g_slist_prepend(idle, canvas);
+    G_UNLOCK(idle);
 }
 
 gboolean canvas_open(Canvas *canvas, int width, int height, GError **error) {
     /* Cairo would clear its own buffer to black first, and fills more slowly. */
     G_STATIC_ASSERT(PAPER == 0xffffff);
     gsize bytes = (gsize)width * height * sizeof(guint32);
-    canvas->pixels = memset(g_malloc(bytes), 0xff, bytes);
+    if (bytes > canvas->pixel_bytes) {
+        canvas->pixels = g_realloc(canvas->pixels, bytes);
+        canvas->pixel_bytes = bytes;
+    }
+    memset(canvas->pixels, 0xff, bytes);
     cairo_surface_t *surface = cairo_image_surface_create_for_data(
         (guint8 *)canvas->pixels, CAIRO_FORMAT_RGB24, width, height, width * (int)sizeof(guint32));
     canvas->cairo = cairo_create(surface);

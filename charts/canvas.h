@@ -28,6 +28,7 @@ typedef struct {
     Typesetter *typesetter;
     cairo_t *cairo; /* NULL until canvas_open() */
     guint32 *pixels;
+    gsize pixel_bytes; /* allocated */
 } Canvas;
 
 /* Text can be measured at once, so that the size of the image can depend on it. */

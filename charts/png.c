@@ -176,3 +176,9 @@ gboolean chart_write_stacked_png(const GPtrArray *charts, const char *title, con
     plot_line_panels(canvas, panels, charts->len);
     return finish(canvas, stream, error);
 }
+
+void chart_load_fonts(void) {
+    g_autoptr(Canvas) canvas = canvas_new();
+    for (Font font = 0; font < FONT_COUNT; font++)
+        canvas_text_width(canvas, font, "0");
+}

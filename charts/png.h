@@ -18,5 +18,7 @@ gboolean chart_write_png(const Chart *chart, const ChartPage *page, FILE *stream
 gboolean chart_write_stacked_png(const GPtrArray *charts, const char *title, const ChartPage *page,
                                  FILE *stream, GError **error);
 
+/* Does ahead of time what the first chart would wait for. */
+void chart_load_fonts(void);
 /* Changes when the fonts that charts are drawn with do. */
 char *chart_font_identity(void);

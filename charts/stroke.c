@@ -93,7 +93,7 @@ typedef struct {
 } Painter;
 
 /* A span that begins or ends part of the way down a pixel changes two rows. */
-static void add_edge(Painter *painter, float y, int alpha) {
+static inline void add_edge(Painter *painter, float y, int alpha) {
     y = CLAMP(y, 0, painter->height);
     int row = (int)y;
     int later = (int)((y - row) * alpha);

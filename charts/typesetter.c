@@ -15,9 +15,6 @@ struct Typesetter {
     GHashTable *layouts; /* the font, the limits and the text -> PangoLayout * */
 };
 
-static GSList *idle; /* Typesetter * */
-G_LOCK_DEFINE_STATIC(idle);
-
 /* Everything that the desktop or the locale could otherwise choose is fixed here, so that the
  * pixels are reproducible. */
 static PangoContext *text_context_new(void) {
@@ -33,27 +30,13 @@ static PangoContext *text_context_new(void) {
     return context;
 }
 
-static Typesetter *typesetter_new(void) {
+Typesetter *typesetter_new(void) {
     Typesetter *typesetter = g_new(Typesetter, 1);
     typesetter->context = text_context_new();
     for (int font = 0; font < FONT_COUNT; font++)
         typesetter->fonts[font] = pango_font_description_from_string(FONTS[font]);
     typesetter->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
     return typesetter;
-}
-
-Typesetter *typesetter_borrow(void) {
-    G_LOCK(idle);
-    Typesetter *typesetter = idle ? idle->data : NULL;
-    idle = g_slist_remove(idle, typesetter);
-    G_UNLOCK(idle);
-    return typesetter ? typesetter : typesetter_new();
-}
-
-void typesetter_return(Typesetter *typesetter) {
-    G_LOCK(idle);
-    idle = g_slist_prepend(idle, typesetter);
-    G_UNLOCK(idle);
 }
 
 static gboolean overrides_direction(gunichar c) {

@@ -1,6 +1,9 @@
 #include "pipeline/run/one_run.h"
 
 #include "base/output_file.h"
+#include "base/parallel.h"
+#include "charts/png.h"
+#include "pipeline/config/output_keys.h"
 #include "pipeline/run/report_cache.h"
 #include "pipeline/run/run_cache.h"
 #include "stages/analyze/cpu/groups.h"
@@ -68,6 +71,20 @@ static void parse(Store *store, Work *work) {
             "a capture changed while it was being read; run again once it is whole");
 }
 
+static gpointer load_fonts(G_GNUC_UNUSED gpointer unused) {
+    chart_load_fonts();
+    return NULL;
+}
+
+/* The modules of a short run leave a core idle, which its reports do not. */
+static void analyse(Analysis *analysis, const Work *work) {
+    gboolean loads_fonts = (work->context->reports.outputs & OUTPUT_PNG) && parallel_threads() > 1;
+    GThread *loader = loads_fonts ? g_thread_new("fonts", load_fonts, NULL) : NULL;
+    analysis_run(analysis);
+    if (loader)
+        g_thread_join(loader);
+}
+
 static gboolean produce(Work *work, GError **error) {
     run_cache_evict(work->folder);
     if (g_mkdir_with_parents(work->folder, 0777) != 0)
@@ -80,7 +97,7 @@ static gboolean produce(Work *work, GError **error) {
     if (!store_close_input(store, error) || !store_start_saving(store, work->database, error))
         return FALSE;
     g_autoptr(Analysis) analysis = analysis_new(store, &work->options);
-    analysis_run(analysis);
+    analyse(analysis, work);
     g_autoptr(GHashTable) contents = run_cache_recordings(work->run);
     analysis_save_facts(analysis, contents);
     if (!store_check(store, error))
