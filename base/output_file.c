@@ -42,8 +42,9 @@ void output_file_free(OutputFile *file) {
 }
 
 FILE *output_file_stream(OutputFile *file, GError **error) {
+    /* The draft is empty. Were it truncated, ext4 would start writing it to disk on closing. */
     if (!file->stream)
-        file->stream = file_open(file->draft, "w");
+        file->stream = file_open(file->draft, "r+");
     if (!file->stream)
         fail_errno(error, "write", file->path);
     return file->stream;

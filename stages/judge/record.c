@@ -16,6 +16,7 @@ typedef struct {
     GHashTable *shapes;   /* the same for a shape's fields */
     const JudgeRules *rules;
     Query *subject_query;
+    Query *shape_query;
     gboolean has_new_label;
 } Recorder;
 
@@ -123,11 +124,9 @@ static gint64 remember(GHashTable *ids, const char *key, gint64 id) {
     return id;
 }
 
-/* A run has thousands, so the query is prepared once. */
-static gint64 find_subject(Recorder *recorder, const char *phase, const Metric *metric) {
-    Query *query = recorder->subject_query;
-    const char *texts[] = {metric->name, metric->scope, phase};
-    for (int i = 0; query && i < (int)G_N_ELEMENTS(texts); i++)
+/* A run has thousands of subjects and shapes, so their queries are prepared once. */
+static gint64 find_id(Recorder *recorder, Query *query, const char *const *texts) {
+    for (int i = 0; query && texts[i]; i++)
         sqlite3_bind_text(query, i + 1, texts[i], -1, SQLITE_STATIC);
     gint64 id = database_next(recorder->database, query) ? sqlite3_column_int64(query, 0) : 0;
     sqlite3_reset(query);
@@ -139,7 +138,8 @@ static gint64 subject_id(Recorder *recorder, const char *phase, const Metric *me
     gint64 id = GPOINTER_TO_SIZE(g_hash_table_lookup(recorder->subjects, key));
     if (id)
         return id;
-    id = find_subject(recorder, phase, metric);
+    id = find_id(recorder, recorder->subject_query,
+                 (const char *[]){metric->name, metric->scope, phase, NULL});
     if (!id)
         id = database_run(recorder->database, "INSERT INTO subject VALUES (NULL, ?, ?, ?)",
                           metric->name, metric->scope, phase);
@@ -153,13 +153,13 @@ static gint64 shape_id(Recorder *recorder, const Metric *metric) {
     gint64 id = GPOINTER_TO_SIZE(g_hash_table_lookup(recorder->shapes, key));
     if (id)
         return id;
-    database_run(recorder->database, "INSERT OR IGNORE INTO shape VALUES (NULL, ?, ?, ?, ?)",
-                 metric->unit, better, metric->overall, metric->fingerprint);
-    return remember(recorder->shapes, key,
-                    database_int(recorder->database,
-                                 "SELECT id FROM shape WHERE unit = ? AND better = ?"
-                                 " AND overall = ? AND fingerprint = ?",
-                                 metric->unit, better, metric->overall, metric->fingerprint));
+    id = find_id(recorder, recorder->shape_query,
+                 (const char *[]){metric->unit, better, metric->overall ? "1" : "0",
+                                  metric->fingerprint, NULL});
+    if (!id)
+        id = database_run(recorder->database, "INSERT INTO shape VALUES (NULL, ?, ?, ?, ?)",
+                          metric->unit, better, metric->overall, metric->fingerprint);
+    return remember(recorder->shapes, key, id);
 }
 
 static void delete_run(Database *database, gint64 id) {
@@ -292,9 +292,12 @@ GArray *record_runs(Database *database, gint64 job, const GPtrArray *runs, gbool
     g_autoptr(GHashTable) shapes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Query) subject_query = database_query(
         database, "SELECT id FROM subject WHERE name = ? AND scope = ? AND phase = ?");
-    Recorder recorder = {database, job,          g_array_new(FALSE, FALSE, sizeof(JobRun)),
-                         texts,    subjects,     shapes,
-                         rules,    subject_query};
+    g_autoptr(Query) shape_query = database_query(
+        database,
+        "SELECT id FROM shape WHERE unit = ? AND better = ? AND overall = ? AND fingerprint = ?");
+    Recorder recorder = {database, job,           g_array_new(FALSE, FALSE, sizeof(JobRun)),
+                         texts,    subjects,      shapes,
+                         rules,    subject_query, shape_query};
     place_runs(&recorder, runs);
     refuse_unordered_hashes(&recorder);
     g_autoptr(GArray) new_runs = g_array_new(FALSE, FALSE, sizeof(gint64));

@@ -13,14 +13,26 @@ static void list_scripts(const Page *page, const char *scripts[MAX_SCRIPTS + 1])
     scripts[3] = NULL;
 }
 
-static void allow_script(FILE *stream, const char *script) {
+static char *hash_of(const char *script) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     guint8 digest[32];
     gsize size = sizeof digest;
     g_checksum_update(checksum, (const guchar *)script, -1);
     g_checksum_get_digest(checksum, digest, &size);
-    g_autofree char *encoded = g_base64_encode(digest, size);
-    fprintf(stream, " 'sha256-%s'", encoded);
+    return g_base64_encode(digest, size);
+}
+
+/* Hashing takes as long as the rest of a small page, so each script's is kept. */
+static void allow_script(FILE *stream, const char *script) {
+    static GHashTable *hashes; /* by the script's address */
+    G_LOCK_DEFINE_STATIC(hashes);
+    G_LOCK(hashes);
+    if (!hashes)
+        hashes = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(hashes, script))
+        g_hash_table_insert(hashes, (gpointer)script, hash_of(script));
+    fprintf(stream, " 'sha256-%s'", (const char *)g_hash_table_lookup(hashes, script));
+    G_UNLOCK(hashes);
 }
 
 /* The policy lets the page load nothing, and run no script but its own. */

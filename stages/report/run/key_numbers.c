@@ -54,6 +54,7 @@ void key_numbers_add(KeyNumbers *numbers, const RunEntry *entry, const RunResult
     const char *page = key_values_find(run->outputs, "page");
     g_autofree char *path = page ? g_build_filename(entry->folder, page, NULL) : NULL;
     row.unread_line = run->unread_line ? keep(numbers, run->unread_line) : NULL;
+    numbers->has_phases |= run->phases->len > 0;
     row.page = path ? keep(numbers, path) : NULL;
     for (guint i = 0; i < row.labels->len; i++) {
         KeyValue *label = &g_array_index(row.labels, KeyValue, i);

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     GArray *columns;       /* Metric, as first seen; only name, scope, unit and module are set */
     gboolean overflowed;   /* some metric got no column */
+    gboolean has_phases;   /* some run does */
     GPtrArray *label_keys; /* const char *: those of all rows, as first seen */
     GArray *rows;          /* KeyRow */
     GStringChunk *texts;

@@ -255,7 +255,8 @@ void run_table_print(const JobResult *job, FILE *stream) {
     print_table(numbers, stream);
     if (shown->len < job->runs->len)
         print_count_of_rest(job->runs, shown, stream);
-    print_phases(shown, stream);
+    if (numbers->has_phases)
+        print_phases(shown, stream);
     for (guint i = 0; i < numbers->rows->len; i++)
         if (g_array_index(numbers->rows, KeyRow, i).issues->len)
             print_issues(&g_array_index(numbers->rows, KeyRow, i), stream);
