@@ -34,7 +34,10 @@ def test_report_gives_the_bytes_of_run_without_the_captures(sppipe):
     assert reports(sppipe.out / "runs") == reports(sppipe.folder / "drawn/runs")
     assert {"report.xlsx", "report.html", "charts/cpu_load.png"} <= listed(sppipe.out / "runs/a")
     sppipe("report", "out/runs/a/capture.db", "--out", "elsewhere")
-    assert reports(sppipe.folder / "elsewhere") == reports(sppipe.out / "runs/a")
+    in_place = reports(sppipe.out / "runs/a")
+    # Outside an output folder, a page has no index to link back to.
+    in_place["report.html"] = in_place["report.html"].replace(b'"../../index.html"', b"null")
+    assert reports(sppipe.folder / "elsewhere") == in_place
     assert "holds 2" in sppipe("report", "out", "--out", "elsewhere", code=2).stderr
 
 
