@@ -4,17 +4,13 @@
 #include "pipeline/message.h"
 #include "stages/report/job/junit.h"
 #include "stages/report/job/mail.h"
+#include "stages/report/job/summary.h"
 #include "stages/report/job/summary_markdown.h"
 #include "stages/report/mail/smtp.h"
-#include "stages/report/report.h"
-
-static gboolean write_summaries(const Findings *findings, GError **error) {
-    return report_summary_files(findings->job, error);
-}
 
 /* Every output that states the job's status. */
 static gboolean (*const writers[])(const Findings *, GError **) = {
-    write_summaries,
+    summary_files_write,
     junit_write,
     summary_markdown_write,
 };
@@ -85,7 +81,7 @@ gboolean job_outputs_write(JobResult *job, const MailSettings *mail, gboolean ma
         if (writers[i](findings, &error))
             continue;
         give_up_on(job, &error);
-        summaries_written &= writers[i] != write_summaries;
+        summaries_written &= writers[i] != summary_files_write;
     }
     restate(findings, &stated);
     gboolean reported =

@@ -102,7 +102,7 @@ static gboolean produce(Work *work, GError **error) {
     analysis_save_facts(analysis, contents);
     if (!store_check(store, error))
         return FALSE;
-    work->run->entry->status = run_status_load(store->database);
+    run_entry_take_standing(work->run->entry, store->database);
     return store_commit(store, error);
 }
 
@@ -113,7 +113,7 @@ static gboolean find_or_produce(Work *work, GError **error) {
         return FALSE;
     if (earlier && !work->context->force) {
         identify(work);
-        entry->status = run_status_load(earlier);
+        run_entry_take_standing(entry, earlier);
         char *key = entry->status == RUN_FAILED
                         ? NULL
                         : run_cache_find(earlier, entry->key, work->context->config);

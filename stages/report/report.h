@@ -9,9 +9,6 @@
 gboolean report_run_workbook(Database *database, const RunResult *run, const GPtrArray *charts,
                              const char *path, GError **error);
 
-/* Writes summary.xlsx, summary.json, index.html and the PNGs of the trends and tables in the job's
- * folder. */
-gboolean report_summary_files(const JobResult *job, GError **error);
 /* The verdicts, a short table of the runs, and a last line with the outcome. */
 void report_summary_text(const JobResult *job, FILE *stream);
 /* Only the checks that failed or had no data, and the outcome. Nothing when there are none. */

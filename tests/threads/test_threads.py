@@ -32,6 +32,18 @@ def test_runs_side_by_side(sppipe):
     assert all(run.metrics and run.metrics == again[name].metrics for name, run in first.items())
 
 
+def test_one_runs_reports_are_the_same_on_any_number_of_threads(sppipe):
+    def reports(jobs):
+        sppipe("run", ROOT / "runs/game/battle/b109", "--jobs", jobs, "--out", f"out{jobs}")
+        runs = sppipe.folder / f"out{jobs}" / "runs"
+        return {path.name: path.read_bytes() for path in runs.rglob("*.*")
+                if path.suffix in (".png", ".xlsx", ".html")}
+
+    alone = reports(1)
+    assert {"report.xlsx", "report.html", "overview.png"} <= set(alone)
+    assert reports(4) == alone
+
+
 def test_compare(sppipe):
     sppipe("compare", CASES / "suspend.txt", CASES / "lost_events.txt", "--out", "out")
     assert list((sppipe.out / "charts").glob("*.png"))

@@ -122,7 +122,7 @@ static void add_unread(Findings *findings) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0; i < runs->len; i++) {
         const RunEntry *entry = runs->pdata[i];
-        g_autofree char *unread = entry->status == RUN_FAILED ? NULL : run_entry_unread(entry);
+        const char *unread = entry->status == RUN_FAILED ? NULL : entry->unread_line;
         if (unread && line->len) {
             g_string_append(line, "; summary.json has the other runs'");
             break;

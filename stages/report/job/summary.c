@@ -2,7 +2,6 @@
 #include "stages/report/job/summary.h"
 
 #include "stages/report/job/pivot_chart.h"
-#include "stages/report/report.h"
 
 /* Returns a GError, or NULL. */
 static gpointer write_charts(gpointer summary) {
@@ -11,12 +10,12 @@ static gpointer write_charts(gpointer summary) {
     return error;
 }
 
-gboolean report_summary_files(const JobResult *job, GError **error) {
+gboolean summary_files_write(const Findings *findings, GError **error) {
+    const JobResult *job = findings->job;
     g_autoptr(Trends) trends = trends_new(job->verdicts);
     g_autoptr(GPtrArray) pivot_charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
     for (guint i = 0; i < job->verdicts->pivots->len; i++)
         g_ptr_array_add(pivot_charts, pivot_chart_new(job->verdicts->pivots->pdata[i], i + 1));
-    g_autoptr(Findings) findings = findings_new(job);
     Summary summary = {job, findings, trends, pivot_charts};
 
     GThread *painter = g_thread_new("charts", write_charts, &summary);

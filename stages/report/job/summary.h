@@ -19,3 +19,6 @@ gboolean summary_json_write(const Summary *summary, KeyNumbers *numbers, GError 
 gboolean summary_workbook_write(const Summary *summary, const KeyNumbers *numbers, GError **error);
 /* index.html */
 gboolean summary_page_write(const Summary *summary, const KeyNumbers *numbers, GError **error);
+
+/* All of those, in the job's folder. */
+gboolean summary_files_write(const Findings *findings, GError **error);

@@ -155,10 +155,10 @@ RunResult *run_entry_load(const RunEntry *entry) {
     return g_steal_pointer(&result);
 }
 
-char *run_entry_unread(const RunEntry *entry) {
-    g_autoptr(Database) database =
-        entry->database ? capture_database_open(entry->database, NULL) : NULL;
-    return database ? unread_describe(database) : NULL;
+void run_entry_take_standing(RunEntry *entry, Database *database) {
+    entry->status = run_status_load(database);
+    g_free(entry->unread_line);
+    entry->unread_line = unread_describe(database);
 }
 
 void run_entry_free(RunEntry *entry) {
@@ -171,5 +171,6 @@ void run_entry_free(RunEntry *entry) {
     g_free(entry->report_failure);
     g_free(entry->content);
     g_free(entry->key);
+    g_free(entry->unread_line);
     g_free(entry);
 }

@@ -64,6 +64,7 @@ typedef struct {
     char *report_failure; /* why a report is missing; the measurements are not in doubt */
     char *content;        /* a hash of its captures */
     char *key;            /* a hash of everything that its results depend on */
+    char *unread_line;    /* as in RunResult */
     RunStatus status;
     gboolean cached; /* its database was found made, so no capture was parsed */
 } RunEntry;
@@ -72,6 +73,6 @@ typedef struct {
 char *run_output_folder(const char *name);
 /* Never NULL: a run that has no readable database gives a failed result that says why. */
 RunResult *run_entry_load(const RunEntry *entry);
-/* Only its RunResult.unread_line. */
-char *run_entry_unread(const RunEntry *entry);
+/* Sets `status` and `unread_line`, which the job needs of every run, while its database is open. */
+void run_entry_take_standing(RunEntry *entry, Database *database);
 void run_entry_free(RunEntry *entry);
