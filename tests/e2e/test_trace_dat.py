@@ -1,10 +1,11 @@
 """trace-cmd's binary files, which a child process decodes."""
 import gzip
+import json
 import struct
 
 import pytest
 
-from synth.trace_dat import PAGE_BYTES, page, write
+from synth.trace_dat import PAGE_BYTES, page, waking_page, write
 
 QUARTER = [page(10, 0, 100), page(11, 100, 0), page(14, 0, 100)]
 
@@ -16,6 +17,21 @@ def test_switches_keep_their_nanoseconds(sppipe, wrap):
     assert run["sources"][0]["format"] == "trace_dat"
     assert run.value("cpu_load.avg", "cpu0") == pytest.approx(25)
     assert run.sql("SELECT ts, thread FROM sched_view ORDER BY ts")[0] == (10**10 + 1, "game")
+
+
+@pytest.mark.parametrize("in_interrupt, first", [(False, ("loader", "running", 3000)),
+                                                 (True, ("game", "sleeping", 3000))])
+def test_a_wait_leads_to_its_waker_unless_that_is_an_interrupt(sppipe, in_interrupt, first):
+    run = sppipe.analyse(write(page(10, 0, 100), page(11, 100, 101),
+                               waking_page(14, 101, 100, in_interrupt), page(16, 101, 100),
+                               page(17, 100, 0)), "--set", "outputs=[]")
+    assert run.sql("SELECT state, dur / 1e9 FROM thread_state_view WHERE thread = 'game'"
+                   " AND dur > 0 ORDER BY ts") == [
+        ("running", 1), ("sleeping", 3), ("runnable", 2), ("running", 1)]
+    (stretch,) = json.loads(sppipe("explain", "capture", "--thread", "game", "--from", "1s",
+                                   "--to", "6s", "--format", "json").stdout)
+    assert [(share["thread"].split("/")[-1], share["state"], share["ms"])
+            for share in stretch["path"]] == [first, ("game", "runnable", 2000)]
 
 
 def test_time_before_a_page_that_follows_a_loss_is_unknown(sppipe):
