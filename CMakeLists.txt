@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(sppipe VERSION 0.1.0 LANGUAGES C)
+project(sppipe VERSION 0.2.0 LANGUAGES C)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -19,9 +19,14 @@ if(SPPIPE_SANITIZE)
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
-                    -Wvla -Wundef -Wwrite-strings -Wno-missing-field-initializers -Werror)
-add_compile_definitions(_GNU_SOURCE SPPIPE_VERSION="${PROJECT_VERSION}")
-add_link_options(-Wl,--as-needed)
+                    -Wvla -Wundef -Wwrite-strings -Wno-missing-field-initializers)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+# Arm would otherwise round a * b + c once and not twice, and read bytes above 127 as positive.
+add_compile_options(-ffp-contract=off -fsigned-char)
+add_compile_definitions(SPPIPE_VERSION="${PROJECT_VERSION}")
+if(LINUX)
+  add_link_options(-Wl,--as-needed)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
@@ -39,6 +44,16 @@ function(sppipe_library name)
     # Most of a small file's compile time is GLib's headers.
     target_precompile_headers(${name} PRIVATE <glib.h>)
   endif()
+endfunction()
+
+# Makes the bytes of the files, joined, the constant embedded_NAME of a library.
+function(sppipe_embed library name)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.c)
+  set(script ${PROJECT_SOURCE_DIR}/embed.cmake)
+  add_custom_command(OUTPUT ${source} DEPENDS ${ARGN} ${script} VERBATIM
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DINPUTS=${ARGN}" -DOUTPUT=${source} -P ${script})
+  target_sources(${library} PRIVATE ${source})
 endfunction()
 
 add_subdirectory(base)

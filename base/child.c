@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/system.h"
 
 struct ChildProcess {
     GPid pid;
@@ -30,12 +29,17 @@ ChildProcess *child_start(const char *const *arguments, const Scratch *input, GE
 gssize child_read(ChildProcess *child, char *buffer, size_t size, int max_silence_ms,
                   GError **error) {
     struct pollfd output = {child->output, POLLIN};
-    if (TEMP_FAILURE_RETRY(poll(&output, 1, max_silence_ms)) == 0) {
+    int ready = 0;
+    while ((ready = poll(&output, 1, max_silence_ms)) < 0 && errno == EINTR)
+        continue;
+    if (!ready) {
         g_set_error(error, SPPIPE_ERROR, ERROR_CORRUPT, "it made no progress for %g s",
                     max_silence_ms / 1000.0);
         return -1;
     }
-    gssize got = TEMP_FAILURE_RETRY(read(child->output, buffer, size));
+    gssize got = 0;
+    while ((got = read(child->output, buffer, size)) < 0 && errno == EINTR)
+        continue;
     if (got < 0)
         fail_errno(error, "read", "its output");
     return got;
@@ -43,20 +47,21 @@ gssize child_read(ChildProcess *child, char *buffer, size_t size, int max_silenc
 
 void child_free(ChildProcess *child) {
     kill(child->pid, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
+    while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR)
+        continue;
     close(child->output);
     g_free(child);
 }
 
 FILE *child_enter(void) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    system_end_with_parent();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int parent = dup(STDOUT_FILENO);
     return parent >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 ? fdopen(parent, "w") : NULL;
 }
 
 gboolean child_keep_complaints(void) {
-    return dup2(memfd_create("complaints", 0), STDERR_FILENO) >= 0;
+    return dup2(system_nameless_file(), STDERR_FILENO) >= 0;
 }
 
 gboolean child_has_complaints(void) {

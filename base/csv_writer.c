@@ -55,7 +55,8 @@ void csv_put_string(CsvWriter *csv, const char *string) {
 
 void csv_put_digits(CsvWriter *csv, Text number) {
     start_cell(csv);
-    fwrite_unlocked(number.at, 1, number.size, csv->stream);
+    for (size_t i = 0; i < number.size; i++)
+        putc_unlocked(number.at[i], csv->stream);
 }
 
 void csv_put_int(CsvWriter *csv, gint64 value) {

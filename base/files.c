@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/system.h"
+
 FILE *file_open(const char *path, const char *mode) {
     g_autofree char *private_mode = g_strconcat(mode, "e", NULL);
     return fopen(path, private_mode);
@@ -47,8 +49,8 @@ FileState file_state(const char *path) {
     FileKind kind = S_ISREG(status.st_mode)   ? FILE_PLAIN
                     : S_ISDIR(status.st_mode) ? FILE_FOLDER
                                               : FILE_SPECIAL;
-    return (FileState){kind, status.st_size, status.st_ino, to_ns(status.st_mtim),
-                       to_ns(status.st_ctim)};
+    return (FileState){kind, status.st_size, status.st_ino, to_ns(system_time_modified(&status)),
+                       to_ns(system_time_changed(&status))};
 }
 
 char *path_resolve(const char *path) {

@@ -7,13 +7,16 @@
  *     if (late_library_load(&curl_library, error))
  *         handle = curl.easy_init();
  *
- * dpkg-shlibdeps cannot see such a library, so packaging/CMakeLists.txt names its package. */
+ * dpkg-shlibdeps cannot see such a library, so packaging/CMakeLists.txt names its package.
+ * The portable archive finds it by its name in the program. */
 #pragma once
 
 #include <glib.h>
 
 #ifdef G_OS_WIN32
 #define LIBRARY_FILE(name, abi) "lib" name "-" #abi ".dll"
+#elif defined(__APPLE__)
+#define LIBRARY_FILE(name, abi) "@rpath/lib" name "." #abi ".dylib"
 #else
 #define LIBRARY_FILE(name, abi) "lib" name ".so." #abi
 #endif

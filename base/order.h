@@ -11,8 +11,10 @@ int order_leading_int64(gconstpointer first, gconstpointer second);
 /* For arrays of double. */
 int order_doubles(gconstpointer first, gconstpointer second);
 
-/* Natural order puts cpu2 before cpu10. For arrays of strings, or of records that start with one.
+/* Natural order puts cpu2 before cpu10. A number with leading zeros is a fraction: 007, 07, 0, 7.
  */
+int order_naturally(const char *first, const char *second);
+/* For arrays of strings, or of records that start with one. */
 int order_strings_naturally(gconstpointer first, gconstpointer second);
 /* For trees with strings as keys. */
 int order_keys_naturally(gconstpointer first, gconstpointer second, gpointer unused);

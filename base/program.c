@@ -6,6 +6,15 @@
 #include <sys/utsname.h>
 
 #include "base/error.h"
+#include "base/files.h"
+#include "base/portable.h"
+#include "base/system.h"
+
+#ifdef __APPLE__
+#define UTF8_LOCALE "UTF-8"
+#else
+#define UTF8_LOCALE "C.UTF-8"
+#endif
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -15,17 +24,27 @@ struct InterruptWatch {
 
 void program_prepare(void) {
     /* Text is UTF-8 and numbers have a decimal point, whatever the user's locale. */
-    setlocale(LC_CTYPE, "C.UTF-8");
+    if (!portable_prepare())
+        setlocale(LC_CTYPE, UTF8_LOCALE);
     /* Past a limit on file size, a write then fails as it does on a full disk. */
     signal(SIGXFSZ, SIG_IGN);
 }
 
 const char *program_self(void) {
-    return "/proc/self/exe";
+    const char *launcher = portable_path("bin/sppipe");
+    return launcher ? launcher : system_executable();
+}
+
+const char *program_file(void) {
+    const char *loaded = portable_path("lib/program");
+    return loaded ? loaded : system_executable();
 }
 
 char *program_path(GError **error) {
-    return g_file_read_link(program_self(), error);
+    char *path = path_resolve(program_self());
+    if (!path)
+        fail_errno(error, "find", "this program");
+    return path;
 }
 
 gboolean machine_describe(char **name, char **system, GError **error) {

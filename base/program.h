@@ -6,8 +6,10 @@
 /* Sets the locale and the handling of signals. The first call in main(). */
 void program_prepare(void);
 
-/* A path that reads or starts this very program, even once its file has been replaced. */
+/* A path that starts this very program, and one that reads it. On Linux, outside the portable
+ * archive, they do so even once its file has been replaced. */
 const char *program_self(void);
+const char *program_file(void);
 /* Where it is installed. */
 char *program_path(GError **error);
 

@@ -43,8 +43,14 @@ static inline gboolean text_equal(Text a, Text b) {
 }
 
 /* The first occurrence, or NULL. */
-static inline const char *text_find(Text text, Text needle) {
-    return text.size ? memmem(text.at, text.size, needle.at, needle.size) : NULL;
+const char *text_find(Text text, Text needle);
+
+/* The last occurrence, or NULL. */
+static inline const char *text_find_last(Text text, char wanted) {
+    while (text.size--)
+        if (text.at[text.size] == wanted)
+            return text.at + text.size;
+    return NULL;
 }
 
 static inline gboolean text_take(Text *text, Text prefix) {

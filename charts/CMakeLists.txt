@@ -1,1 +1,1 @@
-sppipe_library(charts USES base PACKAGES pangocairo libisal)
+sppipe_library(charts USES base PACKAGES pangocairo fontconfig libisal)

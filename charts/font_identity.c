@@ -3,6 +3,7 @@
 #include <pango/pangocairo.h>
 
 #include "base/files.h"
+#include "base/portable.h"
 #include "charts/png.h"
 
 enum { MAX_DEPTH = 5 };
@@ -26,8 +27,9 @@ char *chart_font_identity(void) {
     g_autofree char *own = g_build_filename(g_get_user_data_dir(), "fonts", NULL);
     g_autofree char *own_old = g_build_filename(g_get_home_dir(), ".fonts", NULL);
     const char *folders[] = {"/usr/share/fonts", "/usr/local/share/fonts", own, own_old};
-    guint64 hash = 0;
-    for (guint i = 0; i < G_N_ELEMENTS(folders); i++)
+    const char *only = portable_path("share/fonts");
+    guint64 hash = only ? hash_folder(only, 0) : 0;
+    for (guint i = 0; !only && i < G_N_ELEMENTS(folders); i++)
         hash += hash_folder(folders[i], 0);
     return g_strdup_printf("pango %s, cairo %s, fonts %016" G_GINT64_MODIFIER "x",
                            pango_version_string(), cairo_version_string(), hash);

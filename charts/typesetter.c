@@ -1,5 +1,9 @@
 #include "charts/typesetter.h"
 
+#include <fontconfig/fontconfig.h>
+
+#include "base/portable.h"
+
 enum { TEXT_END_CHARS = 300, MAX_KEPT_LAYOUTS = 1500 };
 
 static const char *const FONTS[FONT_COUNT] = {
@@ -15,9 +19,23 @@ struct Typesetter {
     GHashTable *layouts; /* the font, the limits and the text -> PangoLayout * */
 };
 
+/* The portable archive draws with its own fonts alone, whatever the machine has. */
+static gpointer choose_fonts(G_GNUC_UNUSED gpointer unused) {
+    const char *file = portable_path("share/sppipe/fonts.conf");
+    if (file) {
+        FcConfig *config = FcConfigCreate();
+        FcConfigParseAndLoad(config, (const FcChar8 *)file, FcTrue);
+        FcConfigSetCurrent(config);
+        FcConfigDestroy(config);
+    }
+    return NULL;
+}
+
 /* Everything that the desktop or the locale could otherwise choose is fixed here, so that the
  * pixels are reproducible. */
 static PangoContext *text_context_new(void) {
+    static GOnce chosen = G_ONCE_INIT;
+    g_once(&chosen, choose_fonts, NULL);
     g_autoptr(PangoFontMap) fonts = pango_cairo_font_map_new();
     PangoContext *context = pango_font_map_create_context(fonts);
     cairo_font_options_t *options = cairo_font_options_create();

@@ -6,7 +6,7 @@ program=$1 template=$2 output=$3
 
 # The first words of the rows in a list of commands.
 listed() {
-    "$program" "$@" --help | sed -n 's/^  \([a-z]\+\) .*/\1/p'
+    "$program" "$@" --help | sed -En 's/^  ([a-z]+) .*/\1/p'
 }
 
 describe() {

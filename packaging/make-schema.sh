@@ -6,7 +6,7 @@ program=$1 template=$2 output=$3
 
 # The names under a heading of `sppipe modules`, as the items of a JSON array.
 names() {
-    "$program" modules | sed -n "/^$1:/,/^\$/s/^  \([^ *]\+\) .*/\"\1\"/p" | paste -sd,
+    "$program" modules | sed -En "/^$1:/,/^\$/s/^  ([^ *]+) .*/\"\1\"/p" | paste -sd, -
 }
 
 modules=$(names Modules)

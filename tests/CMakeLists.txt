@@ -1,3 +1,5 @@
+add_compile_definitions(_GNU_SOURCE)
+
 # The tests read PNGs and workbooks with other libraries than those that wrote them.
 pkg_check_modules(readers REQUIRED IMPORTED_TARGET libpng libarchive)
 

@@ -23,7 +23,7 @@ static GHashTable *answers_new(void) {
 }
 
 static guint64 hash_of_program(void) {
-    g_autoptr(GMappedFile) program = g_mapped_file_new(program_self(), FALSE, NULL);
+    g_autoptr(GMappedFile) program = g_mapped_file_new(program_file(), FALSE, NULL);
     return program
                ? XXH3_64bits(g_mapped_file_get_contents(program), g_mapped_file_get_length(program))
                : 0;

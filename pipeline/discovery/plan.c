@@ -1,6 +1,7 @@
 #include "pipeline/discovery/plan.h"
 
 #include "base/files.h"
+#include "base/order.h"
 #include "pipeline/config/labels.h"
 #include "pipeline/discovery/benchmarks.h"
 #include "pipeline/discovery/file_groups.h"
@@ -138,8 +139,8 @@ static void plan_folder(Planner *planner, const RunFolder *folder) {
 }
 
 static int by_name(gconstpointer a, gconstpointer b) {
-    return strverscmp((*(PlannedRun *const *)a)->entry->name,
-                      (*(PlannedRun *const *)b)->entry->name);
+    return order_naturally((*(PlannedRun *const *)a)->entry->name,
+                           (*(PlannedRun *const *)b)->entry->name);
 }
 
 Plan *plan_new(const Config *config, char **labels, const char *only, GError **error) {

@@ -6,9 +6,9 @@
 
 /* Under "{build}/{scenario}", a night can end before it has made a folder of the full depth. */
 static gboolean fits_start(const Layout *layout, const char *name, GTree *labels) {
-    const char *end = strchrnul(layout->pattern, '/');
+    const char *end = layout->pattern + strcspn(layout->pattern, "/");
     for (const char *at = name; *end && (at = strchr(at, '/')); at++)
-        end = strchrnul(end + 1, '/');
+        end += 1 + strcspn(end + 1, "/");
     g_autofree char *pattern = g_strndup(layout->pattern, end - layout->pattern);
     g_autoptr(Layout) start = layout_new(pattern, NULL);
     return start && layout_apply(start, name, labels);

@@ -51,7 +51,7 @@ static void add_file(Hash *hash, const char *path) {
 char *run_cache_environment(void) {
     g_autoptr(Hash) hash = hash_new();
     add_text(hash, SPPIPE_VERSION);
-    add_file(hash, program_self());
+    add_file(hash, program_file());
     return hash_text(hash);
 }
 

@@ -1,19 +1,14 @@
-sppipe_library(capture USES store)
+if(LINUX)
+  sppipe_library(capture USES store EXCEPT sampler/without_linux.c)
+else()
+  sppipe_library(capture USES store EXCEPT sampler/sampler.c)
+endif()
 
-# Makes a file's bytes the constant embedded_NAME of embedded.h.
-function(embed name file)
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.c)
-  set(script ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
-  add_custom_command(OUTPUT ${source} DEPENDS ${file} ${script} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${file} -DOUTPUT=${source} -P ${script})
-  target_sources(capture PRIVATE ${source})
-endfunction()
-
-embed(nodes_yaml ${CMAKE_CURRENT_SOURCE_DIR}/nodes.yaml)
+sppipe_embed(capture nodes_yaml nodes.yaml)
 file(GLOB scripts CONFIGURE_DEPENDS scripts/*.sh)
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
-  embed(${name}_sh ${script})
+  sppipe_embed(capture ${name}_sh ${script})
 endforeach()
 
 find_program(SPPIPE_ARM64_CC aarch64-linux-gnu-gcc DOC "Builds the sampler for phones; OFF for none")
@@ -23,8 +18,8 @@ if(SPPIPE_ARM64_CC)
   add_custom_command(OUTPUT ${sampler} DEPENDS ${source} sampler/sampler.h VERBATIM
     COMMAND ${SPPIPE_ARM64_CC} -std=c17 -D_GNU_SOURCE -O2 -Wall -Wextra -Werror -static -s
             -DSAMPLER_AS_PROGRAM -I${PROJECT_SOURCE_DIR} ${source} -o ${sampler})
-  embed(arm64_sampler ${sampler})
+  sppipe_embed(capture arm64_sampler ${sampler})
 else()
   message(WARNING "No aarch64-linux-gnu-gcc: phones can be sampled only with --sampling-mode online")
-  embed(arm64_sampler "")
+  sppipe_embed(capture arm64_sampler)
 endif()

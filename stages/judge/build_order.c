@@ -57,12 +57,12 @@ static int by_name(gconstpointer left, gconstpointer right) {
     size_t a_length = release_length(a);
     size_t b_length = release_length(b);
     if (!a[a_length] && !b[b_length])
-        return strverscmp(a, b);
+        return order_naturally(a, b);
     g_autofree char *a_release = g_strndup(a, a_length);
     g_autofree char *b_release = g_strndup(b, b_length);
-    order = strverscmp(a_release, b_release);
+    order = order_naturally(a_release, b_release);
     order = order ? order : !a[a_length] - !b[b_length];
-    return order ? order : strverscmp(a + a_length, b + b_length);
+    return order ? order : order_naturally(a + a_length, b + b_length);
 }
 
 static int by_time(gconstpointer left, gconstpointer right) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "stages/judge/build_order.h"
 
 static const char *intern(History *history, Query *row, int column) {
@@ -135,7 +136,7 @@ static void load_shapes(History *history) {
 }
 
 static int series_by_name(gconstpointer a, gconstpointer b) {
-    return strverscmp((*(BuildSeries *const *)a)->name, (*(BuildSeries *const *)b)->name);
+    return order_naturally((*(BuildSeries *const *)a)->name, (*(BuildSeries *const *)b)->name);
 }
 
 static void number_runs(const BuildSeries *series, guint *count) {
@@ -190,7 +191,7 @@ void history_free(History *history) {
 }
 
 static int subjects_by_scope(gconstpointer a, gconstpointer b) {
-    return strverscmp((*(Subject *const *)a)->scope, (*(Subject *const *)b)->scope);
+    return order_naturally((*(Subject *const *)a)->scope, (*(Subject *const *)b)->scope);
 }
 
 const GPtrArray *history_subjects(History *history, const char *metric, const char *phase) {

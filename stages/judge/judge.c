@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "stages/judge/fitness.h"
 #include "stages/judge/history_file.h"
 #include "stages/judge/record.h"
@@ -114,7 +115,7 @@ static const char *newest_judged_build(const Judge *judge) {
     for (guint i = 0; i < judge->candidates->len; i++) {
         const Candidate *candidate = &g_array_index(judge->candidates, Candidate, i);
         if (!candidate->behind && candidate->build->labelled &&
-            strverscmp(candidate->build->name, newest) > 0)
+            order_naturally(candidate->build->name, newest) > 0)
             newest = candidate->build->name;
     }
     return verdicts_keep(judge->verdicts, newest);

@@ -168,7 +168,7 @@ void fitness_free(Fitness *fitness) {
 }
 
 gboolean shape_is_from(const Shape *shape, const char *format) {
-    const char *source = strchrnul(shape->fingerprint, '=');
+    const char *source = shape->fingerprint + strcspn(shape->fingerprint, "=");
     source += *source != '\0';
     size_t length = strlen(format);
     return (strncmp(source, format, length) == 0 && source[length] == ';') ||

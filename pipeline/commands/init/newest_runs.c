@@ -55,8 +55,8 @@ typedef struct {
 } Tally;
 
 static int by_name(gconstpointer a, gconstpointer b) {
-    return strverscmp(((const NewestRun *)a)->run->entry->name,
-                      ((const NewestRun *)b)->run->entry->name);
+    return order_naturally(((const NewestRun *)a)->run->entry->name,
+                           ((const NewestRun *)b)->run->entry->name);
 }
 
 GArray *newest_runs_find(const Plan *plan) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "stages/analyze/time/span.h"
 #include "stages/store/model/poll_silences.h"
 #include "stages/store/results/phase_facts.h"
@@ -37,7 +38,7 @@ static gint64 later_error_files(const Source *source) {
     gint64 count = 0;
     while (database_next(database, rows))
         count += differ_in_digits(query_text(rows, 0), source->path) &&
-                 strverscmp(query_text(rows, 0), source->path) > 0;
+                 order_naturally(query_text(rows, 0), source->path) > 0;
     return count;
 }
 

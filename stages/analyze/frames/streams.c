@@ -6,7 +6,7 @@
 #include "stages/analyze/frames/swaps.h"
 
 char *layer_package(const char *layer) {
-    const char *end = strchrnul(layer, '/');
+    const char *end = layer + strcspn(layer, "/");
     const char *start = end;
     while (start > layer && (g_ascii_isalnum(start[-1]) || start[-1] == '.' || start[-1] == '_'))
         start--;

@@ -72,7 +72,7 @@ gboolean sampled_is_more_exact(const Sampled *sampled, const Sampled *other) {
 }
 
 static int by_name(gconstpointer a, gconstpointer b) {
-    return strverscmp((*(Sampled *const *)a)->name, (*(Sampled *const *)b)->name);
+    return order_naturally((*(Sampled *const *)a)->name, (*(Sampled *const *)b)->name);
 }
 
 static GPtrArray *measure_all(Analysis *analysis, TrackKind kind) {

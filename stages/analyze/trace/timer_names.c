@@ -36,7 +36,7 @@ static const char *skip_number(const char *text) {
 static const char *skip_any(const char *text, const char *rest_of_form) {
     rest_of_form += strspn(rest_of_form, "[]");
     size_t fixed = strcspn(rest_of_form, "[]*~");
-    return fixed ? memmem(text, strlen(text), rest_of_form, fixed) : text + strlen(text);
+    return fixed ? text_find(text_of(text), (Text){rest_of_form, fixed}) : text + strlen(text);
 }
 
 static gboolean strip_ids(const char *form, const char *name, GString *kept) {

@@ -115,7 +115,7 @@ static void open_dump(Dumps *dumps, DumpKind kind, Text pass, gint64 line) {
 static void read_method(Dumps *dumps, Text rest) {
     close_dump(dumps, FALSE);
     const char *end = text_find(rest, TEXT("] recordName"));
-    end = end ? end : memrchr(rest.at, ']', rest.size);
+    end = end ? end : text_find_last(rest, ']');
     Function *function = find_function(dumps, end ? text_between(rest.at, end) : rest);
     if (function->id)
         *function = (Function){function->full_name, .namesakes = function->namesakes + 1};

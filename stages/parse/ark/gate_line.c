@@ -100,7 +100,7 @@ static Text comment_in(Text text, Text *before) {
     const char *found = text_find(text, key);
     *before = found ? text_between(text.at, found) : text;
     Text rest = found ? text_between(found + key.size, text_end(text)) : TEXT("");
-    const char *end = memrchr(rest.at, '"', rest.size);
+    const char *end = text_find_last(rest, '"');
     return end ? text_between(rest.at, end) : TEXT("");
 }
 

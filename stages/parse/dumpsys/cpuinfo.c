@@ -58,7 +58,7 @@ static gboolean take_percent(Text *text, double *percent) {
 /* "50% 18078/name: 35% user + 15% kernel ...", where the name can hold colons and slashes. */
 static gboolean read_share(Text line, CpuShare *share, Text *label) {
     const char *user = text_find(line, TEXT("% user"));
-    const char *colon = user ? memrchr(line.at, ':', user - line.at) : NULL;
+    const char *colon = user ? text_find_last(text_between(line.at, user), ':') : NULL;
     if (!colon)
         return FALSE;
     *label = text_between(line.at, colon);

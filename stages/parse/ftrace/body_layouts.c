@@ -37,7 +37,7 @@ G_ALWAYS_INLINE static inline gboolean take_name_and_int(Text *text, Text key, T
 /* trace-cmd's NAME:TID [PRIORITY]. Names hold colons and brackets, so it is read from the right.
  * `after` is what follows it. */
 static gboolean read_short_task(Text text, Text *name, gint64 *tid, gint64 *priority, Text *after) {
-    const char *bracket = memrchr(text.at, '[', text.size);
+    const char *bracket = text_find_last(text, '[');
     if (!bracket)
         return FALSE;
     *after = text_between(bracket + 1, text_end(text));

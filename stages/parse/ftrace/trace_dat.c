@@ -44,6 +44,10 @@ static gboolean read_text(FtraceReader *reader, Input *text) {
 }
 
 static gboolean parse(Input *input, Source *source, const ParseOptions *options, GError **error) {
+    if (!built_with_libtracecmd)
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "this sppipe was built without libtracecmd, and so cannot read trace.dat; "
+                    "give it the text that `trace-cmd report` prints");
     const char *const arguments[] = {program_self(), TRACE_DAT_CHILD_ARGUMENT, NULL};
     g_autoptr(Scratch) copy = scratch_new(g_get_tmp_dir());
     ChildJob job = {arguments, copy, .max_silence_ms = MAX_SILENCE_MS};

@@ -6,6 +6,8 @@
 #include "stages/parse/ftrace/event_body.h"
 #include "stages/parse/ftrace/trace_dat.h"
 
+const gboolean built_with_libtracecmd = TRUE;
+
 typedef struct {
     FILE *out;
     struct trace_seq body;

@@ -75,7 +75,7 @@ static inline gboolean text_drop_suffix(Text *text, Text suffix) {
 
 /* Takes what follows the last `separator`, and the separator; without one, takes everything. */
 static inline Text text_take_last(Text *text, char separator) {
-    const char *found = text->size ? memrchr(text->at, separator, text->size) : NULL;
+    const char *found = text_find_last(*text, separator);
     Text last = found ? text_between(found + 1, text_end(*text)) : *text;
     text->size -= last.size + (found != NULL);
     return last;

@@ -15,7 +15,7 @@ typedef struct {
 
 /* Names can hold the separator, so a trailing field is cut from the right. */
 static Text take_last_field(Text *fields) {
-    const char *bar = fields->size ? memrchr(fields->at, '|', fields->size) : NULL;
+    const char *bar = text_find_last(*fields, '|');
     if (!bar)
         return TEXT("");
     Text last = text_between(bar + 1, text_end(*fields));

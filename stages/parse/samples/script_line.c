@@ -19,7 +19,7 @@ static const char *find_library(Text text) {
     const char *open = text_end(text) - 1;
     for (int unclosed = 1; unclosed; unclosed--) {
         const char *before = open;
-        if (!(open = memrchr(text.at, '(', (size_t)(before - text.at))))
+        if (!(open = text_find_last(text_between(text.at, before), '(')))
             return NULL;
         for (const char *at = open; (at = memchr(at, ')', (size_t)(before - at))); at++)
             unclosed++;

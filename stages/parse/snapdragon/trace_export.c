@@ -63,7 +63,7 @@ static Task *find_task(const Export *export, gint64 tid, Text name, gint64 ts_ns
 
 /* A thread's track is "name-tid". */
 static Task *task_of_track(const Export *export, Text track, gint64 ts_ns) {
-    const char *dash = memrchr(track.at, '-', track.size);
+    const char *dash = text_find_last(track, '-');
     gint64 tid = dash ? read_id(text_between(dash + 1, text_end(track))) : -1;
     return find_task(export, tid, tid > 0 ? text_between(track.at, dash) : track, ts_ns);
 }

@@ -22,7 +22,7 @@ gboolean number_take_last_share(Text *text, double *share) {
     gboolean round = text_ends(rest, TEXT("%)"));
     if (!round && !text_ends(rest, TEXT("%]")))
         return FALSE;
-    const char *opening = memrchr(rest.at, round ? '(' : '[', rest.size);
+    const char *opening = text_find_last(rest, round ? '(' : '[');
     double percent = 0;
     if (!opening || !number_read(text_trim(text_between(opening + 1, text_end(rest) - 2)),
                                  NUMBER_DECIMAL, &percent))

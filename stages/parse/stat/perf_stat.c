@@ -124,7 +124,7 @@ static gboolean holds_a_count(Text text) {
 /* A line of further metrics, after which comes the percentage of the row above. */
 static gboolean read_continuation(Reader *reader, Text text) {
     double share = 1;
-    const char *mark = memrchr(text.at, '#', text.size);
+    const char *mark = text_find_last(text, '#');
     if (!mark || holds_a_count(text_between(text.at, mark)))
         return FALSE;
     if (number_take_last_share(&text, &share) && counts_open_rows(reader->counts)) {

@@ -3,10 +3,21 @@
 #include <elfutils/libdwelf.h>
 #include <gelf.h>
 
+const gboolean built_with_libdw = TRUE;
+
 Elf *elf_open_bytes(char *bytes, size_t size) {
     elf_version(EV_CURRENT);
     g_autoptr(Elf) elf = elf_memory(bytes, size);
     return elf && elf_kind(elf) == ELF_K_ELF ? g_steal_pointer(&elf) : NULL;
+}
+
+void elf_close(Elf *elf) {
+    elf_end(elf);
+}
+
+gboolean elf_lists_segments(Elf *elf) {
+    size_t count = 0;
+    return elf_getphdrnum(elf, &count) == 0;
 }
 
 char *elf_build_id(Elf *elf) {

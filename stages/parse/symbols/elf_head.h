@@ -1,12 +1,14 @@
 /* What the first bytes of an ELF file tell: enough to know which library it is. */
 #pragma once
 
-#include <libelf.h>
-
 #include "base/text.h"
 
 #define ELF_MAGIC TEXT("\177ELF")
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+/* If not, no file opens. */
+extern const gboolean built_with_libdw;
+
+typedef struct Elf Elf;
 
 typedef struct {
     guint64 address;
@@ -18,6 +20,10 @@ typedef struct {
 
 /* libelf can write to the bytes, which must outlast the result. NULL when they are not ELF. */
 Elf *elf_open_bytes(char *bytes, size_t size);
+void elf_close(Elf *elf);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_close)
+
+gboolean elf_lists_segments(Elf *elf);
 /* In lower-case hex, or NULL. */
 char *elf_build_id(Elf *elf);
 /* The largest. Its size is 0 in a file that cannot be loaded, such as an object file. */

@@ -33,14 +33,15 @@ static void add_library(Listing *listing, Text head, int member, const char *nam
     g_autoptr(Elf) elf = elf_open_bytes(bytes, head.size);
     CodeSegment code = elf_code_segment(elf);
     g_autofree char *build_id = code.size ? elf_build_id(elf) : NULL;
-    size_t segments = 0;
     if (build_id)
         g_variant_builder_add(&listing->libraries, LIBRARY, member, name, build_id,
                               (guint64)XXH3_64bits(head.at, head.size), code.address, code.size,
                               code.alignment, code.offset, code.has_offset);
     else if (code.size)
         add_problem(listing, name, "it has no build id; link it with -Wl,--build-id");
-    else if (!elf || elf_getphdrnum(elf, &segments) != 0)
+    else if (!built_with_libdw)
+        add_problem(listing, name, "this sppipe was built without libdw, and so cannot read it");
+    else if (!elf || !elf_lists_segments(elf))
         add_problem(listing, name, "its ELF headers are damaged");
 }
 

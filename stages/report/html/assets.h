@@ -2,7 +2,9 @@
  * program. Each constant is one or more files, and a NUL. */
 #pragma once
 
-extern const char asset_style[];
-extern const char asset_dygraphs[];
-extern const char asset_views[]; /* draws every block but the IR viewer */
-extern const char asset_ir_viewer[];
+#include "base/text.h"
+
+extern const Text embedded_style;
+extern const Text embedded_dygraphs;
+extern const Text embedded_views; /* draws every block but the IR viewer */
+extern const Text embedded_ir_viewer;

@@ -7,9 +7,9 @@ enum { MAX_SCRIPTS = 3 };
 
 /* Fills a list that ends with NULL. */
 static void list_scripts(const Page *page, const char *scripts[MAX_SCRIPTS + 1]) {
-    scripts[0] = asset_dygraphs;
-    scripts[1] = asset_views;
-    scripts[2] = page->has_ir_viewer ? asset_ir_viewer : NULL;
+    scripts[0] = embedded_dygraphs.at;
+    scripts[1] = embedded_views.at;
+    scripts[2] = page->has_ir_viewer ? embedded_ir_viewer.at : NULL;
     scripts[3] = NULL;
 }
 
@@ -50,7 +50,7 @@ static void write_head(const Page *page, FILE *stream) {
             "<title>sppipe</title>\n<style>\n%s</style>\n</head>\n<body>\n"
             "<p id=\"unscripted\">This page needs scripts. If a server blocks them, save the file "
             "and open it.</p>\n<script id=\"content\" type=\"application/json\">\n",
-            asset_style);
+            embedded_style.at);
 }
 
 Page *page_new(const char *path, const char *title, const char *status, gboolean has_ir_viewer,

@@ -30,7 +30,7 @@ static char *unquoted(Text name) {
 }
 
 static gboolean add_address(Text text, GPtrArray *addresses, GError **error) {
-    const char *bracket = text_ends(text, TEXT(">")) ? memrchr(text.at, '<', text.size) : NULL;
+    const char *bracket = text_ends(text, TEXT(">")) ? text_find_last(text, '<') : NULL;
     g_autofree char *given =
         text_to_utf8(bracket ? text_trim(text_between(bracket + 1, text_end(text) - 1)) : text);
     Text name = text_trim(text_between(text.at, bracket ? bracket : text.at));

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/late_library.h"
+#include "base/portable.h"
 #include "base/text.h"
 
 /* clang-format off */
@@ -52,7 +53,9 @@ static void set_security(CURL *curl, const MailServer *server, const char *mecha
     libcurl.easy_setopt(curl, CURLOPT_PASSWORD, server->password);
     libcurl.easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, server->token);
     libcurl.easy_setopt(curl, CURLOPT_LOGIN_OPTIONS, mechanisms);
-    if (ca_file && *ca_file)
+    if (!ca_file || !*ca_file)
+        ca_file = portable_authorities();
+    if (ca_file)
         libcurl.easy_setopt(curl, CURLOPT_CAINFO, ca_file);
 }
 

@@ -152,8 +152,8 @@ G_GNUC_NO_INLINE static void add_long_row(BtreeWriter *writer, const Row *row) {
     guint local = LEAST + (record->len - LEAST) % (BTREE_PAGE_BYTES - POINTER_BYTES);
     local = local > MOST ? LEAST : local;
     guint8 *at = add_row_cell(writer, record->len, local + POINTER_BYTES);
-    put_big_endian(mempcpy(at, record->data, local),
-                   write_overflow(writer, record->data + local, record->len - local),
+    memcpy(at, record->data, local);
+    put_big_endian(at + local, write_overflow(writer, record->data + local, record->len - local),
                    POINTER_BYTES);
 }
 
@@ -170,7 +170,8 @@ void btree_writer_add(BtreeWriter *writer, const Row *row) {
     guint payload = 1 + columns + row->size;
     guint8 *at = add_row_cell(writer, payload, payload);
     *at++ = 1 + columns;
-    memcpy(mempcpy(at, row->types, columns), row->bytes, row->size);
+    memcpy(at, row->types, columns);
+    memcpy(at + columns, row->bytes, row->size);
 }
 
 static Child write_interior(BtreeWriter *writer, const Child *children, guint count, guint32 page) {

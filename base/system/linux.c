@@ -1,0 +1,34 @@
+#include <nss.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+#include "base/system.h"
+
+/* It works even once the file has been replaced. */
+const char *system_executable(void) {
+    return "/proc/self/exe";
+}
+
+void system_end_with_parent(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+int system_nameless_file(void) {
+    return memfd_create("sppipe", 0);
+}
+
+struct timespec system_time_modified(const struct stat *status) {
+    return status->st_mtim;
+}
+
+struct timespec system_time_changed(const struct stat *status) {
+    return status->st_ctim;
+}
+
+void system_use_own_name_services(void) {
+    __nss_configure_lookup("hosts", "files dns");
+    __nss_configure_lookup("passwd", "files");
+    __nss_configure_lookup("group", "files");
+    __nss_configure_lookup("services", "files");
+}
