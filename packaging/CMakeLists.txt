@@ -20,7 +20,7 @@ install(FILES completion.bash RENAME sppipe
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${schema} DESTINATION ${data})
 install(DIRECTORY ../configs ../runs DESTINATION ${data}/examples USE_SOURCE_PERMISSIONS)
-install(FILES ../README.md ../LICENSE copyright TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE copyright TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 foreach(package libjs-dygraphs libiberty-dev libc6-dev-arm64-cross)
   install(FILES /usr/share/doc/${package}/copyright RENAME ${package} OPTIONAL
@@ -28,7 +28,7 @@ foreach(package libjs-dygraphs libiberty-dev libc6-dev-arm64-cross)
 endforeach()
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The sppipe project")
+set(CPACK_PACKAGE_CONTACT "Sppipe maintainers <maintainers@users.noreply.sppipe.example>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "nightly performance reports for mobile games and SoCs")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 "Turns captures from Perfetto, ftrace, simpleperf, dumpsys, Instruments and

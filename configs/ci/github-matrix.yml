@@ -1,14 +1,16 @@
-# GitHub Actions with the runs shared among four jobs. Every runner has gh, and the same sppipe and
-# captures; ./fetch-captures.sh is yours. github.yml shows mail and pull requests.
+# GitHub Actions with the runs shared among four jobs. ./fetch-captures.sh is yours, and gives
+# each the same captures. github.yml shows mail and pull requests.
 name: performance
 on:
   schedule: [{cron: "0 2 * * *"}]
 concurrency: performance
 permissions: {actions: read, contents: read}
+env:
+  SPPIPE_URL: ${{ vars.SPPIPE_URL }} # where you keep the portable archive
 
 jobs:
   shard:
-    runs-on: self-hosted
+    runs-on: ubuntu-24.04
     strategy:
       fail-fast: false
       matrix: {shard: [1, 2, 3, 4]}
@@ -16,6 +18,11 @@ jobs:
       SHARD: ${{ matrix.shard }}
     steps:
       - uses: actions/checkout@v4
+      - name: Unpack sppipe
+        run: |
+          curl -fsSL --retry 3 -o "$RUNNER_TEMP/sppipe.tar.gz" "$SPPIPE_URL"
+          tar -xzf "$RUNNER_TEMP/sppipe.tar.gz" -C "$RUNNER_TEMP"
+          echo "$RUNNER_TEMP"/sppipe-*/bin >>"$GITHUB_PATH"
       - run: ./fetch-captures.sh
       - run: sppipe run perf.yaml --out out --shard "$SHARD/4"
       - if: always()
@@ -26,9 +33,14 @@ jobs:
   judge:
     needs: shard
     if: ${{ !cancelled() }}
-    runs-on: self-hosted
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+      - name: Unpack sppipe
+        run: |
+          curl -fsSL --retry 3 -o "$RUNNER_TEMP/sppipe.tar.gz" "$SPPIPE_URL"
+          tar -xzf "$RUNNER_TEMP/sppipe.tar.gz" -C "$RUNNER_TEMP"
+          echo "$RUNNER_TEMP"/sppipe-*/bin >>"$GITHUB_PATH"
       - run: ./fetch-captures.sh
       - uses: actions/download-artifact@v4
         with: {pattern: shard-*, path: out/runs, merge-multiple: true}

@@ -1,4 +1,4 @@
-# GitHub Actions: copy to .github/workflows/. The runner has sppipe, gh and the phones; ./record.sh
+# GitHub Actions: copy to .github/workflows/. The runner has curl, gh and the phones; ./record.sh
 # is yours, and leaves captures where perf.yaml's `runs` points. A pull request runs its own code on
 # that runner, so this is for a private repository.
 name: performance
@@ -7,12 +7,19 @@ on:
   pull_request:
 concurrency: performance-${{ github.ref }}
 permissions: {actions: read, contents: read, pull-requests: write}
+env:
+  SPPIPE_URL: ${{ vars.SPPIPE_URL }} # where you keep the portable archive
 
 jobs:
   judge:
     runs-on: self-hosted
     steps:
       - uses: actions/checkout@v4
+      - name: Unpack sppipe
+        run: |
+          curl -fsSL --retry 3 -o "$RUNNER_TEMP/sppipe.tar.gz" "$SPPIPE_URL"
+          tar -xzf "$RUNNER_TEMP/sppipe.tar.gz" -C "$RUNNER_TEMP"
+          echo "$RUNNER_TEMP"/sppipe-*/bin >>"$GITHUB_PATH"
       # A cache entry cannot be changed, so each night saves a new one and restores the newest.
       - id: restore
         uses: actions/cache/restore@v4

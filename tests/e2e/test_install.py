@@ -1,12 +1,12 @@
-"""What `cmake --install` and the Debian package give. scripts/try-clean-debian.sh installs both on
-a clean system."""
+"""What `cmake --install`, the Debian package and the portable archive give.
+scripts/try-clean-debian.sh and try-portable.sh try them on clean systems."""
 import gzip
 import re
 import subprocess
 
 import pytest
 
-from harness import BUILD, PROGRAM
+from harness import BUILD, PROGRAM, ROOT
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +77,43 @@ def test_the_package_has_the_same_files_and_names_its_libraries(sppipe, prefix):
     assert {"libsqlite3-0", "libcairo2", "libcurl4"} \
         <= set(re.findall(r"^([^:]+):\w+:", owners.stdout, re.M)) <= depends
     assert {"fonts-dejavu-core", "graphviz"} <= depends
+
+
+@pytest.fixture(scope="module")
+def portable(tmp_path_factory):
+    top = tmp_path_factory.mktemp("portable") / "my tools: 2"
+    subprocess.run([ROOT / "packaging/portable/assemble.sh", BUILD, top], check=True)
+    (top.parent / "sppipe").symlink_to(top / "bin/sppipe")
+    return top
+
+
+def test_the_portable_archive_loads_nothing_of_the_machine(sppipe, portable):
+    sppipe.write("numbers.csv", "metric,value\nms,42\n".encode("utf-16"))
+    sppipe.write("job.yaml", "runs: runs\noutputs: []\nbudgets: [{metric: user.ms, min: 42}]\n"
+                 "mail: {smtp: 'smtp://127.0.0.1', from: Zoë <a@example.com>, to: [b@example.com]}")
+    done = sppipe.shell("mkdir runs; tar -cf runs/numbers.tar numbers.csv; "
+                        "LD_DEBUG=files sppipe run job.yaml --no-mail",
+                        program=portable.parent / "sppipe")
+    assert done.returncode == 0, done.stdout
+    loaded = set(re.findall(r"calling init: (.*)", done.stderr))
+    assert {"libarchive.so.13", "libgmime-3.0.so.0", "UTF-16.so"} \
+        <= {path.rpartition("/")[2] for path in loaded}
+    own = (str(portable), "/proc/self/fd/")
+    assert [path for path in loaded if not path.startswith(own)] == []
+
+
+def test_a_workload_gets_nothing_of_the_portable_archive(sppipe, portable):
+    done = sppipe.shell("sppipe trace cpu_load -d 1s --target local --workload 'env >seen' && "
+                        "sppipe run runs --set 'outputs=[]'",
+                        program=portable.parent / "sppipe", GCONV_PATH="mine")
+    assert done.returncode == 0, done.stderr
+    seen = (sppipe.folder / "seen").read_text()
+    assert "GCONV_PATH=mine" in seen and portable.name not in seen
+
+
+def test_the_portable_archive_names_the_terms_and_source_of_what_it_holds(portable):
+    terms = portable / "share/doc/sppipe/third-party"
+    sources = dict(re.findall(r"(?m)^([a-z]\S+) +(\S+)=\S+$", (terms / "SOURCES").read_text()))
+    assert {"glibc", "curl", "cairo", "fonts-dejavu", "dygraphs", "ca-certificates"} \
+        <= set(sources.values())
+    assert all((terms / package).stat().st_size for package in sources)

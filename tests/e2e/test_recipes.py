@@ -3,12 +3,13 @@ import json
 import re
 import shutil
 import sqlite3
+import tarfile
 from contextlib import closing
 
 import pytest
 import yaml
 
-from harness import CASES, ROOT
+from harness import CASES, PROGRAM, ROOT
 
 RECIPES = ROOT / "configs" / "ci"
 
@@ -36,14 +37,35 @@ def test_a_pull_request_is_judged_against_the_nights(sppipe, name):
     assert (check["verdict"], check["value"], check["baseline"]) == ("fail", 20, 10)
 
 
+@pytest.fixture
+def archive_url(sppipe):
+    """An archive with the portable one's layout, whose program leaves the file `started`."""
+    program = sppipe.write("wrapper", f"#!/bin/sh\n: >started\nexec '{PROGRAM}' \"$@\"\n")
+    program.chmod(0o755)
+    with tarfile.open(sppipe.folder / "archive.tar.gz", "w:gz") as archive:
+        archive.add(program, "sppipe-1.2.3-linux-x86_64/bin/sppipe")
+    return (sppipe.folder / "archive.tar.gz").as_uri()
+
+
+@pytest.mark.parametrize("name", ["github.yml", "github-matrix.yml"])
+def test_each_github_job_unpacks_the_archive(sppipe, archive_url, name):
+    for job in yaml.safe_load((RECIPES / name).read_text())["jobs"].values():
+        (step,) = (step for step in job["steps"] if step.get("name") == "Unpack sppipe")
+        done = sppipe.shell(f'set -e; : >path; {step["run"]} "$(cat path)/sppipe" --version',
+                            SPPIPE_URL=archive_url, RUNNER_TEMP=str(sppipe.folder),
+                            GITHUB_PATH="path")
+        assert done.stdout.startswith("sppipe "), done.stderr
+
+
 @pytest.mark.parametrize("recorded", [0, 3])
-def test_gitlab_judges_after_a_failed_recording(sppipe, recorded):
+def test_gitlab_judges_after_a_failed_recording(sppipe, archive_url, recorded):
     recipe = yaml.safe_load((RECIPES / "gitlab.yml").read_text())
     sppipe.write("record.sh", f"#!/bin/sh\nexit {recorded}\n").chmod(0o755)
     sppipe.write("perf.yaml", "runs: runs\noutputs: []\nbudgets: [{metric: user.ms, max: 9}]")
     sppipe.write("runs/numbers.csv", "metric,value\nms,1\n")
     lines = ["set -e", *recipe[".performance"]["before_script"], *recipe["nightly"]["script"]]
-    assert sppipe.shell("\n".join(lines), CI_PIPELINE_IID="1").returncode == recorded
+    done = sppipe.shell("\n".join(lines), CI_PIPELINE_IID="1", SPPIPE_URL=archive_url)
+    assert done.returncode == recorded and (sppipe.folder / "started").exists()
     assert sppipe.summary()["checks"][0]["verdict"] == "pass"
 
 
