@@ -241,8 +241,8 @@ gboolean app_load_present(Analysis *analysis, const Module *module, GError **err
     Walks walks = {analysis, module, usage, error};
     parallel_for(module->variant ? 1 : 2, take_walk, &walks);
     g_autoptr(GArray) busiest = walks.busiest;
-    for (guint i = 0; busiest && i < busiest->len; i++)
-        who_ran_save(analysis->store->database, g_array_index(busiest, WhoRan, i));
+    if (busiest)
+        who_ran_save(analysis->store->database, busiest);
     return walks.has_series;
 }
 

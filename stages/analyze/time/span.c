@@ -159,6 +159,8 @@ gboolean span_keeps(const Span *span, gint64 ts_ns) {
 }
 
 static gint64 overlap_ns(const GArray *intervals, Interval interval) {
+    if (intervals->len == 1)
+        return interval_length(interval_overlap(g_array_index(intervals, Interval, 0), interval));
     gint64 sum_ns = 0;
     for (guint i = intervals_first_reaching(intervals, interval.start_ns); i < intervals->len;
          i++) {

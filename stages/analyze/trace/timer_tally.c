@@ -148,15 +148,17 @@ static void enter_thread(Walk *walk, ThreadId thread, NameId track) {
 }
 
 /* A slice is not its parent's own time, whichever source its name counts in. */
-static void nest(Walk *walk, Enclosing inner, gint64 kept_ns) {
-    const Enclosing *parent = unwind(walk, &inner.slice);
-    if (walk->states)
-        inner.ran_before_ns = running_clock_read(&walk->clock, inner.slice.ts_ns);
+static void nest(Walk *walk, const Slice *slice, Timer *timer, gint64 kept_ns) {
+    const Enclosing *parent = unwind(walk, slice);
+    gint64 ran_before_ns = walk->states ? running_clock_read(&walk->clock, slice->ts_ns) : 0;
     if (parent && parent->timer)
         parent->timer->self_ns -= (double)kept_ns;
-    if (inner.timer && !inner.timer->open++)
-        inner.timer->total_ns += (double)kept_ns;
-    *pile_add(&walk->stack, Enclosing) = inner;
+    if (timer && !timer->open++)
+        timer->total_ns += (double)kept_ns;
+    Enclosing *inner = pile_add(&walk->stack, Enclosing);
+    inner->slice = *slice;
+    inner->timer = timer;
+    inner->ran_before_ns = ran_before_ns;
 }
 
 static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
@@ -171,7 +173,7 @@ static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
         durations_add(&timer->durations, walk->analysis->store->scratch, kept_ns);
     }
     if (slice->depth != DEPTH_ASYNC)
-        nest(walk, (Enclosing){*slice, timer}, kept_ns);
+        nest(walk, slice, timer, kept_ns);
     else if (timer)
         timer->total_ns += (double)kept_ns;
 }

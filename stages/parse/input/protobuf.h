@@ -92,6 +92,18 @@ G_ALWAYS_INLINE static inline gboolean proto_any_varint(Proto *proto, guint64 *v
     return G_LIKELY(proto->at <= proto->end) || proto_break(proto);
 }
 
+/* The same, but quicker for what Perfetto writes: a short length that is padded to four bytes. */
+G_ALWAYS_INLINE static inline gboolean proto_length(Proto *proto, guint64 *value) {
+    guint32 word = 0;
+    if (G_LIKELY(proto->end - proto->at >= (ptrdiff_t)sizeof word))
+        memcpy(&word, proto->at, sizeof word);
+    if ((GUINT32_FROM_LE(word) & 0xffffff80) != 0x00808080)
+        return proto_varint(proto, value);
+    *value = *proto->at & 0x7f;
+    proto->at += sizeof word;
+    return TRUE;
+}
+
 /* FALSE at the end, or when broken. */
 G_ALWAYS_INLINE static inline gboolean proto_next(Proto *proto, ProtoField *field) {
     guint64 tag = 0;
@@ -105,7 +117,7 @@ G_ALWAYS_INLINE static inline gboolean proto_next(Proto *proto, ProtoField *fiel
 
     guint64 size = field->type == WIRE_FIXED64 ? 8 : 4;
     gboolean fixed = field->type == WIRE_FIXED64 || field->type == WIRE_FIXED32;
-    if (!(field->type == WIRE_BYTES ? proto_varint(proto, &size) : fixed) ||
+    if (!(field->type == WIRE_BYTES ? proto_length(proto, &size) : fixed) ||
         size > (size_t)(proto->end - proto->at))
         return proto_break(proto);
     if (G_UNLIKELY(fixed)) {

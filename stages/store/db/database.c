@@ -133,11 +133,14 @@ void database_prepare(Database *database, gconstpointer key, const char *sql) {
     g_hash_table_insert(database->prepared, (gpointer)key, prepare(database, sql));
 }
 
-gint64 database_run_prepared(Database *database, gconstpointer key, SqlValues values) {
-    Query *query = g_hash_table_lookup(database->prepared, key);
+void database_run_query(Database *database, Query *query, SqlValues values) {
     bind_all(database, query, values, SQLITE_STATIC);
     database_next(database, query);
     sqlite3_reset(query);
+}
+
+gint64 database_run_prepared(Database *database, gconstpointer key, SqlValues values) {
+    database_run_query(database, g_hash_table_lookup(database->prepared, key), values);
     return sqlite3_last_insert_rowid(database->handle);
 }
 

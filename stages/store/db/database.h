@@ -46,6 +46,8 @@ gint64 database_int_values(Database *database, const char *sql, SqlValues values
 gboolean database_is_prepared(Database *database, gconstpointer key);
 void database_prepare(Database *database, gconstpointer key, const char *sql);
 gint64 database_run_prepared(Database *database, gconstpointer key, SqlValues values);
+/* The same for a statement that the caller keeps, which can be NULL after a failure. */
+void database_run_query(Database *database, Query *query, SqlValues values);
 
 /* Steps to the next row; FALSE at the end or on failure. */
 gboolean database_next(Database *database, Query *query);

@@ -172,12 +172,12 @@ void spool_seek(SpoolCursor *cursor, gint64 ts_ns) {
     gboolean is_loaded = cursor->chunk_start && cursor->next_chunk == chunk + 1;
     if (!is_loaded && !load_chunk(cursor, chunk))
         return;
+    /* The search has no branch to mispredict. */
     size_t low = 0;
-    for (size_t high = (cursor->chunk_end - cursor->chunk_start) / spool->record_size;
-         low + 1 < high;) {
-        size_t middle = (low + high) / 2;
-        *(time_of(cursor->chunk_start + middle * spool->record_size) < ts_ns ? &low : &high) =
-            middle;
-    }
+    for (size_t left = (cursor->chunk_end - cursor->chunk_start) / spool->record_size; left > 1;
+         left -= left / 2)
+        low += time_of(cursor->chunk_start + (low + left / 2) * spool->record_size) < ts_ns
+                   ? left / 2
+                   : 0;
     cursor->at = cursor->chunk_start + low * spool->record_size;
 }

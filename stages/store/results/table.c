@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "stages/store/db/bulk_insert.h"
 #include "stages/store/db/declared_table.h"
 
 DECLARE_TABLE(view_table, "name TEXT PRIMARY KEY, module TEXT, title TEXT, kind INT, rows INT");
@@ -11,7 +12,7 @@ struct Table {
     Database *database;
     GStringChunk *texts;
     TableInfo info;
-    Query *insert;
+    BulkInsert *insert;
     gboolean created;
     guint filled; /* cells in the open row */
 };
@@ -34,7 +35,7 @@ Table *table_new(Database *database, const char *module, const char *name, const
 void table_close(Table *table) {
     if (!table)
         return;
-    sqlite3_finalize(table->insert);
+    bulk_insert_close(table->insert);
     if (table->created)
         database_run(table->database, "UPDATE view_table SET rows = ? WHERE name = ?",
                      table->info.rows, table->info.name);
@@ -70,13 +71,10 @@ void table_create(Table *table) {
     static const char *const sql_types[] = {"TEXT", "INT", "REAL"};
     const TableInfo *info = &table->info;
     sqlite3_str *definition = sqlite3_str_new(NULL);
-    sqlite3_str *insert = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(insert, "INSERT INTO \"%w\" VALUES (", info->name);
     for (guint i = 0; i < info->columns->len; i++) {
         const Column *column = &g_array_index(info->columns, Column, i);
         const char *end = i + 1 < info->columns->len ? ", " : ")";
         sqlite3_str_appendf(definition, "\"%w\" %s%s", column->name, sql_types[column->type], end);
-        sqlite3_str_appendf(insert, "?%s", end);
         table_insert(table->database, &view_column_table, info->name, column->name, column->type,
                      column->unit);
     }
@@ -84,43 +82,30 @@ void table_create(Table *table) {
                   sqlite3_str_value(definition));
     table_insert(table->database, &view_table_table, info->name, info->module, info->title,
                  info->kind, 0);
-    table->insert = database_query(table->database, sqlite3_str_value(insert));
+    table->insert = bulk_insert_new(table->database, info->name, MAX(info->columns->len, 1));
     table->created = TRUE;
     sqlite3_free(sqlite3_str_finish(definition));
-    sqlite3_free(sqlite3_str_finish(insert));
 }
 
-/* FALSE once the database has failed. */
-static gboolean ready(Table *table) {
+static void put(Table *table, SqlValue value) {
     table_create(table);
-    return table->insert != NULL;
-}
-
-static void advance(Table *table) {
+    bulk_insert_values(table->insert, (SqlValues){&value, 1});
     if (++table->filled < table->info.columns->len)
         return;
-    database_next(table->database, table->insert);
-    sqlite3_reset(table->insert);
     table->filled = 0;
     table->info.rows++;
 }
 
 void table_put_text(Table *table, const char *value) {
-    if (ready(table))
-        sqlite3_bind_text(table->insert, (int)table->filled + 1, value, -1, SQLITE_TRANSIENT);
-    advance(table);
+    put(table, sql_string(value));
 }
 
 void table_put_int(Table *table, gint64 value) {
-    if (ready(table))
-        sqlite3_bind_int64(table->insert, (int)table->filled + 1, value);
-    advance(table);
+    put(table, sql_int(value));
 }
 
 void table_put_real(Table *table, double value) {
-    if (ready(table))
-        sqlite3_bind_double(table->insert, (int)table->filled + 1, isfinite(value) ? value : NAN);
-    advance(table);
+    put(table, sql_real(isfinite(value) ? value : NAN));
 }
 
 static void table_info_clear(gpointer info) {

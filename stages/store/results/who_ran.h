@@ -15,7 +15,8 @@ typedef struct {
     double time_ms;
 } WhoRan;
 
-void who_ran_save(Database *database, WhoRan row);
+/* `rows` is an array of WhoRan. */
+void who_ran_save(Database *database, const GArray *rows);
 
 /* The rows of one chart and kind. Those of a stretch are together, the busiest first. */
 Query *who_ran_query(Database *database, const char *chart, RunnerKind kind);
