@@ -13,10 +13,11 @@ static gboolean find_functions(const LateLibrary *library) {
 }
 
 gboolean late_library_load(LateLibrary *library, GError **error) {
-    static GMutex lock;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
-    library->loaded = library->loaded || find_functions(library);
-    return library->loaded || FAIL(error, ERROR_UNSUPPORTED,
-                                   "the library %s is needed for this, and does not load: %s",
-                                   library->file, g_module_error());
+    G_LOCK_DEFINE_STATIC(loading);
+    G_LOCK(loading);
+    gboolean loaded = library->loaded = library->loaded || find_functions(library);
+    G_UNLOCK(loading);
+    return loaded || FAIL(error, ERROR_UNSUPPORTED,
+                          "the library %s is needed for this, and does not load: %s", library->file,
+                          g_module_error());
 }
