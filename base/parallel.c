@@ -1,7 +1,7 @@
 #include "base/parallel.h"
 
-/* Memory bandwidth runs out long before a large machine's cores do. */
-enum { MOST_THREADS = 8 };
+/* Each thread that draws reports holds some 8 MiB, and little of a run can use more of them. */
+enum { MOST_THREADS = 4 };
 
 static int limit; /* both are atomic */
 static int runs;

@@ -50,7 +50,7 @@ static void merges_in_order(gconstpointer threads) {
 }
 
 static void runs_divide_the_threads(void) {
-    static const guint each[] = {5, 2, 1, 1, 1, 1};
+    static const guint each[] = {4, 2, 1, 1, 1, 1};
     parallel_set_limit(5);
     for (guint i = 0; i < G_N_ELEMENTS(each); i++) {
         parallel_begin_run();
@@ -58,7 +58,7 @@ static void runs_divide_the_threads(void) {
     }
     for (guint i = 0; i < G_N_ELEMENTS(each); i++)
         parallel_end_run();
-    g_assert_cmpuint(parallel_threads(), ==, 5);
+    g_assert_cmpuint(parallel_threads(), ==, 4);
 }
 
 int main(int argc, char **argv) {
