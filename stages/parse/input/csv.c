@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/pile.h"
 #include "stages/parse/input/banner.h"
 #include "stages/parse/input/loose_csv.h"
 #include "stages/parse/input/scan.h"
@@ -19,18 +20,20 @@ struct CsvSplitter {
     gboolean uses_decimal_comma;
 
     struct csv_parser parser;
-    GString *cells; /* end to end */
-    GArray *ends;   /* gsize: where each stops */
+    Pile cells; /* char: end to end */
+    Pile ends;  /* gsize: where each stops */
     gboolean row_ended;
 };
 
 static void keep_cell(void *bytes, size_t size, void *data) {
     CsvReader *reader = data;
     CsvSplitter *splitter = reader->splitter;
-    g_string_append_len(splitter->cells, bytes, (gssize)size);
-    g_array_append_val(splitter->ends, splitter->cells->len);
-    if (size)
-        reader->count = (int)splitter->ends->len;
+    char *cell = pile_extend(&splitter->cells, 1, size);
+    *pile_add(&splitter->ends, gsize) = splitter->cells.count;
+    if (!size)
+        return;
+    memcpy(cell, bytes, size);
+    reader->count = (int)splitter->ends.count;
 }
 
 static void end_row(G_GNUC_UNUSED int terminator, void *data) {
@@ -51,8 +54,6 @@ static CsvReader *reader_new(Input *input, const CsvColumn *wanted) {
         .input = input,
         .wanted = wanted,
         .positions = g_new(int, columns),
-        .cells = g_string_new(NULL),
-        .ends = g_array_new(FALSE, FALSE, sizeof(gsize)),
     };
     csv_init(&splitter->parser, CSV_REPALL_NL);
     csv_set_term_func(&splitter->parser, is_line_feed);
@@ -66,8 +67,8 @@ void csv_reader_free(CsvReader *reader) {
     CsvSplitter *splitter = reader->splitter;
     csv_free(&splitter->parser);
     input_free(splitter->own_input);
-    g_string_free(splitter->cells, TRUE);
-    g_array_unref(splitter->ends);
+    pile_clear(&splitter->cells);
+    pile_clear(&splitter->ends);
     g_free(splitter->positions);
     g_free(splitter);
     g_free(reader);
@@ -83,8 +84,7 @@ static void feed(CsvReader *reader, const Line *line) {
 static void read_row(CsvReader *reader, Line line, gboolean may_go_on) {
     CsvSplitter *splitter = reader->splitter;
     csv_set_delim(&splitter->parser, (unsigned char)reader->separator);
-    g_string_truncate(splitter->cells, 0);
-    g_array_set_size(splitter->ends, 0);
+    splitter->cells.count = splitter->ends.count = 0;
     splitter->row_ended = reader->unclosed = FALSE;
     reader->count = 0;
     reader->line = line.number;
@@ -109,7 +109,7 @@ void csv_reader_take(CsvReader *reader, const Line *line) {
 }
 
 gboolean csv_reader_at_empty_row(const CsvReader *reader) {
-    return !text_trim((Text){reader->splitter->cells->str, reader->splitter->cells->len}).size;
+    return !text_trim((Text){reader->splitter->cells.items, reader->splitter->cells.count}).size;
 }
 
 gboolean csv_reader_next(CsvReader *reader) {
@@ -126,9 +126,9 @@ Text csv_reader_cell(const CsvReader *reader, int position) {
     if (position < 0 || position >= reader->count)
         return TEXT("");
     const CsvSplitter *splitter = reader->splitter;
-    gsize start = position ? g_array_index(splitter->ends, gsize, position - 1) : 0;
-    gsize end = g_array_index(splitter->ends, gsize, position);
-    return (Text){splitter->cells->str + start, end - start};
+    gsize start = position ? *pile_at(&splitter->ends, gsize, position - 1) : 0;
+    gsize end = *pile_at(&splitter->ends, gsize, position);
+    return (Text){pile_at(&splitter->cells, char, start), end - start};
 }
 
 int csv_reader_position(const CsvReader *reader, int column) {

@@ -60,7 +60,31 @@ static gboolean copy_whole_part(Text *text, char decimal_mark, Plain *plain) {
     }
 }
 
+/* Reads all of a short number such as "-12.5", with the decimal mark given and no exponent. Its
+ * digits and the power of ten are exact doubles, so their quotient is the nearest double. */
+static gboolean read_short(Text text, char mark, double *value) {
+    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    gboolean is_negative = text_take(&text, TEXT("-"));
+    if (!text.size || text.size > G_N_ELEMENTS(powers))
+        return FALSE;
+    gint64 digits = 0;
+    size_t decimals = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        if ((guint8)(text.at[at] - '0') < 10)
+            digits = digits * 10 + (text.at[at] - '0');
+        else if (text.at[at] == mark && !decimals && at + 1 < text.size)
+            decimals = text.size - at - 1;
+        else
+            return FALSE;
+    }
+    *value = (double)(is_negative ? -digits : digits) / powers[decimals];
+    return TRUE;
+}
+
 static gboolean read_with(Text text, char decimal_mark, double *value) {
+    if (read_short(text, decimal_mark, value))
+        return TRUE;
     text = text_trim(text);
     if (text.size > MAX_NUMBER_BYTES)
         return FALSE;
@@ -92,9 +116,10 @@ NumberReadings written_number_readings(Text text) {
 }
 
 gboolean written_number_read(Text text, DecimalMark mark, double *value) {
-    gboolean has_comma = text_find(text, TEXT(",")) != NULL;
-    if (mark == DECIMAL_EITHER || mark == DECIMAL_NEITHER)
+    if (mark == DECIMAL_EITHER || mark == DECIMAL_NEITHER) {
+        gboolean has_comma = text_find(text, TEXT(",")) != NULL;
         mark = has_comma == (mark == DECIMAL_EITHER) ? DECIMAL_COMMA : DECIMAL_POINT;
+    }
     if (mark != DECIMAL_UNKNOWN)
         return read_with(text, mark == DECIMAL_POINT ? '.' : ',', value) ||
                read_with(text, mark == DECIMAL_POINT ? ',' : '.', value);

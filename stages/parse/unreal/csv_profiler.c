@@ -2,12 +2,13 @@
  * end names the stats that appeared late, so values wait by position until then. */
 #include <math.h>
 
+#include "base/pile.h"
 #include "stages/parse/input/csv.h"
 #include "stages/parse/unreal/timing.h"
 #include "stages/store/model/tracks.h"
 
 enum { EVENTS, FRAME_TIME, THREAD_TIME };
-enum { MAX_STATS = 8192, EVENTS_TID = 1 };
+enum { MAX_STATS = 8192, EVENTS_TID = 1, HELD_FRAMES = 32 };
 
 static const CsvColumn columns[] = {
     {"EVENTS", .text = TRUE},
@@ -27,6 +28,12 @@ typedef struct {
     GArray *stats; /* Stat, by position */
     FrameLoop loop;
     gint64 now_ns; /* the frame times so far */
+
+    /* Thousands of spools do not fit in a cache, so each takes its values of several frames at
+     * once. */
+    Pile held[HELD_FRAMES]; /* double, by position */
+    gint64 held_ns[HELD_FRAMES];
+    int held_count;
 } Capture;
 
 /* Unreal puts EVENTS first. Where that was moved, two such common names need a further sign. */
@@ -80,22 +87,46 @@ static void add_events(Capture *capture) {
     }
 }
 
+static void spool_held(Capture *capture) {
+    for (guint position = 0; position < capture->stats->len; position++) {
+        Stat *stat = &g_array_index(capture->stats, Stat, position);
+        for (int frame = 0; frame < capture->held_count; frame++) {
+            const Pile *values = &capture->held[frame];
+            add_sample(stat, capture->held_ns[frame],
+                       position < values->count ? *pile_at(values, double, position) : NAN);
+        }
+    }
+    capture->held_count = 0;
+}
+
 static void add_values(Capture *capture) {
     const CsvReader *csv = capture->csv;
     make_stats(capture);
-    for (int position = 0; position < (int)capture->stats->len; position++) {
+    Pile *held = &capture->held[capture->held_count];
+    held->count = 0;
+    double *values = pile_extend(held, sizeof *values, csv->count);
+    int events = csv_reader_position(csv, EVENTS);
+    for (int position = 0; position < csv->count; position++) {
         Text cell = csv_reader_cell(csv, position);
-        double value = NAN;
-        if (cell.size && position != csv_reader_position(csv, EVENTS) &&
-            !csv_reader_number(csv, cell, &value, NULL)) {
+        if (!cell.size || position == events) {
+            values[position] = NAN;
+        } else if (!csv_reader_number(csv, cell, &values[position], NULL)) {
             source_count_damage(capture->source, ISSUE_CORRUPT,
                                 "cells that are no number, or can be read as two", "line",
                                 csv->line);
-            value = NAN;
+            values[position] = NAN;
         }
-        add_sample(&g_array_index(capture->stats, Stat, position), capture->now_ns, value);
     }
+    capture->held_ns[capture->held_count++] = capture->now_ns;
+    if (capture->held_count == HELD_FRAMES)
+        spool_held(capture);
 }
+
+static void capture_clear(Capture *capture) {
+    for (int frame = 0; frame < HELD_FRAMES; frame++)
+        pile_clear(&capture->held[frame]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Capture, capture_clear)
 
 static gboolean add_frame(Capture *capture) {
     const CsvReader *csv = capture->csv;
@@ -179,6 +210,7 @@ static void add_track(Capture *capture, Stat *stat, int position) {
 }
 
 static void finish_capture(Capture *capture, gboolean ended) {
+    spool_held(capture);
     int nameless = 0;
     for (guint position = 0; position < capture->stats->len; position++) {
         Stat *stat = &g_array_index(capture->stats, Stat, position);
@@ -207,7 +239,7 @@ static gboolean parse(Input *input, Source *source, const ParseOptions *options,
     source->clock = SOURCE_CLOCK_OWN;
     g_autoptr(GArray) stats = g_array_new(FALSE, FALSE, sizeof(Stat));
     g_array_set_clear_func(stats, stat_clear);
-    Capture capture = {source, csv, stats};
+    g_auto(Capture) capture = {source, csv, stats};
     gboolean ended = FALSE;
     for (Line line;; csv_reader_split(csv, &line)) {
         if (csv->count > MAX_STATS)
