@@ -5,8 +5,14 @@
 
 /* Bytes that needed repair have a slot of their own, with the id of the repair. */
 typedef struct {
-    const char *at; /* NULL in a free slot */
     guint32 size;
+    char bytes[]; /* and a NUL */
+} Key;
+
+/* With the hash, neither a search nor growth reads the keys of other names. */
+typedef struct {
+    const Key *key; /* NULL in a free slot */
+    guint32 hash;
     NameId id;
 } Slot;
 
@@ -15,15 +21,17 @@ struct Names {
     Slot *slots;       /* a name is in the first free one from its hash on */
     size_t slot_count; /* a power of two */
     size_t used;
-    GPtrArray *texts;    /* by id */
-    GStringChunk *bytes; /* holds what the other two point at */
+    GPtrArray *texts;  /* by id */
+    GPtrArray *blocks; /* of the keys */
+    char *room;        /* the rest of the last block */
+    size_t room_bytes;
 };
 
 Names *names_new(void) {
     enum { FIRST_SLOTS = 64 };
     Names *names = g_new(Names, 1);
     *names = (Names){g_new0(Slot, FIRST_SLOTS), FIRST_SLOTS, 0, g_ptr_array_new(),
-                     g_string_chunk_new(16384)};
+                     g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(names->texts, NULL);
     return names;
 }
@@ -33,52 +41,80 @@ void names_free(Names *names) {
         return;
     g_free(names->slots);
     g_ptr_array_unref(names->texts);
-    g_string_chunk_free(names->bytes);
+    g_ptr_array_unref(names->blocks);
     g_free(names);
 }
 
+static guint32 hash_of(Text text) {
+    return (guint32)XXH3_64bits(text.at, text.size);
+}
+
 /* The text's own, or the free one that it would get. */
-static Slot *slot_of(const Names *names, Text text) {
-    for (size_t at = XXH3_64bits(text.at, text.size);; at++) {
+static Slot *slot_of(const Names *names, Text text, guint32 hash) {
+    for (size_t at = hash;; at++) {
         Slot *slot = &names->slots[at & (names->slot_count - 1)];
-        if (!slot->at || text_equal((Text){slot->at, slot->size}, text))
+        if (!slot->key ||
+            (slot->hash == hash && text_equal((Text){slot->key->bytes, slot->key->size}, text)))
             return slot;
     }
 }
 
-static void add_slot(Names *names, Text text, NameId id) {
-    *slot_of(names, text) = (Slot){text.at, text.size, id};
-    if (++names->used <= names->slot_count / 2)
+static void place(Names *names, Slot slot) {
+    size_t at = slot.hash;
+    while (names->slots[at & (names->slot_count - 1)].key)
+        at++;
+    names->slots[at & (names->slot_count - 1)] = slot;
+}
+
+static void add_slot(Names *names, Slot slot) {
+    place(names, slot);
+    if (++names->used <= names->slot_count / 4 * 3)
         return;
     g_autofree Slot *old = names->slots;
     size_t old_count = names->slot_count;
     names->slot_count *= 2;
     names->slots = g_new0(Slot, names->slot_count);
     for (size_t i = 0; i < old_count; i++)
-        if (old[i].at)
-            *slot_of(names, (Text){old[i].at, old[i].size}) = old[i];
+        if (old[i].key)
+            place(names, old[i]);
+}
+
+static Key *add_key(Names *names, Text text) {
+    enum { BLOCK_BYTES = 16384 };
+    size_t size = (text.size / sizeof(Key) + 2) * sizeof(Key);
+    if (size > names->room_bytes) {
+        names->room_bytes = MAX(size, BLOCK_BYTES);
+        names->room = g_malloc(names->room_bytes);
+        g_ptr_array_add(names->blocks, names->room);
+    }
+    Key *key = (Key *)names->room;
+    names->room += size;
+    names->room_bytes -= size;
+    key->size = text.size;
+    memcpy(key->bytes, text.size ? text.at : "", text.size);
+    key->bytes[text.size] = '\0';
+    return key;
 }
 
 NameId names_find(const Names *names, Text text) {
-    return slot_of(names, text)->id;
+    return slot_of(names, text, hash_of(text))->id;
 }
 
 NameId names_intern(Names *names, Text text) {
-    NameId id = names_find(names, text);
+    guint32 hash = hash_of(text);
+    NameId id = slot_of(names, text, hash)->id;
     if (id != NAME_NONE)
         return id;
 
-    char *copy =
-        g_string_chunk_insert_len(names->bytes, text.size ? text.at : "", (gssize)text.size);
-    Text key = {copy, text.size};
-    if (g_utf8_validate_len(key.at, key.size, NULL)) {
+    Key *key = add_key(names, text);
+    if (g_utf8_validate_len(key->bytes, key->size, NULL)) {
         id = names->texts->len;
-        g_ptr_array_add(names->texts, copy);
+        g_ptr_array_add(names->texts, key->bytes);
     } else {
-        g_autofree char *repaired = text_to_utf8(key);
+        g_autofree char *repaired = text_to_utf8(text);
         id = names_intern(names, text_of(repaired));
     }
-    add_slot(names, key, id);
+    add_slot(names, (Slot){key, hash, id});
     return id;
 }
 
