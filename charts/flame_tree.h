@@ -5,6 +5,7 @@
 
 typedef struct FlameTree FlameTree;
 typedef guint32 FlameNode;
+typedef guint32 FlameFunction;
 
 enum { FLAME_ROOT = 0 }; /* above the outermost callers; it is not drawn */
 enum { MAX_FLAME_CALLS = 20000 };
@@ -15,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlameTree, flame_tree_free)
 
 /* Finds or adds that callee. The texts are valid UTF-8 and are copied; `library` can be NULL. */
 FlameNode flame_tree_call(FlameTree *tree, FlameNode caller, const char *name, const char *library);
+/* The same in two steps, for a function that is called from many places. */
+FlameFunction flame_tree_function(FlameTree *tree, const char *name, const char *library);
+FlameNode flame_tree_call_function(FlameTree *tree, FlameNode caller, FlameFunction function);
 /* Adds to the weight of the stack that ends at `node`; its callers follow. */
 void flame_tree_add(FlameTree *tree, FlameNode node, double weight);
 /* The same for the profile to compare with, in the same unit. It makes the graph differential:

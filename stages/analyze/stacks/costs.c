@@ -48,8 +48,8 @@ typedef struct {
 
 /* Links only the stacks that have weight in or below them. */
 static Branch *grow_branches(const Profile *profile, const double *by_stack) {
-    Branch *branches = g_new0(Branch, profile->stacks->len);
-    for (StackId id = profile->stacks->len - 1; id != STACK_EMPTY; id--) {
+    Branch *branches = g_new0(Branch, profile_stack_count(profile));
+    for (StackId id = profile_stack_count(profile) - 1; id != STACK_EMPTY; id--) {
         Branch *caller = &branches[profile_caller(profile, id)];
         branches[id].total += by_stack[id];
         if (branches[id].total > 0) {
@@ -66,14 +66,30 @@ typedef struct {
     guint as_library;
 } Depth; /* how often a name is on the stack that is being walked */
 
+typedef struct {
+    NameId function;
+    NameId library;
+} FrameNames;
+
+/* By StackFrameId. The walk takes them in no order, and these fit a cache that frames do not. */
+static FrameNames *list_frame_names(const Profile *profile) {
+    FrameNames *list = g_new0(FrameNames, profile->frames->len + 1);
+    for (StackFrameId id = 0; id < profile->frames->len; id++) {
+        const StackFrame *frame = profile->frames->pdata[id];
+        list[id] = (FrameNames){frame->function, frame->library};
+    }
+    return list;
+}
+
 static void add_stacks(Costs *costs, const Profile *profile) {
     const Names *names = profile->source->store->names;
     g_autofree Branch *branches = grow_branches(profile, costs->by_stack);
     g_autofree Depth *depths = g_new0(Depth, names_bound(names));
+    g_autofree FrameNames *frames = list_frame_names(profile);
     StackId id = STACK_EMPTY;
     while (id != STACK_EMPTY || branches[id].first_callee) {
         StackId callee = branches[id].first_callee;
-        const StackFrame *frame = profile_leaf(profile, callee ? callee : id);
+        const FrameNames *frame = &frames[profile_leaf_id(profile, callee ? callee : id)];
         if (!callee) {
             depths[frame->function].as_function--;
             depths[frame->library].as_library--;
@@ -138,7 +154,7 @@ Costs *costs_new(const Analysis *analysis, const Profile *profile, const Span *s
                      .thread_names = names_new()};
     if (profile->samples->len) {
         const GPtrArray *tasks = profile->source->tasks->all;
-        costs->by_stack = g_new0(double, profile->stacks->len);
+        costs->by_stack = g_new0(double, profile_stack_count(profile));
         for (guint i = 0; i < tasks->len; i++)
             add_task(costs, analysis, profile, span, event, tasks->pdata[i]);
         add_stacks(costs, profile);

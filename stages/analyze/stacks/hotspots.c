@@ -205,20 +205,28 @@ static Chart *bar_chart(const Hotspots *hotspots, int event, const GArray *funct
     return chart;
 }
 
-static Chart *flame_chart(const Hotspots *hotspots, int event, const double *by_stack) {
+static FlameTree *grow_flame_tree(const Hotspots *hotspots, int event, const double *by_stack) {
     const Profile *profile = hotspots->profile;
     const Names *names = hotspots->analysis->store->names;
-    g_autoptr(FlameTree) tree = flame_tree_new();
-    g_autofree FlameNode *nodes = g_new0(FlameNode, profile->stacks->len);
-    for (StackId id = STACK_EMPTY; id < profile->stacks->len; id++) {
-        if (id != STACK_EMPTY) {
-            const StackFrame *leaf = profile_leaf(profile, id);
-            nodes[id] = flame_tree_call(tree, nodes[profile_caller(profile, id)],
-                                        names_text(names, leaf->function),
-                                        names_text(names, leaf->library));
-        }
+    FlameTree *tree = flame_tree_new();
+    g_autofree FlameFunction *functions = g_new0(FlameFunction, profile->frames->len + 1);
+    for (StackFrameId id = 0; id < profile->frames->len; id++) {
+        const StackFrame *frame = profile->frames->pdata[id];
+        functions[id] = flame_tree_function(tree, names_text(names, frame->function),
+                                            names_text(names, frame->library));
+    }
+    g_autofree FlameNode *nodes = g_new0(FlameNode, profile_stack_count(profile));
+    for (StackId id = STACK_EMPTY; id < profile_stack_count(profile); id++) {
+        if (id != STACK_EMPTY)
+            nodes[id] = flame_tree_call_function(tree, nodes[profile_caller(profile, id)],
+                                                 functions[profile_leaf_id(profile, id)]);
         flame_tree_add(tree, nodes[id], share_of(hotspots, event, by_stack[id]));
     }
+    return tree;
+}
+
+static Chart *flame_chart(const Hotspots *hotspots, int event, const double *by_stack) {
+    g_autoptr(FlameTree) tree = grow_flame_tree(hotspots, event, by_stack);
     Chart *chart = tally_of(hotspots, event)->off_cpu
                        ? flame_tree_chart(tree, "hotspots_off_cpu", "Where threads waited")
                        : flame_tree_chart(tree, "hotspots_flame", "Flame graph");

@@ -20,10 +20,12 @@ static guint *list_files(const Profile *profile, GArray *shares) {
 GArray *unnamed_shares(const Profile *profile, const double *by_stack, double whole) {
     GArray *shares = g_array_new(FALSE, FALSE, sizeof(UnnamedShare));
     g_autofree guint *places = list_files(profile, shares);
+    if (!shares->len)
+        return shares;
     g_autofree StackId *counted_for = g_new0(StackId, shares->len + 1);
     /* For each stack, the innermost at or above it that ends in a frame with no name. */
-    g_autofree StackId *nearest = g_new0(StackId, profile->stacks->len);
-    for (StackId id = STACK_EMPTY + 1; id < profile->stacks->len; id++) {
+    g_autofree StackId *nearest = g_new0(StackId, profile_stack_count(profile));
+    for (StackId id = STACK_EMPTY + 1; id < profile_stack_count(profile); id++) {
         nearest[id] =
             profile_leaf(profile, id)->lacks_symbol ? id : nearest[profile_caller(profile, id)];
         double percent = 100 * by_stack[id] / whole;

@@ -1,6 +1,7 @@
 /* Fills an empty table of a closed SQLite file by appending its b-tree pages directly, which is
  * some ten times as fast as any INSERT. The layout is that of sqlite.org/fileformat2.html, which
- * SQLite promises to keep. The table must have no index, primary key or default value. */
+ * SQLite promises to keep. The table must have no index or default value, and no primary key but
+ * the row's number. */
 #pragma once
 
 #include "stages/store/db/row.h"

@@ -20,6 +20,7 @@ typedef struct {
     /* For a big table, in place of table_insert(): adds the rows of one Source. It runs beside the
      * modules, so it only reads. See btree_writer.h for what such a table cannot have. */
     void (*write_rows)(BtreeWriter *writer, gconstpointer source);
+    gboolean of_store; /* `write_rows` is called once, with the Store in place of a Source */
 
     /* A version-1 file keeps the columns that still have their names, and new ones are NULL. Where
      * that is not enough, this SELECT gives the rows. It can read any table that was changed or

@@ -32,6 +32,12 @@ static inline void row_put_null(Row *row) {
     row_put_type(row, 0);
 }
 
+/* For a table whose first column is an INTEGER PRIMARY KEY. That gets the row's number, from 1. */
+static inline void row_start_numbered(Row *row) {
+    row_start(row);
+    row_put_null(row);
+}
+
 static inline void row_put_bytes(Row *row, guint8 type, guint64 bits, guint size) {
     guint64 big_endian = GUINT64_TO_BE(bits << (64 - 8 * size));
     row_put_type(row, type);

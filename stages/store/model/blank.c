@@ -39,7 +39,7 @@ Database *blank_results_new(GError **error) {
 
 static BigTableShape shape_of(Database *database, const char *name) {
     g_assert(!database_int(database,
-                           "SELECT 1 FROM pragma_table_info(?1) WHERE pk OR dflt_value NOTNULL"
+                           "SELECT 1 FROM pragma_table_info(?1) WHERE dflt_value NOTNULL"
                            " UNION SELECT 1 FROM pragma_index_list(?1)",
                            name));
     return (BigTableShape){

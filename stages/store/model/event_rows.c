@@ -13,7 +13,9 @@ gboolean event_rows_write(const Store *store, const char *path, GError **error) 
         if (!table->write_rows)
             continue;
         btree_writer_begin_table(writer, shapes[i].root_page, shapes[i].columns);
-        for (guint j = 0; j < store->sources->len; j++)
+        if (table->of_store)
+            table->write_rows(writer, store);
+        for (guint j = 0; !table->of_store && j < store->sources->len; j++)
             table->write_rows(writer, store->sources->pdata[j]);
         btree_writer_end_table(writer);
     }

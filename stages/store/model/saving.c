@@ -7,7 +7,18 @@
 #include "stages/store/model/schema.h"
 #include "stages/store/model/stacks.h"
 
-DECLARE_TABLE(name, "id INTEGER PRIMARY KEY, text TEXT");
+static void write_names(BtreeWriter *writer, gconstpointer store) {
+    const Names *names = ((const Store *)store)->names;
+    Row row;
+    for (NameId id = 1; id < names_bound(names); id++) {
+        row_start_numbered(&row);
+        row_put_text(&row, names_text(names, id));
+        btree_writer_add(writer, &row);
+    }
+}
+
+DECLARE_TABLE(name, "id INTEGER PRIMARY KEY, text TEXT", .write_rows = write_names,
+              .of_store = TRUE);
 
 struct Saving {
     const Store *store;
@@ -42,12 +53,6 @@ gboolean store_start_saving(Store *store, const char *path, GError **error) {
     return TRUE;
 }
 
-static void save_names(Store *store) {
-    for (NameId id = 1; id < names_bound(store->names); id++)
-        table_insert(store->database, &name_table, (int)id, names_text(store->names, id));
-}
-
-/* The file has the declared tables and views already, and lacks those that modules made. */
 static void copy_tables_to(Database *database, const char *path) {
     database_exec(database, "COMMIT");
     database_attach(database, path, "saved");
@@ -85,7 +90,6 @@ static void take_last_step(guint index, gpointer data) {
 static gboolean finish(Store *store, gboolean is_last, GError **error) {
     Saving *saving = store->saving;
     if (saving->writer) {
-        save_names(store);
         profiles_save(store);
         g_clear_pointer(&saving->writer, g_thread_join);
         if (!saving->failure)

@@ -2,15 +2,14 @@
 
 /* A stack's id must stay above its parent's, so the tree is grown again. Returns the new ids. */
 static StackId *regrow_stacks(Profile *profile, const GPtrArray *inlined) {
-    g_autoptr(GArray) old = g_array_copy(profile->stacks);
-    g_array_set_size(profile->stacks, 1);
-    g_hash_table_remove_all(profile->stack_ids);
-    StackId *ids = g_new0(StackId, old->len);
-    for (StackId id = STACK_EMPTY + 1; id < old->len; id++) {
-        Stack stack = g_array_index(old, Stack, id);
-        ids[id] = profile_call(profile, ids[stack.parent], stack.frame);
-        const GArray *functions = inlined->pdata[stack.frame];
-        StackFrame frame = *(const StackFrame *)profile->frames->pdata[stack.frame];
+    g_auto(CallTree) old = profile->stacks;
+    profile->stacks = call_tree_start();
+    StackId *ids = g_new0(StackId, call_tree_count(&old));
+    for (StackId id = STACK_EMPTY + 1; id < call_tree_count(&old); id++) {
+        CallNode stack = call_tree_at(&old, id);
+        ids[id] = profile_call(profile, ids[stack.caller], stack.label);
+        const GArray *functions = inlined->pdata[stack.label];
+        StackFrame frame = *(const StackFrame *)profile->frames->pdata[stack.label];
         frame.kind = CODE_INLINED;
         for (guint i = 0; functions && i < functions->len; i++) {
             frame.function = g_array_index(functions, NameId, i);

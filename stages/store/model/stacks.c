@@ -20,13 +20,6 @@ static gboolean equal_frames(gconstpointer a, gconstpointer b) {
            first->mapping == second->mapping && first->relative_address == second->relative_address;
 }
 
-/* A stack's key is its parent and its frame, packed into the pointer itself. */
-G_STATIC_ASSERT(sizeof(gpointer) == sizeof(Stack));
-
-static guint hash_stack(gconstpointer key) {
-    return mix(GPOINTER_TO_SIZE(key));
-}
-
 Profile *source_profile(Source *source) {
     if (source->profile)
         return source->profile;
@@ -36,18 +29,17 @@ Profile *source_profile(Source *source) {
         .mappings = code_mappings_new(),
         .events = g_array_new(FALSE, FALSE, sizeof(ProfileEvent)),
         .frames = g_ptr_array_new_with_free_func(g_free),
-        .stacks = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Stack)), 1),
+        .stacks = call_tree_start(),
         .samples = spools_new(),
         .summaries = g_array_new(FALSE, FALSE, sizeof(StackSummary)),
         .frame_ids = g_hash_table_new(hash_frame, equal_frames),
-        .stack_ids = g_hash_table_new(hash_stack, NULL),
     };
     return source->profile;
 }
 
 static void forget_ids(Profile *profile) {
     g_clear_pointer(&profile->frame_ids, g_hash_table_unref);
-    g_clear_pointer(&profile->stack_ids, g_hash_table_unref);
+    call_tree_close(&profile->stacks);
 }
 
 void profile_free(Profile *profile) {
@@ -55,7 +47,7 @@ void profile_free(Profile *profile) {
     code_mappings_free(profile->mappings);
     g_array_unref(profile->events);
     g_ptr_array_unref(profile->frames);
-    g_array_unref(profile->stacks);
+    call_tree_clear(&profile->stacks);
     g_ptr_array_unref(profile->samples);
     g_array_unref(profile->summaries);
     g_free(profile);
@@ -94,15 +86,7 @@ guint profile_admit_depth(Profile *profile, guint depth) {
 }
 
 StackId profile_call(Profile *profile, StackId caller, StackFrameId frame) {
-    gpointer key = GSIZE_TO_POINTER((guint64)caller << 32 | frame);
-    StackId id = GPOINTER_TO_UINT(g_hash_table_lookup(profile->stack_ids, key));
-    if (id == STACK_EMPTY) {
-        Stack stack = {caller, frame};
-        id = profile->stacks->len;
-        g_array_append_val(profile->stacks, stack);
-        g_hash_table_insert(profile->stack_ids, key, GUINT_TO_POINTER(id));
-    }
-    return id;
+    return call_tree_call(&profile->stacks, caller, frame);
 }
 
 StackId profile_stack(Profile *profile, const StackFrameId *frames, guint count) {

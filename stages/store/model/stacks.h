@@ -3,11 +3,12 @@
  * once the input is closed. */
 #pragma once
 
+#include "base/call_tree.h"
 #include "stages/store/model/code_mappings.h"
 #include "stages/store/model/tasks.h"
 
 typedef guint32 StackFrameId; /* index into Profile.frames */
-typedef guint32 StackId;      /* index into Profile.stacks; above its parent's */
+typedef guint32 StackId;      /* a node of Profile.stacks; above its parent's */
 
 enum { STACK_EMPTY = 0, CPU_UNKNOWN = -1, MAX_STACK_DEPTH = 4096, MAX_PROFILE_EVENTS = 1024 };
 
@@ -22,11 +23,6 @@ typedef struct {
     guint64 relative_address; /* with a mapping */
     gboolean lacks_symbol;    /* so symbolize_source() named it after its mapping */
 } StackFrame;
-
-typedef struct {
-    StackId parent;
-    StackFrameId frame; /* the innermost */
-} Stack;
 
 typedef struct {
     NameId name;
@@ -70,13 +66,12 @@ struct Profile {
     CodeMappings *mappings;
     GArray *events;     /* ProfileEvent, as declared */
     GPtrArray *frames;  /* StackFrame * */
-    GArray *stacks;     /* Stack */
+    CallTree stacks;    /* each labelled with its innermost StackFrameId */
     GPtrArray *samples; /* Spool * of StackSample in time order, or NULL, by Task.index */
     GArray *summaries;  /* StackSummary. With these the parser sets each event's count and weight */
 
     gboolean has_resumptions;
     GHashTable *frame_ids;
-    GHashTable *stack_ids;
 };
 
 /* Finds or adds Source.profile. */
@@ -104,12 +99,19 @@ static inline ProfileEvent *profile_event_at(const Profile *profile, int event) 
 static inline const char *profile_event_name(const Profile *profile, int event) {
     return names_text(profile->source->store->names, profile_event_at(profile, event)->name);
 }
+/* With STACK_EMPTY. */
+static inline guint profile_stack_count(const Profile *profile) {
+    return call_tree_count(&profile->stacks);
+}
 static inline StackId profile_caller(const Profile *profile, StackId stack) {
-    return g_array_index(profile->stacks, Stack, stack).parent;
+    return call_tree_at(&profile->stacks, stack).caller;
 }
 /* The innermost frame of a stack that is not STACK_EMPTY. */
+static inline StackFrameId profile_leaf_id(const Profile *profile, StackId stack) {
+    return call_tree_at(&profile->stacks, stack).label;
+}
 static inline const StackFrame *profile_leaf(const Profile *profile, StackId stack) {
-    return profile->frames->pdata[g_array_index(profile->stacks, Stack, stack).frame];
+    return profile->frames->pdata[profile_leaf_id(profile, stack)];
 }
 /* NULL for a task with no samples, which spool_cursor() accepts. */
 static inline Spool *profile_samples(const Profile *profile, const Task *task) {
