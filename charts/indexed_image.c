@@ -103,7 +103,7 @@ static Fits *fits_new(const GArray *shades) {
         fits->green[i % LANES] = (shade->colour >> 8) & 0xff;
         fits->blue[i % LANES] = shade->colour & 0xff;
         fits->weight[i % LANES] = sqrtf(shade->pixels) * MIN(shade->longest_run, FLAT_RUN);
-        fits->error[i % LANES] = G_MAXINT32;
+        fits->error[i % LANES] = (float)G_MAXINT32;
     }
     return all;
 }

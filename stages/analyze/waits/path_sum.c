@@ -151,10 +151,14 @@ static PathShare join(const PathPart *const *parts, guint count) {
 }
 
 static GArray *group(const PathSum *sum, Grouping grouping) {
-    guint count = 0;
-    g_autofree const PathPart **parts =
-        (const PathPart **)g_hash_table_get_keys_as_array(sum->parts, &count);
-    g_qsort_with_data(parts, (int)count, sizeof(gpointer), parts_in_order, &grouping);
+    guint count = g_hash_table_size(sum->parts);
+    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(count);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, sum->parts);
+    for (gpointer part; g_hash_table_iter_next(&each, &part, NULL);)
+        g_ptr_array_add(sorted, part);
+    g_ptr_array_sort_with_data(sorted, parts_in_order, &grouping);
+    const PathPart **parts = (const PathPart **)sorted->pdata;
     GArray *shares = g_array_new(FALSE, FALSE, sizeof(PathShare));
     for (guint first = 0, end = 0; first < count; first = end) {
         while (end < count && !grouping.order(&parts[first]->share, &parts[end]->share))
