@@ -35,14 +35,16 @@ as_the_user() {
     # The archive's own authorities do not know the server.
     if sppipe run configs/game.yaml >refused.log 2>&1; then exit 1; fi
     grep 'self-signed certificate' refused.log
-    SSL_CERT_FILE=/ca.pem sppipe run configs/game.yaml
+    SSL_CERT_FILE=/ca.pem sppipe run configs/game.yaml --build b109 >job.log || [ $? -eq 1 ]
+    grep '^FAIL' job.log
     for file in summary.xlsx index.html runs/battle/b109/{charts/overview.png,report.html,report.xlsx}; do
         test -s "out/game/$file"
     done
 
     printf 'metric,value\nms,42\n' | iconv -t UTF-16 >numbers.csv
-    tar -cf numbers.tar numbers.csv
-    sppipe run numbers.tar --out numbers
+    tar -cf '战斗 ทดสอบ.tar' numbers.csv
+    sppipe run '战斗 ทดสอบ.tar' --out numbers 2>said
+    if grep -v '^sppipe: ' said; then exit 1; fi
     grep '"user.ms"' numbers/summary.json
 
     sppipe trace cpu_load --target local recorded -d 2s \

@@ -33,7 +33,6 @@ take_libraries() {
 take_data() {
     local data=$top/share/sppipe authorities=(/usr/share/ca-certificates/mozilla/*.crt)
     take "$top/share/fonts" /usr/share/fonts/truetype/{dejavu/DejaVuSans{,-Bold}.ttf,wqy/wqy-microhei.ttc}
-    take "$data" /usr/share/fontconfig/conf.avail/90-synthetic.conf
     cp "$here/fonts.conf" "$data"
     # Mozilla's, and not /etc/ssl, which also has those that only this machine trusts.
     cat "${authorities[@]}" >"$data/authorities.pem"

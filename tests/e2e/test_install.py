@@ -104,9 +104,11 @@ def test_the_portable_archive_loads_nothing_of_the_machine(sppipe, portable):
 
 def test_a_workload_gets_nothing_of_the_portable_archive(sppipe, portable):
     done = sppipe.shell("sppipe trace cpu_load -d 1s --target local --workload 'env >seen' && "
-                        "sppipe run runs --set 'outputs=[]'",
+                        "sppipe run runs",
                         program=portable.parent / "sppipe", GCONV_PATH="mine")
     assert done.returncode == 0, done.stderr
+    assert all(line.startswith("sppipe: ") for line in done.stderr.splitlines())
+    assert list(sppipe.folder.glob("sppipe-out/**/overview.png"))
     seen = (sppipe.folder / "seen").read_text()
     assert "GCONV_PATH=mine" in seen and portable.name not in seen
 
