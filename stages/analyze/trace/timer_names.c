@@ -1,6 +1,7 @@
 #include "stages/analyze/trace/timer_names.h"
 
-/* `*` is an id or a time, and `~` any text. What stands in brackets is left out of the name. */
+/* `*` is an id or a time, and `~` any text. What stands in brackets is left out of the name. Each
+ * starts with fixed text or `~`. */
 static const char *const forms[] = {
     "Choreographer#doFrame[ *]",
     "Choreographer#doFrame - resynced[ to *~]",
@@ -60,26 +61,42 @@ static gboolean strip_ids(const char *form, const char *name, GString *kept) {
     return !*name;
 }
 
-static const char *timer_name(const char *slice, GString *buffer) {
+/* If so, `buffer` gets the name without them. */
+static gboolean has_ids(const char *slice, GString *buffer) {
     for (guint i = 0; i < G_N_ELEMENTS(forms); i++)
-        if (strip_ids(forms[i], slice, buffer))
-            return buffer->str;
-    return slice;
+        if ((*forms[i] == *slice || *forms[i] == '~') && strip_ids(forms[i], slice, buffer))
+            return TRUE;
+    return FALSE;
 }
 
 static TimerNames *timer_names_new(const Names *slices) {
     TimerNames *timers = g_new(TimerNames, 1);
-    *timers = (TimerNames){names_new(), g_new0(NameId, names_bound(slices))};
+    *timers = (TimerNames){slices, names_new(), g_new0(NameId, names_bound(slices))};
     return timers;
 }
 
 static void timer_names_free(TimerNames *timers) {
-    names_free(timers->names);
+    names_free(timers->others);
     g_free(timers->of_slice);
     g_free(timers);
 }
 
 DEFINE_CACHE(TimerNames, cached_names, timer_names_free)
+
+const char *timer_names_text(const TimerNames *timers, NameId timer) {
+    guint stored = names_bound(timers->stored);
+    return timer < stored ? names_text(timers->stored, timer)
+                          : names_text(timers->others, timer - stored + 1);
+}
+
+guint timer_names_bound(const TimerNames *timers) {
+    return names_bound(timers->stored) + names_bound(timers->others) - 1;
+}
+
+static NameId timer_named(TimerNames *timers, Text name) {
+    NameId id = names_find(timers->stored, name);
+    return id ? id : names_bound(timers->stored) - 1 + names_intern(timers->others, name);
+}
 
 const TimerNames *timer_names_get(Analysis *analysis) {
     TimerNames *timers = cached_names_find(analysis->cache, CACHE_ONLY);
@@ -89,8 +106,9 @@ const TimerNames *timer_names_get(Analysis *analysis) {
     timers = timer_names_new(slices);
     g_autoptr(GString) buffer = g_string_new(NULL);
     for (NameId id = 1; id < names_bound(slices); id++)
-        timers->of_slice[id] =
-            names_intern(timers->names, text_of(timer_name(names_text(slices, id), buffer)));
+        timers->of_slice[id] = has_ids(names_text(slices, id), buffer)
+                                   ? timer_named(timers, text_of(buffer->str))
+                                   : id;
     return cached_names_keep(analysis->cache, CACHE_ONLY, timers);
 }
 
@@ -104,10 +122,10 @@ const TimerNames *timer_names_with_ids(Analysis *analysis) {
     for (NameId id = 1; id < names_bound(slices); id++) {
         const char *name = names_text(slices, id);
         if (!analysis_checks(analysis, "timer.", name,
-                             names_text(plain->names, plain->of_slice[id])))
+                             timer_names_text(plain, plain->of_slice[id])))
             continue;
         timers = timers ? timers : timer_names_new(slices);
-        timers->of_slice[id] = names_intern(timers->names, text_of(name));
+        timers->of_slice[id] = id;
     }
     return cached_names_keep(analysis->cache, key, timers);
 }

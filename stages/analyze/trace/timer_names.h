@@ -3,10 +3,16 @@
 
 #include "stages/analyze/analysis.h"
 
+/* A timer has the NameId that its name has in the store, or else one past all those. */
 typedef struct {
-    Names *names;     /* the timers'; the store's are read-only by now */
+    const Names *stored;
+    Names *others;    /* the store's are read-only by now */
     NameId *of_slice; /* by the slice's NameId */
 } TimerNames;
+
+/* As names_text() and names_bound(). */
+const char *timer_names_text(const TimerNames *timers, NameId timer);
+guint timer_names_bound(const TimerNames *timers);
 
 /* The analysis keeps them. */
 const TimerNames *timer_names_get(Analysis *analysis);

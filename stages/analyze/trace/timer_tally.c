@@ -19,14 +19,16 @@ typedef struct {
     Analysis *analysis;
     TimerTally *tally;
     const TimerNames *names; /* every NameId here is one of these */
-    Timer **totals;          /* by NameId */
-    GHashTable *by_thread;   /* thread label and NameId -> Timer * */
-    GPtrArray *holders;      /* Timer *: those that were met since all were spilled */
-    size_t held_bytes;       /* at most, in those */
+    Timer **first;           /* by NameId: of the first thread that has the name */
+    GHashTable *others;      /* thread label and NameId -> Timer *, of further threads */
+    Timer *spare;            /* the rest of the last block of timers */
+    guint spare_count;
+    GPtrArray *holders; /* Durations *: those that were met since all were spilled */
+    size_t held_bytes;  /* at most, in those */
 
     /* The thread that is being walked. */
     const Source *source;
-    double coverage;
+    const TimerOrigin *origin;
     const StateLog *states; /* can be NULL */
     RunningClock clock;
     ThreadId thread;
@@ -36,36 +38,50 @@ typedef struct {
     Pile stack;      /* Enclosing: the finished slices around the current one */
 } Walk;
 
-static void timer_free(gpointer data) {
-    durations_clear(&((Timer *)data)->durations);
-    g_free(data);
+static gpointer allocate(Walk *walk, size_t size) {
+    gpointer memory = g_malloc0(size);
+    g_ptr_array_add(walk->tally->memory, memory);
+    return memory;
 }
 
-static Timer *add_timer(Walk *walk, GPtrArray *timers, NameId name, const char *thread) {
-    Timer *timer = g_new(Timer, 1);
-    *timer = (Timer){names_text(walk->names->names, name), thread, walk->source, walk->coverage};
-    g_ptr_array_add(timers, timer);
-    return timer;
+static void set_origin(Walk *walk, double coverage) {
+    TimerOrigin *origin = allocate(walk, sizeof *origin);
+    *origin = (TimerOrigin){walk->source, coverage};
+    walk->origin = origin;
 }
 
-/* NULL when another source has the name, or it is not wanted. */
-static Timer *total_named(Walk *walk, NameId name) {
-    if (name == NAME_NONE)
-        return NULL;
-    if (!walk->totals[name])
-        walk->totals[name] = add_timer(walk, walk->tally->by_name, name, NULL);
-    return walk->totals[name]->source == walk->source ? walk->totals[name] : NULL;
+static Timer *new_timer(Walk *walk, NameId name, const char *thread, const TimerOrigin *origin) {
+    enum { LEAST_IN_BLOCK = 64 };
+    if (!walk->spare_count) {
+        walk->spare_count = MAX(LEAST_IN_BLOCK, walk->tally->by_thread->len / 4);
+        walk->spare = allocate(walk, walk->spare_count * sizeof(Timer));
+    }
+    walk->spare_count--;
+    *walk->spare = (Timer){timer_names_text(walk->names, name), thread, origin, .id = name};
+    return walk->spare++;
+}
+
+/* FALSE when another source has the name, or it is not wanted. */
+static gboolean may_count(const Walk *walk, NameId name) {
+    return name != NAME_NONE &&
+           (!walk->first[name] || walk->first[name]->origin->source == walk->source);
 }
 
 static Timer *current_named(Walk *walk, NameId name) {
-    if (walk->current[name] || !total_named(walk, name))
+    if (walk->current[name] || !may_count(walk, name))
         return walk->current[name];
+    const char *thread = names_text(walk->tally->threads, walk->label);
     gint64 key = (gint64)walk->label << 32 | name;
-    Timer *timer = g_hash_table_lookup(walk->by_thread, &key);
+    Timer *timer = walk->first[name];
+    if (timer && timer->thread != thread)
+        timer = g_hash_table_lookup(walk->others, &key);
     if (!timer) {
-        timer = add_timer(walk, walk->tally->by_thread, name,
-                          names_text(walk->tally->threads, walk->label));
-        g_hash_table_insert(walk->by_thread, g_memdup2(&key, sizeof key), timer);
+        timer = new_timer(walk, name, thread, walk->origin);
+        g_ptr_array_add(walk->tally->by_thread, timer);
+        if (walk->first[name])
+            g_hash_table_insert(walk->others, g_memdup2(&key, sizeof key), timer);
+        else
+            walk->first[name] = timer;
     }
     g_array_append_val(walk->met, name);
     return walk->current[name] = timer;
@@ -108,8 +124,7 @@ enum { MOST_HELD_BYTES = 4 << 20, HOLDER_BYTES = 32 };
 
 static void spill_holders(Walk *walk) {
     for (guint i = 0; i < walk->holders->len; i++)
-        durations_spill(&((Timer *)walk->holders->pdata[i])->durations,
-                        walk->analysis->store->scratch);
+        durations_spill(walk->holders->pdata[i], walk->analysis->store->scratch);
     g_ptr_array_set_size(walk->holders, 0);
     walk->held_bytes = 0;
 }
@@ -119,7 +134,9 @@ static void leave_thread(Walk *walk) {
     running_clock_clear(&walk->clock);
     for (guint i = 0; i < walk->met->len; i++) {
         Timer *timer = g_steal_pointer(&walk->current[g_array_index(walk->met, NameId, i)]);
-        g_ptr_array_add(walk->holders, timer);
+        if (!timer->durations)
+            continue;
+        g_ptr_array_add(walk->holders, timer->durations);
         walk->held_bytes += HOLDER_BYTES;
     }
     if (walk->held_bytes > MOST_HELD_BYTES)
@@ -167,10 +184,9 @@ static void add_slice(Walk *walk, const Span *span, const Slice *slice) {
         return;
     Timer *timer = current_named(walk, walk->names->of_slice[slice->name]);
     if (timer) {
-        timer->count++;
         walk->held_bytes += 2 * sizeof kept_ns;
         timer->self_ns += (double)kept_ns;
-        durations_add(&timer->durations, walk->analysis->store->scratch, kept_ns);
+        timer_add_duration(timer, walk->analysis->store->scratch, kept_ns);
     }
     if (slice->depth != DEPTH_ASYNC)
         nest(walk, slice, timer, kept_ns);
@@ -184,8 +200,11 @@ static void add_hangs(Walk *walk, const Span *span, const GArray *hangs) {
         double kept_ns = (double)span_kept_ns(span, hang->time);
         enter_thread(walk, hang->thread, NAME_NONE);
         Timer *timer = kept_ns > 0 ? current_named(walk, hang->timer) : NULL;
-        if (timer)
-            timer->hang_ns = MAX(timer->hang_ns, kept_ns);
+        if (!timer)
+            continue;
+        if (!timer->hang)
+            timer->hang = allocate(walk, sizeof(TimerHang));
+        *timer->hang = (TimerHang){MAX(timer->hang->dur_ns, kept_ns), timer->thread};
     }
     leave_thread(walk);
 }
@@ -221,7 +240,7 @@ static inline void visit(Walk *walk, const Span *span, const SliceTrack *track,
 static Survey *walk_all(Walk *walk, const Span *span) {
     Survey *survey = g_new(Survey, 1);
     survey->reaches = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autoptr(OpenSlices) open = open_slices_new(walk->source, names_bound(walk->names->names));
+    g_autoptr(OpenSlices) open = open_slices_new(walk->source, timer_names_bound(walk->names));
     for (guint i = 0; i < walk->source->slice_tracks->len; i++) {
         const SliceTrack *track = walk->source->slice_tracks->pdata[i];
         GArray *reaches = g_array_new(FALSE, FALSE, sizeof(SliceReach));
@@ -252,7 +271,7 @@ static void walk_near_span(Walk *walk, const Span *span, const Survey *survey) {
 
 static void add_slices(Walk *walk) {
     const Span *span = analysis_span(walk->analysis, walk->source);
-    walk->coverage = analysis_recorded_share(walk->analysis, walk->source);
+    set_origin(walk, analysis_recorded_share(walk->analysis, walk->source));
     if (walk->source->slice_tracks->len) {
         walk->states =
             walk->tally->knows_running ? state_log_get(walk->analysis, walk->source) : NULL;
@@ -268,75 +287,83 @@ static void add_slices(Walk *walk) {
     add_hangs(walk, span, survey->hangs);
 }
 
-static void finish_timer(Timer *timer, Scratch *scratch) {
-    gint64 percentiles_ns[DURATION_PERCENTILES] = {0};
-    if (timer->count)
-        durations_percentiles(&timer->durations, scratch, percentiles_ns);
-    for (int i = 0; i < DURATION_PERCENTILES; i++)
-        timer->percentiles_ns[i] = timer->count ? (double)percentiles_ns[i] : NAN;
-    timer->longest_ns = MAX((double)timer->durations.longest_ns, timer->hang_ns);
-    if (!timer->count)
-        timer->total_ns = timer->self_ns = NAN;
-    durations_clear(&timer->durations);
+/* Leaves each name's total in Walk.first. */
+static void add_up_threads(Walk *walk) {
+    Scratch *scratch = walk->analysis->store->scratch;
+    TimerTally *tally = walk->tally;
+    g_autofree Timer **totals = g_new0(Timer *, timer_names_bound(walk->names));
+    g_autoptr(GPtrArray) sums = g_ptr_array_new();
+    for (guint i = 0; i < tally->by_thread->len; i++) {
+        const Timer *timer = tally->by_thread->pdata[i];
+        gboolean is_alone = timer == walk->first[timer->id] && timer->count;
+        if (!is_alone && !totals[timer->id]) {
+            totals[timer->id] = new_timer(walk, timer->id, NULL, timer->origin);
+            g_ptr_array_add(sums, totals[timer->id]);
+        }
+    }
+    for (guint i = 0; i < tally->by_thread->len; i++) {
+        Timer *timer = tally->by_thread->pdata[i];
+        Timer *total = totals[timer->id];
+        timer->self_ns = MAX(timer->self_ns, 0);
+        timer->self_running_ns = MAX(timer->self_running_ns, 0);
+        if (total)
+            timer_include(total, timer, scratch);
+        if (timer == walk->first[timer->id])
+            g_ptr_array_add(tally->by_name, walk->first[timer->id] = total ? total : timer);
+        timer_finish(timer, scratch);
+    }
+    g_ptr_array_foreach(sums, (GFunc)timer_finish, scratch);
+    tally->shares_all = !sums->len;
 }
 
-static void add_up_threads(Walk *walk) {
-    Store *store = walk->analysis->store;
-    for (guint i = 0; i < walk->tally->by_thread->len; i++) {
-        Timer *timer = walk->tally->by_thread->pdata[i];
-        Timer *total = walk->totals[names_find(walk->names->names, text_of(timer->name))];
-        timer->self_ns = MAX(timer->self_ns, 0);
-        if (timer->count)
-            total->only_thread = total->count ? NULL : timer->thread;
-        total->count += timer->count;
-        total->total_ns += timer->total_ns;
-        total->self_ns += timer->self_ns;
-        total->running_ns += timer->running_ns;
-        total->self_running_ns += MAX(timer->self_running_ns, 0);
-        if (timer->count)
-            durations_include(&total->durations, store->scratch, &timer->durations);
-        if (timer->hang_ns > total->hang_ns) {
-            total->hang_ns = timer->hang_ns;
-            total->hung_thread = timer->thread;
-        }
-        finish_timer(timer, store->scratch);
+/* A source with summaries has no slices, so no thread shares this. */
+static Timer *summed_up(Walk *walk, NameId name) {
+    if (!walk->first[name]) {
+        walk->first[name] = new_timer(walk, name, NULL, walk->origin);
+        g_ptr_array_add(walk->tally->by_name, walk->first[name]);
     }
-    g_ptr_array_foreach(walk->tally->by_name, (GFunc)finish_timer, store->scratch);
+    return walk->first[name];
 }
 
 static void add_summaries(Walk *walk) {
     g_autoptr(GArray) summaries = source_timer_summaries(walk->source);
-    walk->tally->knows_running &= !summaries->len;
-    if (summaries->len)
-        analysis_report_untrimmed(walk->analysis, walk->source, "a table of timer statistics");
+    if (!summaries->len)
+        return;
+    walk->tally->knows_running = walk->tally->shares_all = FALSE;
+    analysis_report_untrimmed(walk->analysis, walk->source, "a table of timer statistics");
+    set_origin(walk, 1);
     for (guint i = 0; i < summaries->len; i++) {
         const TimerSummary *given = &g_array_index(summaries, TimerSummary, i);
-        Timer *timer = total_named(walk, walk->names->of_slice[given->name]);
-        if (timer)
-            *timer = (Timer){.name = timer->name,
-                             .source = timer->source,
-                             .coverage = 1,
-                             .count = given->count,
-                             .total_ns = given->total_ns,
-                             .self_ns = given->self_ns,
-                             .percentiles_ns = {given->median_ns, NAN, NAN},
-                             .longest_ns = given->longest_ns};
+        NameId name = walk->names->of_slice[given->name];
+        if (may_count(walk, name))
+            *summed_up(walk, name) = (Timer){.name = timer_names_text(walk->names, name),
+                                             .origin = walk->origin,
+                                             .count = given->count,
+                                             .total_ns = given->total_ns,
+                                             .self_ns = given->self_ns,
+                                             .percentiles_ns = {given->median_ns, NAN, NAN},
+                                             .longest_ns = given->longest_ns};
     }
 }
 
 TimerTally *timer_tally_new(Analysis *analysis, const TimerNames *names) {
     TimerTally *tally = g_new(TimerTally, 1);
-    *tally = (TimerTally){g_ptr_array_new_with_free_func(timer_free),
-                          g_ptr_array_new_with_free_func(timer_free), names_new(),
-                          !analysis->phase->name};
-    g_autofree Timer **totals = g_new0(Timer *, names_bound(names->names));
-    g_autofree Timer **current = g_new0(Timer *, names_bound(names->names));
-    g_autoptr(GHashTable) by_thread = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
+    *tally = (TimerTally){g_ptr_array_new(), g_ptr_array_new(), names_new(), !analysis->phase->name,
+                          g_ptr_array_new_with_free_func(g_free)};
+    g_autofree Timer **first = g_new0(Timer *, timer_names_bound(names));
+    g_autofree Timer **current = g_new0(Timer *, timer_names_bound(names));
+    g_autoptr(GHashTable) others = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
     g_autoptr(GArray) met = g_array_new(FALSE, FALSE, sizeof(NameId));
     g_autoptr(GPtrArray) holders = g_ptr_array_new();
-    Walk walk = {
-        analysis,           tally,     names, totals, by_thread, holders, .thread = THREAD_UNKNOWN,
-        .current = current, .met = met};
+    Walk walk = {analysis,
+                 tally,
+                 names,
+                 first,
+                 others,
+                 .holders = holders,
+                 .thread = THREAD_UNKNOWN,
+                 .current = current,
+                 .met = met};
     for (guint i = 0; (walk.source = analysis_source(analysis, i)); i++)
         add_slices(&walk);
     pile_clear(&walk.stack);
@@ -351,6 +378,7 @@ void timer_tally_free(TimerTally *tally) {
         return;
     g_ptr_array_unref(tally->by_name);
     g_ptr_array_unref(tally->by_thread);
+    g_ptr_array_unref(tally->memory);
     names_free(tally->threads);
     g_free(tally);
 }

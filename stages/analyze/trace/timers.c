@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/order.h"
+#include "base/top_list.h"
 #include "stages/analyze/trace/timer_chart.h"
 
 enum { COUNT, TOTAL, SELF, LONGEST = 6, FIGURES };
@@ -35,17 +36,60 @@ static double figure_of(const Timer *timer, int figure) {
     return figure == COUNT ? (double)timer->count : times_ns[figure - TOTAL] / NS_PER_MS;
 }
 
-static int most_first(gconstpointer a, gconstpointer b, gpointer figure) {
-    const Timer *first = *(Timer *const *)a;
-    const Timer *second = *(Timer *const *)b;
-    int order = ORDER(fmax(figure_of(second, GPOINTER_TO_INT(figure)), -1),
-                      fmax(figure_of(first, GPOINTER_TO_INT(figure)), -1));
-    order = order ? order : strcmp(first->name, second->name);
+/* With its figure beside it, sorting reads a timer only to break a tie. */
+typedef struct {
+    double figure;
+    Timer *timer;
+} Ranked;
+
+static Ranked ranked(Timer *timer, int figure) {
+    double value = figure_of(timer, figure);
+    return (Ranked){isnan(value) ? -1 : value, timer};
+}
+
+static int by_name(gconstpointer a, gconstpointer b) {
+    const Timer *first = ((const Ranked *)a)->timer;
+    const Timer *second = ((const Ranked *)b)->timer;
+    int order = strcmp(first->name, second->name);
     return order ? order : g_strcmp0(first->thread, second->thread);
 }
 
-static void rank_by(GPtrArray *timers, int figure) {
-    g_ptr_array_sort_with_data(timers, most_first, GINT_TO_POINTER(figure));
+static int by_figure(gconstpointer a, gconstpointer b) {
+    return ORDER(((const Ranked *)b)->figure, ((const Ranked *)a)->figure);
+}
+
+static int most_first(gconstpointer a, gconstpointer b) {
+    int order = by_figure(a, b);
+    return order ? order : by_name(a, b);
+}
+
+/* Ties are broken afterwards, a run at a time, so that its timers stay in the cache. */
+static void rank_by_total(GPtrArray *timers) {
+    g_autofree Ranked *list = g_new(Ranked, timers->len + 1);
+    for (guint i = 0; i < timers->len; i++)
+        list[i] = ranked(timers->pdata[i], TOTAL);
+    qsort(list, timers->len, sizeof *list, by_figure);
+    for (guint start = 0, end = 0; start < timers->len; start = end) {
+        while (end < timers->len && list[end].figure == list[start].figure)
+            end++;
+        qsort(list + start, end - start, sizeof *list, by_name);
+    }
+    for (guint i = 0; i < timers->len; i++)
+        timers->pdata[i] = list[i].timer;
+}
+
+/* The set of the TOP_SCOPES with the most self time. */
+static GHashTable *most_self(const GPtrArray *timers) {
+    g_autoptr(GArray) top = g_array_new(FALSE, FALSE, sizeof(Ranked));
+    for (guint i = 0; i < timers->len; i++) {
+        Ranked next = ranked(timers->pdata[i], SELF);
+        if (!isnan(next.timer->self_ns))
+            top_list_offer(top, TOP_SCOPES, &next, most_first);
+    }
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < top->len; i++)
+        g_hash_table_add(set, g_array_index(top, Ranked, i).timer);
+    return set;
 }
 
 static void add_table(Analysis *analysis, const GPtrArray *timers, gboolean by_thread) {
@@ -59,7 +103,7 @@ static void add_table(Analysis *analysis, const GPtrArray *timers, gboolean by_t
         table_add_column(table, metrics[figure].name + strlen("timer."),
                          figure == COUNT ? COLUMN_INT : COLUMN_REAL, metrics[figure].unit);
     for (guint i = 0; i < timers->len; i++) {
-        const Timer *timer = timers->pdata[i];
+        const Timer *timer = timers_read_ahead(timers, i);
         table_put_text(table, timer->name);
         if (by_thread)
             table_put_text(table, timer->thread);
@@ -70,19 +114,19 @@ static void add_table(Analysis *analysis, const GPtrArray *timers, gboolean by_t
 }
 
 static char *hang_caveat(const Timer *timer) {
-    if (!timer->hung_thread)
+    if (!timer->hang)
         return NULL;
     return g_strdup_printf("a hang: %s was still in it when the recording ended",
-                           timer->hung_thread);
+                           timer->hang->thread);
 }
 
 static void add_timer(Analysis *analysis, const Timer *timer) {
     g_autofree char *hang = hang_caveat(timer);
     for (int figure = 0; figure < FIGURES; figure++)
-        analysis_add_metric(analysis, timer->source, metrics[figure].name, timer->name,
-                            figure_of(timer, figure), timer->coverage,
+        analysis_add_metric(analysis, timer->origin->source, metrics[figure].name, timer->name,
+                            figure_of(timer, figure), timer->origin->coverage,
                             .headline = hang && figure == LONGEST,
-                            .owner = figure == SELF ? timer->only_thread : NULL,
+                            .owner = figure == SELF ? timer->thread : NULL,
                             .caveat = figure == LONGEST ? hang : NULL);
 }
 
@@ -96,16 +140,11 @@ static void add_with_ids(Analysis *analysis) {
 
 /* Leaves the timers ranked by total time. */
 static void add_metrics(Analysis *analysis, GPtrArray *timers) {
-    g_autoptr(GHashTable) most_self = g_hash_table_new(NULL, NULL);
-    rank_by(timers, SELF);
-    for (guint rank = 0; rank < MIN(timers->len, TOP_SCOPES); rank++)
-        if (!isnan(figure_of(timers->pdata[rank], SELF)))
-            g_hash_table_add(most_self, timers->pdata[rank]);
-    rank_by(timers, TOTAL);
+    g_autoptr(GHashTable) busiest = most_self(timers);
+    rank_by_total(timers);
     for (guint rank = 0; rank < timers->len; rank++) {
-        const Timer *timer = timers->pdata[rank];
-        if (g_hash_table_contains(most_self, timer) || timer->hung_thread ||
-            timer_is_frame(timer->name) ||
+        const Timer *timer = timers_read_ahead(timers, rank);
+        if (g_hash_table_contains(busiest, timer) || timer->hang || timer_is_frame(timer->name) ||
             analysis_keeps(analysis, "timer.total", timer->name, rank))
             add_timer(analysis, timer);
     }
@@ -126,8 +165,9 @@ static gboolean present(Analysis *analysis, const Module *module, G_GNUC_UNUSED 
     if (!tally->by_name->len)
         return TRUE;
     add_table(analysis, tally->by_name, FALSE);
-    rank_by(tally->by_thread, TOTAL);
-    add_table(analysis, tally->by_thread, TRUE);
+    if (!tally->shares_all)
+        rank_by_total(tally->by_thread);
+    add_table(analysis, tally->shares_all ? tally->by_name : tally->by_thread, TRUE);
     analysis_add_chart(analysis, timer_chart(module->name, tally));
     return TRUE;
 }

@@ -88,7 +88,7 @@ static gboolean *match_slice_names(Analysis *analysis, const char *pattern) {
     for (NameId id = 1; id < names_bound(names); id++)
         matches[id] =
             g_pattern_match_simple(pattern, names_text(names, id)) ||
-            g_pattern_match_simple(pattern, names_text(timers->names, timers->of_slice[id]));
+            g_pattern_match_simple(pattern, timer_names_text(timers, timers->of_slice[id]));
     return matches;
 }
 

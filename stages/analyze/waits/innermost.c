@@ -62,7 +62,7 @@ static const char *name_of(InnermostSlices *slices, NameId id) {
     if (slices->names[id])
         return slices->names[id];
     const TimerNames *timers = timer_names_get(slices->analysis);
-    const char *name = id == NAME_NONE ? "" : names_text(timers->names, timers->of_slice[id]);
+    const char *name = id == NAME_NONE ? "" : timer_names_text(timers, timers->of_slice[id]);
     const char *owner = g_str_has_prefix(name, LOCK_CONTENTION) ? strstr(name, " (owner") : NULL;
     g_autofree char *shorter = g_str_has_prefix(name, MONITOR_CONTENTION)
                                    ? shorten_monitor_contention(name)

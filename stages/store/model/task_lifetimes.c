@@ -2,6 +2,7 @@
 #include "stages/store/model/task_facts.h"
 
 #include "base/order.h"
+#include "stages/store/db/bulk_insert.h"
 #include "stages/store/db/declared_table.h"
 #include "stages/store/model/tasks.h"
 
@@ -205,6 +206,9 @@ void tasks_settle(Source *source) {
     }
 
     g_autoptr(GHashTable) processes = g_hash_table_new(NULL, NULL);
+    enum { THREAD_COLUMNS = 5 };
+    g_autoptr(BulkInsert) rows =
+        bulk_insert_new(store->database, thread_table.name, THREAD_COLUMNS);
     for (ThreadId id = resolver.first; id < end; id++) {
         Thread *thread = &g_array_index(store->threads, Thread, id);
         ThreadId leader = leader_of(&resolver, id);
@@ -212,7 +216,7 @@ void tasks_settle(Source *source) {
             name_or_number(store->names, &lifetime_of(&resolver, id)->name, "tid", thread->tid);
         if (leader != THREAD_UNKNOWN)
             thread->process = process_led_by(&resolver, leader, processes);
-        table_insert(store->database, &thread_table, id, source->id, thread->tid,
-                     store_thread_name(store, id), sql_int_unless(thread->process, 0));
+        bulk_insert(rows, id, source->id, thread->tid, store_thread_name(store, id),
+                    sql_int_unless(thread->process, 0));
     }
 }
