@@ -106,7 +106,7 @@ def test_the_mail_says_whose_frames_failed(sppipe):
                    code=1)
     (path,) = sppipe.out.glob("*.eml")
     mail = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
-    assert f"frames.max: of {WINDOW}" in mail.get_body(["plain"]).get_content()
+    assert f"budget of 50 ms (of {WINDOW})" in mail.get_body(["plain"]).get_content()
 
 
 def test_pauses_and_hangs(sppipe):

@@ -5,7 +5,7 @@ import pytest
 @pytest.mark.parametrize("setting, advice", [
     ("modules=[entropy]", 'unknown module "entropy"\n'),
     ("modules=[thermal]", 'did you mean "thermal_zone"?'),
-    ("trim.from=1s", 'unknown key "from"; the choices are start, end'),
+    ("trim.past=1s", 'unknown key "past"; the choices are start, end'),
     ("regression.watch=[frames.speed]", 'unknown metric "frames.speed"\n'),
     ("regression.watch=[net.throughput]", 'unknown metric "net.throughput"\n'),
     ("regression.watch=[frame.p95]", 'did you mean "frames.p95"?'),
