@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/try-arm64.sh NATIVE_SPPIPE [CHECKER [ARG...]]
-# Cross-builds sppipe for arm64 Linux, and runs it under qemu-user as build/arm64/emulated. Each
-# architecture then judges the example from the other's history, and must find the same. CHECKER is
+# Cross-builds sppipe for arm64 Linux, and runs it under qemu-user as build/arm64/emulated/bin/sppipe.
+# Each architecture judges the example from the other's history, and must find the same. CHECKER is
 # run last, with --sppipe and that program. The libraries are Debian's arm64 packages, unpacked into
 # build/arm64/sysroot. It needs no root, only the packages of `./dev test`.
 set -euo pipefail
@@ -10,6 +10,7 @@ shift
 project=$(realpath "$(dirname "$0")/..")
 build=$project/build/arm64
 sysroot=$build/sysroot
+emulated=$build/emulated/bin/sppipe
 
 # apt reads this machine's sources, but keeps its lists and its idea of what is installed apart.
 make_sysroot() {
@@ -41,9 +42,22 @@ cross_build() {
         -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_SYSROOT="$sysroot" \
         -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_SKIP_RPATH=ON >/dev/null
     cmake --build "$build" --target sppipe
-    printf '#!/usr/bin/env bash\nexec qemu-aarch64 -L %q %q "$@"\n' "$sysroot" "$build/sppipe" \
-        >"$build/emulated"
-    chmod +x "$build/emulated"
+}
+
+# An emulated program cannot start another arm64 one, as sppipe does to read a trace.dat. Laid out
+# as the portable archive, it starts bin/sppipe instead, and that can be a script.
+wrap_in_emulator() {
+    local top=$build/emulated
+    rm -rf "$top"
+    mkdir -p "$top"/{bin,lib/loader,share/sppipe}
+    cp "$build/sppipe" "$top/lib/loader"
+    ln -s loader/sppipe "$top/lib/program"
+    ln -s /usr/lib/locale "$sysroot/usr/lib/aarch64-linux-gnu/gconv" "$top/lib"
+    ln -s /usr/share/fonts "$top/share"
+    cp "$project/packaging/portable/fonts.conf" "$top/share/sppipe"
+    printf '#!/usr/bin/env bash\nexec qemu-aarch64 -L %q %q "$@"\n' \
+        "$sysroot" "$top/lib/loader/sppipe" >"$emulated"
+    chmod +x "$emulated"
 }
 
 # judge PROGRAM NAME HISTORY [FLAG...]: prints the checks of the night that regressed.
@@ -59,16 +73,17 @@ judge() {
 exchange_histories() {
     rm -rf "$build/exchange"
     mkdir "$build/exchange"
-    judge "$native" native native
-    judge "$build/emulated" arm64 arm64
+    judge "$native" native native --set 'outputs=[]'
+    judge "$emulated" arm64 arm64 --set 'outputs=[]'
     # With only that night's runs, the baseline can come from nowhere but the history.
     judge "$native" native-from-arm64 arm64 --only '*/b109'
-    judge "$build/emulated" arm64-from-native native --only '*/b109'
+    judge "$emulated" arm64-from-native native --only '*/b109'
     diff --from-file "$build/exchange/native.checks" "$build"/exchange/*.checks
     echo "Both give the same $(wc -l <"$build/exchange/native.checks") checks, from either history."
 }
 
 [ -d "$sysroot" ] || make_sysroot
 cross_build
+wrap_in_emulator
 exchange_histories
-[ "$#" -eq 0 ] || "$@" --sppipe "$build/emulated"
+[ "$#" -eq 0 ] || "$@" --sppipe "$emulated"

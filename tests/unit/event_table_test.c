@@ -38,7 +38,7 @@ static void test_rows(void) {
 /* The values with a bar after each, or NULL when the body is refused. */
 static char *split(const char *name, const char *body, gboolean may_be_cut) {
     BodyLayout layout = body_layout(text_of(name));
-    KernelValue fields[KERNEL_MAX_FIELDS] = {0};
+    KernelValue fields[KERNEL_MAX_FIELDS] = {};
     KernelEvent event = {.may_be_cut = may_be_cut, .values = fields};
     if (!layout.split(layout.type, text_of(body), &event))
         return NULL;
