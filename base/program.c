@@ -4,6 +4,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -54,6 +55,10 @@ gboolean machine_describe(char **name, char **system, GError **error) {
     *name = g_strdup(machine.nodename);
     *system = g_strconcat(machine.sysname, " ", machine.release, NULL);
     return TRUE;
+}
+
+size_t machine_page_bytes(void) {
+    return (size_t)sysconf(_SC_PAGESIZE);
 }
 
 InterruptWatch *interrupt_watch_new(GSourceFunc handler, gpointer data) {

@@ -15,6 +15,7 @@ char *program_path(GError **error);
 
 /* The machine's name, and its system with the version: "Linux 6.1.0". */
 gboolean machine_describe(char **name, char **system, GError **error);
+size_t machine_page_bytes(void);
 
 /* While it exists, Ctrl-C and the like do not end the program; GLib's main loop calls `handler`,
  * which returns G_SOURCE_CONTINUE. */

@@ -23,6 +23,21 @@ static gboolean check_version(Text start, GError **error) {
                 MAGIC.size);
 }
 
+/* The library maps the file's pages, and crashes or loses events where the machine's are larger. */
+static gboolean check_page_size(Text start, GError **error) {
+    enum { BIG_ENDIAN_AT = 12, PAGE_SIZE_AT = 14, SMALLEST_PAGE = 4096 };
+    guint32 size = 0;
+    if (start.size < PAGE_SIZE_AT + sizeof size)
+        return TRUE;
+    memcpy(&size, start.at + PAGE_SIZE_AT, sizeof size);
+    size = start.at[BIG_ENDIAN_AT] ? GUINT32_FROM_BE(size) : GUINT32_FROM_LE(size);
+    return machine_page_bytes() <= MAX(size, SMALLEST_PAGE) ||
+           FAIL(error, ERROR_UNSUPPORTED,
+                "the file has pages of %u bytes, which libtracecmd misreads on this machine, with "
+                "pages of %zu; run `trace-cmd report` where it was recorded, and give that text",
+                size, machine_page_bytes());
+}
+
 /* The library seeks, which a compressed input cannot do. */
 static gboolean copy_input(Input *input, Scratch *copy, gint64 *size, GError **error) {
     for (Text bytes; (bytes = input_peek(input, 1)).size; input_skip(input, bytes.size)) {
@@ -52,6 +67,7 @@ static gboolean parse(Input *input, Source *source, const ParseOptions *options,
     g_autoptr(Scratch) copy = scratch_new(g_get_tmp_dir());
     ChildJob job = {arguments, copy, .max_silence_ms = MAX_SILENCE_MS};
     if (!check_version(input_peek(input, PROBE_BYTES), error) ||
+        !check_page_size(input_peek(input, PROBE_BYTES), error) ||
         !copy_input(input, copy, &job.file_size, error))
         return FALSE;
     g_autoptr(Input) text = child_output_open(&job, error);
