@@ -16,6 +16,10 @@ endforeach()
 # In every build, so that the linter knows its flags.
 add_library(fuzz_mutator OBJECT fuzz/mutator.c)
 target_link_libraries(fuzz_mutator PRIVATE store)
+# Likewise, the files that only other builds use.
+file(GLOB_RECURSE stand_ins CONFIGURE_DEPENDS ../stages/without_*.c)
+add_library(other_builds OBJECT ${stand_ins} ../base/system/darwin.c ../packaging/portable/launcher.c)
+target_link_libraries(other_builds PRIVATE store)
 
 if(SPPIPE_SANITIZE MATCHES fuzzer)
   add_executable(fuzzer fuzz/targets.c)
