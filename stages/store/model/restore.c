@@ -47,20 +47,21 @@ static void restore_switches(const Restoring *restoring) {
         "end_state)"
         " WHERE source = ? AND" VALID_CPU " AND" VALID_STRETCH " ORDER BY sched.rowid",
         restoring->saved_id);
-    const CpuTimeline *previous = NULL;
+    int previous_cpu = -1;
     EndState left = END_STATE_NONE;
     while (database_next(restoring->saved, row)) {
-        CpuTimeline *timeline = source_cpu(source, (int)int_at(row, 0));
+        int cpu = (int)int_at(row, 0);
+        CpuTimeline *timeline = source_cpu(source, cpu);
         Interval time = {int_at(row, 1), int_at(row, 1) + int_at(row, 2)};
         if (is_null(row, 3))
             cpu_timeline_lose(timeline, time);
         else
             cpu_timeline_switch(timeline, time.start_ns, task_at(restoring, row, 3), 0,
-                                timeline == previous ? left : END_STATE_NONE);
-        previous = timeline;
+                                cpu == previous_cpu ? left : END_STATE_NONE);
+        previous_cpu = cpu;
         left = end_state_from_letters(source, text_of(query_text(row, 4)));
     }
-    if (previous)
+    if (previous_cpu >= 0)
         source->scheduling = source->extent;
     source->cpu_count = MAX(source->cpu_count, (int)source->cpus->len);
 }
