@@ -62,9 +62,14 @@ static void within_equals_a_filter(gconstpointer jitter) {
         intervals_normalise(intervals);
         g_auto(SpoolCursor) all = spool_cursor(&spool);
         g_auto(SpoolCursor) within = spool_cursor_within(&spool, intervals);
-        for (const Record *record; (record = spool_next(&all));)
-            if (lies_in(intervals, record->ts_ns))
-                g_assert_cmpmem(record, sizeof *record, spool_next(&within), sizeof *record);
+        gint64 count = 0;
+        for (const Record *record; (record = spool_next(&all));) {
+            if (!lies_in(intervals, record->ts_ns))
+                continue;
+            g_assert_cmpmem(record, sizeof *record, spool_next(&within), sizeof *record);
+            count++;
+        }
+        g_assert_cmpint(spool_count_within(&spool, intervals), ==, count);
         g_assert_null(spool_next(&within));
         g_assert_null(spool_next(&within));
     }

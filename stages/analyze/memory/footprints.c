@@ -134,10 +134,14 @@ static GArray *measure_all(Analysis *analysis, const Source *source) {
         start_footprint(analysis, source, follower->owner, follower->footprint);
         place_probes(analysis, source, follower);
     }
+    Interval kept = INTERVAL_NONE;
+    for (guint i = 0; i < span->kept->len; i++)
+        kept = interval_hull(kept, g_array_index(span->kept, Interval, i));
     g_auto(SpoolCursor) states = spool_cursor(&memory->states);
     for (const MemoryState *state; (state = spool_next(&states));) {
         Follower *follower = &followers[state->owner];
-        close_state(span, follower, state->ts_ns, TIME_LIMIT_NS);
+        if (state->ts_ns >= kept.start_ns && follower->held.ts_ns <= kept.end_ns)
+            close_state(span, follower, state->ts_ns, TIME_LIMIT_NS);
         follower->held = *state;
         follower->holds = TRUE;
     }

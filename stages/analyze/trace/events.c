@@ -3,7 +3,7 @@
 
 #include "base/order.h"
 #include "stages/analyze/ranking_chart.h"
-#include "stages/analyze/time/span_records.h"
+#include "stages/analyze/time/span.h"
 #include "stages/store/model/events.h"
 
 static const MetricInfo metrics[] = {
@@ -38,13 +38,7 @@ static void add_duration(Analysis *analysis) {
 }
 
 static gint64 count_kept(const EventTally *tally, const Span *span) {
-    if (!tally->times.scratch)
-        return tally->count;
-    gint64 count = 0;
-    g_auto(SpoolCursor) cursor = span_records(span, &tally->times);
-    while (spool_next(&cursor))
-        count++;
-    return count;
+    return tally->times.scratch ? spool_count_within(&tally->times, span->kept) : tally->count;
 }
 
 /* Events from before all CPUs were recorded count too, so their time must. */

@@ -137,6 +137,27 @@ static gboolean can_pass_over(const SpoolCursor *cursor, guint chunk) {
     return interval_reaching(cursor->within, extent.start_ns).start_ns > extent.end_ns;
 }
 
+static gboolean lies_within(const Spool *spool, guint chunk, const GArray *intervals) {
+    if (chunk >= full_chunks(spool))
+        return FALSE;
+    Interval extent = chunk_at(spool, chunk)->extent;
+    Interval wanted = interval_reaching(intervals, extent.start_ns);
+    return wanted.start_ns <= extent.start_ns && extent.end_ns <= wanted.end_ns;
+}
+
+gint64 spool_count_within(const Spool *spool, const GArray *intervals) {
+    gint64 count = 0;
+    g_auto(SpoolCursor) cursor = spool_cursor_within(spool, intervals);
+    for (guint chunk = 0; spool->count && chunk <= full_chunks(spool); chunk++) {
+        if (lies_within(spool, chunk, intervals))
+            count += SPOOL_CHUNK_RECORDS;
+        else if (!can_pass_over(&cursor, chunk) && load_chunk(&cursor, chunk))
+            for (cursor.end = cursor.at; next_run(&cursor);)
+                count += (cursor.end - cursor.at) / (gint64)spool->record_size;
+    }
+    return count;
+}
+
 gboolean spool_cursor_refill(SpoolCursor *cursor) {
     const Spool *spool = cursor->spool;
     if (!spool || !spool->count)

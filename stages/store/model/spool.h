@@ -75,6 +75,8 @@ static inline SpoolCursor spool_cursor(const Spool *spool) {
 static inline SpoolCursor spool_cursor_within(const Spool *spool, const GArray *intervals) {
     return (SpoolCursor){.spool = spool, .within = intervals};
 }
+/* How many records that would read. It reads only the chunks at the intervals' ends. */
+gint64 spool_count_within(const Spool *spool, const GArray *intervals);
 void spool_cursor_clear(SpoolCursor *cursor);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpoolCursor, spool_cursor_clear)
 

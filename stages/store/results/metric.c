@@ -71,34 +71,36 @@ void metric_save_in_phase(Database *database, const Metric *metric, const char *
     table_insert(database, &phase_metric_table, phase, METRIC_VALUES(metric));
 }
 
-static void load_rows(Database *database, Query *rows, GArray *metrics, GStringChunk *texts) {
-    while (database_next(database, rows)) {
-        Metric metric = {
-            .name = query_keep(rows, 0, texts),
-            .scope = query_keep(rows, 1, texts),
-            .value = query_double(rows, 2),
-            .unit = query_keep(rows, 3, texts),
-            .better = query_choice(rows, 4, better_names, G_N_ELEMENTS(better_names)),
-            .coverage = query_double(rows, 5),
-            .module = query_keep(rows, 6, texts),
-            .fingerprint = query_keep(rows, 7, texts),
-            .overall = sqlite3_column_int(rows, 8),
-            .headline = sqlite3_column_int(rows, 9),
-            .owner = query_keep(rows, 10, texts),
-            .caveat = query_keep(rows, 11, texts),
-        };
-        g_array_append_val(metrics, metric);
-    }
+static void load_row(Query *row, GArray *metrics, GStringChunk *texts) {
+    Metric metric = {
+        .name = query_keep(row, 0, texts),
+        .scope = query_keep(row, 1, texts),
+        .value = query_double(row, 2),
+        .unit = query_keep(row, 3, texts),
+        .better = query_choice(row, 4, better_names, G_N_ELEMENTS(better_names)),
+        .coverage = query_double(row, 5),
+        .module = query_keep(row, 6, texts),
+        .fingerprint = query_keep(row, 7, texts),
+        .overall = sqlite3_column_int(row, 8),
+        .headline = sqlite3_column_int(row, 9),
+        .owner = query_keep(row, 10, texts),
+        .caveat = query_keep(row, 11, texts),
+    };
+    g_array_append_val(metrics, metric);
 }
 
 void metrics_load(Database *database, GArray *metrics, GStringChunk *texts) {
     g_autoptr(Query) rows = database_query(database, SELECT_METRICS " FROM metric");
-    load_rows(database, rows, metrics, texts);
+    while (database_next(database, rows))
+        load_row(rows, metrics, texts);
 }
 
-void metrics_load_of_phase(Database *database, const char *phase, GArray *metrics,
-                           GStringChunk *texts) {
+void metrics_load_of_phases(Database *database, GHashTable *by_phase, GStringChunk *texts) {
     g_autoptr(Query) rows =
-        database_query(database, SELECT_METRICS " FROM phase_metric WHERE phase = ?", phase);
-    load_rows(database, rows, metrics, texts);
+        database_query(database, SELECT_METRICS ", ifnull(phase, '') FROM phase_metric");
+    while (database_next(database, rows)) {
+        GArray *metrics = g_hash_table_lookup(by_phase, query_text(rows, 12));
+        if (metrics)
+            load_row(rows, metrics, texts);
+    }
 }

@@ -49,5 +49,5 @@ void metric_save(Database *database, const Metric *metric);
 void metric_save_in_phase(Database *database, const Metric *metric, const char *phase);
 /* Appends the run's metrics, in the order saved, to an array of Metric. */
 void metrics_load(Database *database, GArray *metrics, GStringChunk *texts);
-void metrics_load_of_phase(Database *database, const char *phase, GArray *metrics,
-                           GStringChunk *texts);
+/* The same for each phase. `by_phase` leads from its name to its array. */
+void metrics_load_of_phases(Database *database, GHashTable *by_phase, GStringChunk *texts);

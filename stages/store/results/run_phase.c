@@ -20,15 +20,18 @@ GArray *run_phases_new(void) {
 }
 
 void run_phases_load(Database *database, GArray *phases, GStringChunk *texts) {
+    g_autoptr(GHashTable) metrics = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Query) rows =
         database_query(database, "SELECT name, trim, duration, occurrences FROM phase");
     while (database_next(database, rows)) {
         RunPhase phase = {query_keep(rows, 0, texts), query_keep(rows, 1, texts),
                           query_double(rows, 2), sqlite3_column_int(rows, 3),
                           g_array_new(FALSE, FALSE, sizeof(Metric))};
-        metrics_load_of_phase(database, phase.name, phase.metrics, texts);
+        g_hash_table_insert(metrics, (gpointer)phase.name, phase.metrics);
         g_array_append_val(phases, phase);
     }
+    if (phases->len)
+        metrics_load_of_phases(database, metrics, texts);
 }
 
 const RunPhase *run_phases_find(const GArray *phases, const char *name) {
