@@ -25,13 +25,17 @@ def multiply_first_night(history, builds):
     with closing(sqlite3.connect(history)) as database, database:
         random = Random(0)
         database.create_function("noise", 0, lambda: random.gauss(100, 1))
+        (facts,) = database.execute("SELECT group_concat(name) FROM pragma_table_info('source')"
+                                    " WHERE name != 'run'").fetchone()
         database.executescript(f"""
             CREATE TEMP TABLE night AS WITH RECURSIVE counted(n) AS
                 (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n + 1 < {builds})
                 SELECT n, n * {SERIES} AS shift FROM counted;
-            INSERT INTO build SELECT id + shift, series, 'b' || n, 1, job, 0 FROM build, night;
-            INSERT INTO run SELECT id + shift, build + shift, name, origin, status, NULL, NULL
-                FROM run, night;
+            INSERT INTO build SELECT id + shift, series, 'b' || n, 1, job, 0, repeats
+                FROM build, night;
+            INSERT INTO run SELECT id + shift, build + shift, name, origin, status, NULL, NULL,
+                content || n FROM run, night;
+            INSERT INTO source (run, {facts}) SELECT run + shift, {facts} FROM source, night;
             INSERT INTO label SELECT run + shift, key, iif(key = 'build', 'b' || n, value)
                 FROM label, night ORDER BY 1;
             INSERT INTO reading SELECT subject, run + shift, noise(), coverage, shape
